@@ -1,0 +1,57 @@
+//! The workloads and baselines that the benches share.
+
+#![allow(dead_code, reason = "each bench uses a part")]
+
+pub mod plain;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use throng::formats::{Run, Scenario};
+use throng::{Dim, Dimension, Execution, World};
+
+use self::plain::Plain;
+
+/// Both sides of a comparison get this many threads, unless it says otherwise.
+pub const THREADS: usize = 2;
+
+/// The steps of a flock workload that are timed. Later the flock clumps, and the work changes.
+pub const FLOCK_STEPS: u64 = 120;
+
+pub fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
+
+/// A built-in scenario, scaled to `agents`, with some keys overridden.
+pub fn start<const D: usize>(
+    name: &str,
+    agents: usize,
+    threads: usize,
+    set: &[(&str, &str)],
+) -> Run<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    let mut scenario = Scenario::open(name).unwrap();
+    set.iter().for_each(|(key, value)| scenario.set(key, value).unwrap());
+    scenario.scale_to(agents);
+    scenario.start(Execution::new().threads(threads)).unwrap()
+}
+
+/// flock-2d or flock-3d.
+pub fn flock<const D: usize>(agents: usize, threads: usize) -> Run<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    start(&format!("flock-{D}d"), agents, threads, &[])
+}
+
+/// The baseline, starting from where `world` is now.
+pub fn plain_from<const D: usize>(world: &World<D>) -> Plain<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    Plain {
+        size: world.settings().size.unwrap(),
+        positions: world.agents().map(|agent| agent.position().into()).collect(),
+        velocities: world.agents().map(|agent| agent.velocity().into()).collect(),
+    }
+}

@@ -1,0 +1,121 @@
+//! Columns of plain numbers, aligned and padded so that SIMD can read whole tiles.
+
+use std::array;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::lanes::MAX_LANES;
+use crate::math::{Point, Vector};
+
+/// Rows in one parallel job: a whole number of tiles at every width, and small enough that a
+/// job's columns stay in cache from one pass to the next.
+pub(crate) const JOB: usize = 1024;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; MAX_LANES]);
+
+/// One 32-bit value a row. As a slice it includes the padding after the last row, which holds
+/// stale values that no result may depend on.
+#[derive(Clone, Default)]
+pub(crate) struct Column<T> {
+    lines: Vec<CacheLine>,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Column<T> {
+    /// Makes room for exactly `rows` rows and their padding.
+    pub fn fit(&mut self, rows: usize) {
+        const { assert!(size_of::<T>() == size_of::<u32>()) };
+        self.lines.resize(rows.div_ceil(MAX_LANES), CacheLine::zeroed());
+    }
+
+    pub fn bits_mut(&mut self) -> Bits<'_> {
+        Bits(&mut self.lines)
+    }
+}
+
+/// A column whose type is forgotten, for code that only moves rows about.
+pub(crate) struct Bits<'a>(&'a mut Vec<CacheLine>);
+
+impl Bits<'_> {
+    pub fn values(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(self.0)
+    }
+
+    pub fn fit(&mut self, rows: usize) {
+        self.0.resize(rows.div_ceil(MAX_LANES), CacheLine::zeroed());
+    }
+
+    pub fn swap_with(&mut self, other: &mut Column<u32>) {
+        std::mem::swap(self.0, &mut other.lines);
+    }
+}
+
+impl<T: Pod> Deref for Column<T> {
+    type Target = [T];
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.lines)
+    }
+}
+
+impl<T: Pod> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.lines)
+    }
+}
+
+/// One vector a row, as one column an axis.
+#[derive(Clone)]
+pub(crate) struct VectorColumn<const D: usize, T = f32>(pub [Column<T>; D]);
+
+impl<const D: usize, T: Default> Default for VectorColumn<D, T> {
+    fn default() -> Self {
+        Self(array::from_fn(|_| Column::default()))
+    }
+}
+
+impl<const D: usize, T: Pod> VectorColumn<D, T> {
+    pub fn fit(&mut self, rows: usize) {
+        self.0.iter_mut().for_each(|column| column.fit(rows));
+    }
+
+    #[inline(always)]
+    pub fn axes(&self) -> [&[T]; D] {
+        array::from_fn(|axis| &*self.0[axis])
+    }
+
+    /// The rows, a job at a time.
+    pub fn jobs(&mut self) -> impl Iterator<Item = [&mut [T]; D]> {
+        self.chunks(JOB)
+    }
+
+    pub fn chunks(&mut self, size: usize) -> impl Iterator<Item = [&mut [T]; D]> {
+        let count = self.0[0].len().div_ceil(size);
+        let mut axes = self.0.each_mut().map(|column| column.chunks_mut(size));
+        (0..count).map(move |_| axes.each_mut().map(|jobs| jobs.next().unwrap_or_default()))
+    }
+}
+
+impl<const D: usize> VectorColumn<D> {
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> Point<D> {
+        point_at(&self.axes(), row)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: Point<D>) {
+        for axis in 0..D {
+            self.0[axis][row] = value[axis];
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn point_at<const D: usize>(axes: &[impl AsRef<[f32]>; D], row: usize) -> Point<D> {
+    Vector(array::from_fn(|axis| axes[axis].as_ref()[row]))
+}

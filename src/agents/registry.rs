@@ -1,0 +1,118 @@
+//! Ids, and the way from an id to its row.
+
+use std::fmt;
+
+use crate::error::{Error, Result};
+
+/// An agent of one world. Ids are given out in spawn order and never reused, so a stale id is an
+/// error and never reaches another agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(pub(crate) u64);
+
+impl AgentId {
+    /// How many agents were spawned before this one. [`World::id`](crate::World::id) goes back.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+
+    pub(crate) fn stale(self) -> Error {
+        Error::StaleId { id: self.0 }
+    }
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The row of a slot whose agent is gone.
+const NO_ROW: u32 = u32::MAX;
+
+/// The cold state of every agent, one slot each, in id order. A despawn leaves an empty slot
+/// until [`Registry::compact`].
+#[derive(Default)]
+pub(crate) struct Registry {
+    ids: Vec<AgentId>,
+    rows: Vec<u32>,
+    pub tags: Vec<u64>,
+    empty: usize,
+    next: u64,
+}
+
+impl Registry {
+    pub fn next_id(&self) -> AgentId {
+        AgentId(self.next)
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> AgentId {
+        self.ids[slot as usize]
+    }
+
+    #[inline]
+    pub fn row_at(&self, slot: u32) -> Option<usize> {
+        let row = self.rows[slot as usize];
+        (row != NO_ROW).then_some(row as usize)
+    }
+
+    pub fn slot(&self, id: AgentId) -> Option<u32> {
+        // An id's slot is its number, less the slots before it that were compacted away.
+        let compacted = self.next - self.ids.len() as u64;
+        let end = id.0.saturating_add(1).min(self.ids.len() as u64) as usize;
+        let start = id.0.saturating_sub(compacted).min(end as u64) as usize;
+        self.ids[start..end].binary_search(&id).ok().map(|found| (start + found) as u32)
+    }
+
+    pub fn row(&self, id: AgentId) -> Result<usize> {
+        self.slot(id).and_then(|slot| self.row_at(slot)).ok_or_else(|| id.stale())
+    }
+
+    /// The row of every agent, in id order.
+    pub fn rows(&self) -> impl Iterator<Item = usize> + Clone {
+        self.rows.iter().filter(|&&row| row != NO_ROW).map(|&row| row as usize)
+    }
+
+    /// Gives out the next id, and returns its slot.
+    pub fn add(&mut self, row: usize, tag: u64) -> u32 {
+        self.ids.push(self.next_id());
+        self.rows.push(row as u32);
+        self.tags.push(tag);
+        self.next += 1;
+        self.ids.len() as u32 - 1
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.rows[slot as usize] = NO_ROW;
+        self.empty += 1;
+    }
+
+    /// Notes that the agents in `slots` now fill the rows from `first` on.
+    pub fn place(&mut self, first: usize, slots: &[u32]) {
+        for (row, &slot) in (first as u32..).zip(slots) {
+            self.rows[slot as usize] = row;
+        }
+    }
+
+    /// Closes up the empty slots once they are the majority, and renumbers the rows' `slots`.
+    /// Returns whether it did.
+    pub fn compact(&mut self, slots: &mut [u32]) -> bool {
+        if self.empty * 2 <= self.ids.len() {
+            return false;
+        }
+        let mut kept = 0;
+        for slot in 0..self.ids.len() {
+            let Some(row) = self.row_at(slot as u32) else { continue };
+            self.ids[kept] = self.ids[slot];
+            self.rows[kept] = self.rows[slot];
+            self.tags[kept] = self.tags[slot];
+            slots[row] = kept as u32;
+            kept += 1;
+        }
+        self.ids.truncate(kept);
+        self.rows.truncate(kept);
+        self.tags.truncate(kept);
+        self.empty = 0;
+        true
+    }
+}

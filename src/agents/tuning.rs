@@ -1,0 +1,72 @@
+//! A kind's settings in the form that the passes use: flat, finite, and scaled to one step.
+
+use super::{Boids, Kind, Solver};
+use crate::limits;
+use crate::math::exact_sum::scale_for;
+use crate::math::{Point, Space, Vector};
+
+/// Stands for no limit on acceleration, while its products stay finite.
+const ANY_ACCEL: f32 = 1e13;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Tuning<const D: usize> {
+    pub min_speed: f32,
+    pub max_speed: f32,
+    pub max_accel: f32,
+    /// The part of the velocity that drag leaves after a step.
+    pub drag_factor: f32,
+    /// Radians a step.
+    pub max_turn: f32,
+    pub turn_radius: f32,
+
+    /// Negative for a kind without boids rules.
+    pub range: f32,
+    pub cohesion: f32,
+    /// `alignment * horizon`, which makes a distance of a velocity.
+    pub alignment_time: f32,
+    /// Zero when separation is off.
+    pub separation_range: f32,
+    pub separation: f32,
+    /// Turns a term of the separation sum into an integer.
+    pub separation_scale: f32,
+    pub goal: Point<D>,
+    /// Zero when there is no goal.
+    pub goal_weight: f32,
+    /// The factor of `v` in the solve: the coasting offset less what the solver takes off.
+    pub carry: f32,
+    /// `2 / horizon²`.
+    pub gain: f32,
+}
+
+impl<const D: usize> Tuning<D> {
+    pub fn new(kind: &Kind<D>, dt: f32, space: &Space<D>) -> Self {
+        let no_rules = Boids::new(-1.0);
+        let boids = kind.boids.as_ref().unwrap_or(&no_rules);
+        let solver_time = match boids.solver {
+            Solver::Kinematic => boids.horizon,
+            Solver::Literal => 1.0,
+        };
+        Self {
+            min_speed: kind.min_speed,
+            max_speed: kind.max_speed.min(limits::MAGNITUDE),
+            max_accel: kind.max_accel.min(ANY_ACCEL),
+            drag_factor: libm::expf(-kind.drag * dt),
+            max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
+            turn_radius: kind.turn_radius,
+            range: boids.range,
+            cohesion: boids.cohesion,
+            alignment_time: boids.alignment * boids.horizon,
+            separation_range: if boids.separation > 0.0 { boids.separation_range } else { 0.0 },
+            separation: boids.separation,
+            separation_scale: scale_for(boids.separation_range),
+            goal: boids.goal.map_or(Point::ZERO, |goal| space.wrapped(Vector(goal))),
+            goal_weight: if boids.goal.is_some() { boids.goal_weight } else { 0.0 },
+            carry: boids.coast * boids.horizon - solver_time,
+            gain: 2.0 / (boids.horizon * boids.horizon),
+        }
+    }
+
+    pub fn flocks(&self) -> bool {
+        self.range >= 0.0
+    }
+}

@@ -1,0 +1,46 @@
+//! How the command ends when it cannot finish.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use throng::formats::FileError;
+
+pub enum Failure {
+    /// The user can mend it by changing a file or an option.
+    BadInput(String),
+    /// The named output could not be written.
+    Output(String, io::Error),
+}
+
+impl Failure {
+    pub fn writing(path: &Path, cause: io::Error) -> Self {
+        Self::Output(format!("{path:?}"), cause)
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (message, code) = match self {
+            Self::BadInput(message) => (message, 2),
+            // The reader has seen enough, as `head` does.
+            Self::Output(_, cause) if cause.kind() == ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Output(name, cause) => (format!("cannot write {name}: {cause}"), 1),
+        };
+        // If standard error is closed too, there is nobody left to tell.
+        let _ = writeln!(io::stderr(), "error: {message}");
+        ExitCode::from(code)
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::Output("the standard output".into(), cause)
+    }
+}

@@ -1,0 +1,50 @@
+//! The `throng` command.
+
+mod failure;
+mod options;
+mod output;
+mod report;
+mod run;
+mod scenarios;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+
+/// A data-oriented, parallel crowd engine. With no command, it steps 50,000 boids and prints what
+/// each pass cost.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario, and print what each pass cost
+    Run(Box<run::Args>),
+    /// List the built-in scenarios, or print one to edit
+    Scenarios(scenarios::Args),
+}
+
+const NEXT_STEPS: &str = "
+Next:
+  throng scenarios                   list the built-in scenarios
+  throng run flock --out flock.csv   keep the trajectories
+  throng run agents.csv              start from your own positions
+  throng help run                    every option";
+
+fn main() -> ExitCode {
+    let out = &mut io::stdout().lock();
+    let done = match Cli::parse().command {
+        Some(Command::Run(args)) => run::run(&args, out),
+        Some(Command::Scenarios(args)) => scenarios::run(&args, out),
+        None => run::run(&run::Args::parse_from(["run", "flock"]), out)
+            .and_then(|()| Ok(writeln!(out, "{NEXT_STEPS}")?)),
+    };
+    done.and_then(|()| Ok(out.flush()?)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

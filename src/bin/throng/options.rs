@@ -1,0 +1,66 @@
+//! The options that choose a scenario and say how it is computed.
+
+use std::path::PathBuf;
+
+use throng::formats::Scenario;
+use throng::{Execution, Index, SimdLevel};
+
+use crate::failure::Failure;
+
+#[derive(clap::Args)]
+pub struct ScenarioOptions {
+    /// A scenario file, a built-in name, or a table of agents (.csv, .tsv or .txt)
+    pub scenario: PathBuf,
+    /// Take this many steps [default: the scenario's]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Scale the counts to this many agents, and the world with them
+    #[arg(long, value_name = "N")]
+    agents: Option<usize>,
+    /// Use this seed [default: the scenario's]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Override a dotted key, as in kind.bird.boids.range=6
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.into(), value.into()))
+}
+
+impl ScenarioOptions {
+    pub fn open(&self) -> Result<Scenario, Failure> {
+        let mut scenario = Scenario::open(&self.scenario)?;
+        for (key, value) in &self.set {
+            scenario.set(key, value)?;
+        }
+        if let Some(seed) = self.seed {
+            scenario.set("world.seed", &seed.to_string())?;
+        }
+        if let Some(agents) = self.agents {
+            scenario.scale_to(agents);
+        }
+        Ok(scenario)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExecutionOptions {
+    /// Use this many threads [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Find neighbours with tiles, kiddo or brute
+    #[arg(long, default_value_t)]
+    pub index: Index,
+    /// Use this instruction set: auto, off, sse2, sse4.2, avx2, avx512 or neon
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    simd: SimdLevel,
+}
+
+impl ExecutionOptions {
+    pub fn execution(&self) -> Execution {
+        Execution::new().threads(self.threads.unwrap_or(0)).index(self.index).simd(self.simd)
+    }
+}

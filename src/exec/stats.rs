@@ -1,0 +1,139 @@
+//! What a step cost.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+macro_rules! passes {
+    ($($(#[$doc:meta])+ $pass:ident = $name:literal,)+) => {
+        /// A stage of the step.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Pass {
+            $($(#[$doc])+ $pass,)+
+        }
+
+        impl Pass {
+            /// Every pass, in the order of the pipeline.
+            pub const ALL: &[Self] = &[$(Self::$pass),+];
+
+            /// The name used in reports, benches and docs.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$pass => $name,)+
+                }
+            }
+        }
+    };
+}
+
+passes! {
+    /// Brings the spatial index up to date, rebuilds included.
+    Index = "index",
+    /// Lists the agents that may be in range of each tile.
+    Neighbours = "neighbours",
+    /// The cohesion and alignment offsets, which share one sum over flockmates.
+    CohesionAlignment = "cohesion_alignment",
+    /// The separation offset.
+    Separation = "separation",
+    /// The goal offset.
+    Goal = "goal",
+    /// Solves for the acceleration.
+    Solve = "solve",
+    /// Applies drag.
+    Drag = "drag",
+    /// Applies the turn and speed limits.
+    Limits = "limits",
+    /// Moves agents, and wraps or bounces them.
+    Move = "move",
+}
+
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The timings and counts of one step.
+///
+/// Passes that share a sweep over memory divide its elapsed time by how long the threads spent
+/// in each, so the passes add up to the step.
+#[derive(Debug, Clone, Default)]
+pub struct StepStats {
+    pub(crate) times: [Duration; Pass::ALL.len()],
+    pub(crate) agents: usize,
+    pub(crate) neighbours: u64,
+    pub(crate) pairs_tested: u64,
+    pub(crate) rebuilt: bool,
+}
+
+impl StepStats {
+    /// The time of the whole step.
+    pub fn total(&self) -> Duration {
+        self.times.iter().sum()
+    }
+
+    /// The time of one pass: zero if no agent needed it.
+    pub fn time(&self, pass: Pass) -> Duration {
+        self.times[pass as usize]
+    }
+
+    /// The mean number of flockmates an agent.
+    pub fn neighbours(&self) -> f64 {
+        self.neighbours as f64 / self.agents.max(1) as f64
+    }
+
+    /// The mean number of candidates that each agent was tested against to find its neighbours.
+    pub fn pairs_tested(&self) -> f64 {
+        self.pairs_tested as f64 / self.agents.max(1) as f64
+    }
+
+    /// Whether the index was built afresh, and not only refitted.
+    pub fn rebuilt(&self) -> bool {
+        self.rebuilt
+    }
+}
+
+/// Charges elapsed time and counts to a [`StepStats`]. The step has one, and so has each job.
+pub(crate) struct Stopwatch {
+    last: Option<Instant>,
+    pub stats: StepStats,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        // Bare WebAssembly has no clock, and asking for one panics.
+        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        Self { last: has_clock.then(Instant::now), stats: StepStats::default() }
+    }
+
+    /// Charges the time since the last lap to `pass`.
+    pub fn lap(&mut self, pass: Pass) {
+        let elapsed = self.elapsed();
+        self.stats.times[pass as usize] += elapsed;
+    }
+
+    /// Adds up the jobs of a sweep, and divides the time since the last lap as they spent theirs.
+    pub fn share(&mut self, jobs: impl IntoIterator<Item = StepStats>) {
+        let mut spent = [Duration::ZERO; Pass::ALL.len()];
+        for job in jobs {
+            self.stats.neighbours += job.neighbours;
+            self.stats.pairs_tested += job.pairs_tested;
+            spent.iter_mut().zip(job.times).for_each(|(sum, time)| *sum += time);
+        }
+        let total: Duration = spent.iter().sum();
+        if !total.is_zero() {
+            let ratio = self.elapsed().div_duration_f64(total);
+            self.stats
+                .times
+                .iter_mut()
+                .zip(spent)
+                .for_each(|(sum, time)| *sum += time.mul_f64(ratio));
+        }
+    }
+
+    fn elapsed(&mut self) -> Duration {
+        let Some(last) = &mut self.last else { return Duration::ZERO };
+        let now = Instant::now();
+        now - std::mem::replace(last, now)
+    }
+}

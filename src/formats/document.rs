@@ -1,0 +1,145 @@
+//! A TOML file as a tree whose every value knows where it came from, so that any later error can
+//! point at its line, or at the override that replaced it.
+
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::FileError;
+use super::error::{excerpt, suggest};
+
+#[derive(Debug, Clone)]
+pub(super) struct Node {
+    pub value: Value,
+    source: Arc<str>,
+    line: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Value {
+    Integer(i128),
+    /// As written, so that it is rounded to `f32` only once.
+    Float(String),
+    Flag(bool),
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<(String, Node)>),
+}
+
+impl Node {
+    pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
+        let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let line_at = |offset: usize| Some(breaks.partition_point(|&at| at < offset) + 1);
+        let table = DeTable::parse(text).map_err(|error| {
+            let line = error.span().and_then(|span| line_at(span.start));
+            let quoted = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            FileError::new(
+                name,
+                line,
+                format!("{}, in {}", error.message(), excerpt(quoted.trim())),
+            )
+        })?;
+        let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+        Ok(Self { line: None, ..Self::convert(root, &name.into(), &line_at) })
+    }
+
+    fn convert(
+        value: Spanned<DeValue<'_>>,
+        source: &Arc<str>,
+        line_at: &dyn Fn(usize) -> Option<usize>,
+    ) -> Self {
+        let line = line_at(value.span().start);
+        let convert = |child| Self::convert(child, source, line_at);
+        let value = match value.into_inner() {
+            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| Value::Float(number.as_str().into()), Value::Integer),
+            DeValue::Float(number) => Value::Float(number.as_str().into()),
+            DeValue::Boolean(flag) => Value::Flag(flag),
+            DeValue::String(text) => Value::Text(text.into()),
+            DeValue::Datetime(date) => Value::Text(date.to_string()),
+            DeValue::Array(items) => Value::List(items.into_iter().map(convert).collect()),
+            DeValue::Table(table) => Value::Table(
+                table
+                    .into_iter()
+                    .map(|(key, child)| (key.into_inner().into(), convert(child)))
+                    .collect(),
+            ),
+        };
+        Self { value, source: source.clone(), line }
+    }
+
+    /// An error at this value.
+    pub fn error(&self, cause: impl ToString) -> FileError {
+        FileError::new(&self.source, self.line, cause)
+    }
+
+    /// Reads the value of an override. Whatever is not TOML is taken for text, which saves quoting.
+    pub fn of_override(key: &str, text: &str) -> Self {
+        let source: Arc<str> = format!("{key}={text}").into();
+        match DeValue::parse(text.trim()) {
+            Ok(value) => Self::convert(value, &source, &|_| None),
+            Err(_) => Self { value: Value::Text(text.trim().into()), source, line: None },
+        }
+    }
+
+    /// Puts `new` at a dotted key, making tables on the way. A list is entered by a number from
+    /// 0, which may be left out when it has one item.
+    pub fn set(&mut self, key: &str, new: Self) -> Result<(), FileError> {
+        const DEEPEST: usize = 16;
+        if key.split('.').count() > DEEPEST {
+            return Err(new.error(format!("a key has at most {DEEPEST} parts")));
+        }
+        let mut node = self;
+        for part in key.split('.').map(str::trim) {
+            node = node.child(part, &new)?;
+        }
+        *node = new;
+        Ok(())
+    }
+
+    fn child(&mut self, part: &str, new: &Self) -> Result<&mut Self, FileError> {
+        match &mut self.value {
+            Value::Table(entries) => {
+                let found = entries.iter().position(|(key, _)| key == part).unwrap_or_else(|| {
+                    let table = Self {
+                        value: Value::Table(Vec::new()),
+                        source: new.source.clone(),
+                        line: None,
+                    };
+                    entries.push((part.into(), table));
+                    entries.len() - 1
+                });
+                Ok(&mut entries[found].1)
+            }
+            Value::List(items) => match (part.parse::<usize>(), items.len()) {
+                (Ok(place), len) if place < len => Ok(&mut items[place]),
+                (Err(_), 1) => items[0].child(part, new),
+                (_, len) => Err(new.error(format!(
+                    "{} picks nothing from a list of {len}: give a place counted from 0",
+                    excerpt(part)
+                ))),
+            },
+            _ => Err(new.error(format!("there is no table for {} to be in", excerpt(part)))),
+        }
+    }
+
+    /// The entries of a table, and none of anything else.
+    pub fn entries(&self) -> &[(String, Node)] {
+        if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    /// An error that says `name` is no known `what`, and what may have been meant.
+    pub fn unknown<'a>(
+        &self,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> FileError {
+        self.error(format!("unknown {what} {}: {}", excerpt(name), suggest(name, known)))
+    }
+}

@@ -1,0 +1,64 @@
+//! Errors that point into a file.
+
+use std::fmt::{self, Write};
+
+/// What is wrong with an input, and where. It prints as `file:line: cause`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileError {
+    file: String,
+    line: Option<usize>,
+    cause: String,
+}
+
+impl FileError {
+    pub(super) fn new(file: impl ToString, line: Option<usize>, cause: impl ToString) -> Self {
+        Self { file: file.to_string(), line, cause: cause.to_string() }
+    }
+
+    /// The file at fault, or the override that took the place of one of its keys.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        // The cause quotes the file, whose control characters must not reach a terminal.
+        for letter in format!("{}{line}: {}", self.file, self.cause).chars() {
+            match letter.is_control() {
+                true => write!(f, "{}", letter.escape_default())?,
+                false => f.write_char(letter)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for FileError {}
+
+/// The end of a message about an unknown name: the nearest known one, or else all of them.
+pub(super) fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 30;
+    let known: Vec<&str> = known.into_iter().collect();
+    let unknown: String = unknown.to_lowercase().chars().take(100).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown, &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.75 => format!("did you mean `{nearest}`?"),
+        Some(_) => format!("choose from {}", known[..known.len().min(MOST_LISTED)].join(", ")),
+        None => "there are none to choose from".into(),
+    }
+}
+
+/// The start of a user's text, for quoting in a message.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}

@@ -1,0 +1,13 @@
+//! Files in and out: scenarios, agent tables and trajectories. Angles in files are degrees.
+
+mod document;
+mod error;
+mod scenario;
+mod section;
+mod table;
+mod text;
+mod trajectory;
+
+pub use error::FileError;
+pub use scenario::{Run, Scenario};
+pub use trajectory::TrajectoryWriter;

@@ -1,0 +1,13 @@
+//! The scenarios that are compiled in.
+
+macro_rules! scenarios {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../scenarios/", $name, ".toml")))),+]
+    };
+}
+
+pub(super) const SCENARIOS: &[(&str, &str)] =
+    scenarios!["flock", "flock-2d", "flock-3d", "two-species"];
+
+/// The scenario that a bare table of agents is run in.
+pub(super) const FOR_A_TABLE: &str = include_str!("../../../scenarios/from-table.toml");

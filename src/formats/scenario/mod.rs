@@ -1,0 +1,190 @@
+//! Scenarios: a world, its kinds and its agents, in one TOML file.
+
+mod built_in;
+mod kinds;
+mod run;
+mod spawns;
+
+use std::path::{Path, PathBuf};
+
+pub use self::run::Run;
+use super::document::{Node, Value};
+use super::error::suggest;
+use super::section::Section;
+use super::{FileError, text};
+use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
+
+const MOST_MEGABYTES: u64 = 16;
+const TABLES: &[&str] = &["world", "kind", "spawn"];
+const WORLD_KEYS: &[&str] = &["dimensions", "dt", "steps", "seed", "size", "boundary"];
+const BOUNDARIES: &[(&str, Boundary)] =
+    &[("open", Boundary::Open), ("wrap", Boundary::Wrap), ("bounce", Boundary::Bounce)];
+
+/// A scenario that has been read, and can still be changed before it starts.
+///
+/// ```
+/// use throng::{Execution, formats::Scenario};
+///
+/// let mut scenario = Scenario::open("flock-2d")?;
+/// scenario.set("kind.bird.boids.range", "6")?;
+/// scenario.scale_to(1000);
+/// let mut run = scenario.start::<2>(Execution::new())?;
+/// run.step()?;
+/// assert_eq!(run.world().len(), 1000);
+/// # Ok::<(), throng::formats::FileError>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    root: Node,
+    /// The file that it was read from.
+    path: Option<PathBuf>,
+    agents: Option<usize>,
+}
+
+impl Scenario {
+    /// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
+    /// A `.csv`, `.tsv` or `.txt` file is taken for a table of agents, which fly as a 2D flock.
+    pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path_or_name.as_ref();
+        let name = path.display().to_string();
+        let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
+        if extension.is_none() && (path.is_dir() || !path.exists()) {
+            return Self::parse(&name, Self::built_in_text(&name)?);
+        }
+        if extension.is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|&table| found == table))
+        {
+            let mut scenario = Self::parse(&name, built_in::FOR_A_TABLE)?;
+            let mut file = Node::of_override("spawn.file", "");
+            file.value = Value::Text(name);
+            scenario.root.set("spawn.file", file)?;
+            return Ok(scenario);
+        }
+        let scenario = Self::parse(&name, &text::read(path, MOST_MEGABYTES)?)?;
+        Ok(Self { path: Some(path.into()), ..scenario })
+    }
+
+    /// Reads a scenario from its text. Errors call it `name`, and paths in it are relative to the
+    /// working directory.
+    pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
+        Ok(Self { root: Node::parse(name, text)?, path: None, agents: None })
+    }
+
+    /// The names of the built-in scenarios.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        built_in::SCENARIOS.iter().map(|&(name, _)| name)
+    }
+
+    /// The text of a built-in scenario. Its first line is a comment that describes it.
+    pub fn built_in_text(name: &str) -> Result<&'static str, FileError> {
+        let found = built_in::SCENARIOS.iter().find(|(known, _)| *known == name);
+        found.map(|&(_, text)| text).ok_or_else(|| {
+            let hint = suggest(name, Self::built_in_names());
+            FileError::new(
+                name,
+                None,
+                format!("no file or built-in scenario has this name: {hint}"),
+            )
+        })
+    }
+
+    /// Overrides a dotted key, such as `kind.bird.max_speed` or `spawn.0.count`, with a TOML
+    /// value. The key and the value are checked when the scenario starts.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), FileError> {
+        let new = Node::of_override(key, value);
+        // A misspelt name would otherwise make a new kind with no agents, and change nothing.
+        if let Some(name) = key.trim().strip_prefix("kind.").and_then(|rest| rest.split('.').next())
+        {
+            let kinds = kinds::names(&self.root);
+            if !kinds.contains(&name) {
+                return Err(new.unknown("kind", name, kinds));
+            }
+        }
+        self.root.set(key, new)
+    }
+
+    /// Scales every `count` so that there are this many agents in all, and stretches the world
+    /// with them so that the density stays.
+    pub fn scale_to(&mut self, agents: usize) {
+        self.agents = Some(agents);
+    }
+
+    /// 2 or 3: the `D` to [`start`](Self::start) it with.
+    pub fn dimensions(&self) -> Result<usize, FileError> {
+        let Some(world) = self.world_section()? else { return Ok(2) };
+        match world.get::<u32>("dimensions") {
+            Ok(None | Some(2)) => Ok(2),
+            Ok(Some(3)) => Ok(3),
+            _ => Err(world.at("dimensions").error("`dimensions` must be 2 or 3")),
+        }
+    }
+
+    /// Checks the whole scenario, and builds its world.
+    pub fn start<const D: usize>(&self, execution: Execution) -> Result<Run<D>, FileError>
+    where
+        Dim<D>: Dimension<D>,
+    {
+        let dimensions = self.dimensions()?;
+        if dimensions != D {
+            return Err(self
+                .root
+                .error(format!("it has {dimensions} dimensions, and cannot start with {D}")));
+        }
+        let root = self.root_section()?;
+        let mut inputs =
+            Inputs { scenario: self.path.as_deref(), read: self.path.iter().cloned().collect() };
+        let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
+        let stretch = match self.agents {
+            Some(agents) => {
+                spawns::scale(&mut spawns, agents).map_err(|cause| self.root.error(cause))?
+            }
+            None => Stretch(1.0),
+        };
+
+        let (mut settings, mut steps) = (Settings::new(), 600);
+        if let Some(section) = self.world_section()? {
+            section.fill("dt", &mut settings.dt)?;
+            section.fill("seed", &mut settings.seed)?;
+            section.fill("steps", &mut steps)?;
+            settings.size = section.get("size")?.map(|size| stretch.apply(size));
+            settings.boundary = section.choice("boundary", BOUNDARIES)?.unwrap_or_default();
+        }
+        let mut world =
+            World::with_execution(settings, execution).map_err(|error| root.refused(error))?;
+        kinds::add(root, stretch, &mut world)?;
+        spawns::add(&spawns, stretch, &mut world)?;
+        Ok(Run { world, steps, inputs: inputs.read })
+    }
+
+    fn root_section(&self) -> Result<Section<'_>, FileError> {
+        Section::new("", &self.root, TABLES)
+    }
+
+    fn world_section(&self) -> Result<Option<Section<'_>>, FileError> {
+        self.root_section()?.section("world", WORLD_KEYS)
+    }
+}
+
+/// The factor on every place in a scenario that has been scaled.
+#[derive(Clone, Copy)]
+struct Stretch(f32);
+
+impl Stretch {
+    fn apply<const D: usize>(self, place: [f32; D]) -> [f32; D] {
+        place.map(|part| part * self.0)
+    }
+}
+
+/// The files that a scenario reads.
+struct Inputs<'a> {
+    scenario: Option<&'a Path>,
+    read: Vec<PathBuf>,
+}
+
+impl Inputs<'_> {
+    /// Notes a path from the scenario, and returns it as the working directory sees it.
+    fn resolve(&mut self, path: &str) -> PathBuf {
+        let path = self.scenario.and_then(Path::parent).unwrap_or(Path::new("")).join(path);
+        self.read.push(path.clone());
+        path
+    }
+}

@@ -1,0 +1,169 @@
+//! The `[[spawn]]` tables.
+
+use std::path::PathBuf;
+
+use super::{Inputs, Stretch};
+use crate::formats::FileError;
+use crate::formats::section::{Section, radians};
+use crate::formats::table::{self, Record};
+use crate::{AgentId, KindId, Scatter, Spawn, World, limits};
+
+const KEYS: &[&str] =
+    &["kind", "team", "count", "min", "max", "speed", "at", "velocity", "heading", "file", "frame"];
+
+/// One `[[spawn]]`, read but not yet in a world.
+pub(super) struct Batch<'a, const D: usize> {
+    section: Section<'a>,
+    kind: Option<usize>,
+    source: Source<D>,
+}
+
+enum Source<const D: usize> {
+    Count(usize),
+    Points(Vec<[f32; D]>),
+    Table(PathBuf, Vec<Record<D>>),
+}
+
+pub(super) fn read<'a, const D: usize>(
+    root: Section<'a>,
+    kinds: &[&str],
+    inputs: &mut Inputs<'_>,
+) -> Result<Vec<Batch<'a, D>>, FileError> {
+    let choices: Vec<(&str, usize)> = kinds.iter().copied().zip(0..).collect();
+    let read_one = |section: Section<'a>| {
+        let kind = section.choice("kind", &choices)?.or((kinds.len() == 1).then_some(0));
+        let source = match section.one_of(&["count", "at", "file"])? {
+            "count" => {
+                section.forbid(&["velocity", "frame"], "count")?;
+                Source::Count(section.require::<u32>("count")? as usize)
+            }
+            "at" => {
+                section.forbid(&["min", "max", "frame"], "at")?;
+                Source::Points(section.require("at")?)
+            }
+            _ => {
+                section.forbid(&["min", "max"], "file")?;
+                let path = inputs.resolve(section.require("file")?);
+                let records = table::read(&path, section.get("frame")?, kinds)?;
+                Source::Table(path, records)
+            }
+        };
+        Ok(Batch { section, kind, source })
+    };
+    root.sections("spawn", KEYS)?.into_iter().map(read_one).collect()
+}
+
+/// Scales the counts so that the batches hold `agents` in all.
+pub(super) fn scale<const D: usize>(
+    batches: &mut [Batch<'_, D>],
+    agents: usize,
+) -> Result<Stretch, String> {
+    let (mut counted, mut listed) = (0, 0);
+    for batch in &*batches {
+        match &batch.source {
+            Source::Count(count) => counted += *count as u128,
+            Source::Points(points) => listed += points.len(),
+            Source::Table(_, records) => listed += records.len(),
+        }
+    }
+    if counted == 0 {
+        return Err("the number of agents cannot be changed, because no spawn has a `count`".into());
+    }
+    if !(listed + 1..=limits::AGENTS).contains(&agents) {
+        return Err(format!(
+            "it cannot have {agents} agents: ask for {} to {}",
+            listed + 1,
+            limits::AGENTS
+        ));
+    }
+    // Rounding the running total, and not each count, makes the sum exact.
+    let (wanted, mut before, mut given) = ((agents - listed) as u128, 0, 0);
+    for batch in batches {
+        if let Source::Count(count) = &mut batch.source {
+            before += *count as u128;
+            *count = ((before * wanted + counted / 2) / counted) as usize - given;
+            given += *count;
+        }
+    }
+    Ok(Stretch(libm::pow(wanted as f64 / counted as f64, 1.0 / D as f64) as f32))
+}
+
+pub(super) fn add<const D: usize>(
+    batches: &[Batch<'_, D>],
+    stretch: Stretch,
+    world: &mut World<D>,
+) -> Result<(), FileError> {
+    batches.iter().try_for_each(|batch| batch.add(stretch, world).map(drop))
+}
+
+impl<const D: usize> Batch<'_, D> {
+    fn add(&self, stretch: Stretch, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
+        let section = self.section;
+        let kind = |own: Option<usize>| {
+            let missing = || {
+                section.at("kind").error("`kind` is missing: name one of the `[kind.NAME]` tables")
+            };
+            own.or(self.kind).map(|index| KindId(index as u16)).ok_or_else(missing)
+        };
+        let (team, speed) =
+            (section.get("team")?.unwrap_or(0), section.get("speed")?.unwrap_or(0.0));
+        let (velocity, heading) = (section.get("velocity")?, section.get("heading")?);
+        if velocity.is_some() {
+            section.forbid(&["speed"], "velocity")?;
+        }
+        let scatter = |kind, count, heading: Option<f32>| {
+            let scatter = Scatter::new(kind, count).team(team).speed(speed);
+            heading.map_or(scatter, |degrees| scatter.heading(radians(degrees)))
+        };
+        let spawn = |world: &mut World<D>,
+                     kind,
+                     at,
+                     velocity: Option<[f32; D]>,
+                     heading: Option<f32>,
+                     team| {
+            let at = stretch.apply(at);
+            let Some(velocity) = velocity else {
+                return Ok(world.scatter(scatter(kind, 1, heading).team(team).within(at, at))?[0]);
+            };
+            let spawn = Spawn::new(kind, at).velocity(velocity).team(team);
+            world.spawn(heading.map_or(spawn, |degrees| spawn.heading(radians(degrees))))
+        };
+        // Without a speed there is nothing random about a listed agent.
+        let velocity = velocity.or((speed == 0.0).then_some([0.0; D]));
+
+        match &self.source {
+            Source::Count(count) => {
+                let mut scatter = scatter(kind(None)?, *count, heading);
+                let corner = |key| Ok(section.get(key)?.map(|corner| stretch.apply(corner)));
+                if let Some(max) = corner("max")?.or(world.settings().size) {
+                    scatter = scatter.within(corner("min")?.unwrap_or([0.0; D]), max);
+                }
+                world.scatter(scatter).map_err(|error| section.refused(error))
+            }
+            Source::Points(points) => {
+                let kind = kind(None)?;
+                let ids = points.iter().map(|&at| spawn(world, kind, at, velocity, heading, team));
+                ids.collect::<Result<_, _>>().map_err(|error: crate::Error| match error.setting() {
+                    Some("position" | "min") => section.at("at").error(error),
+                    _ => section.refused(error),
+                })
+            }
+            Source::Table(path, records) => records
+                .iter()
+                .map(|record| {
+                    let (velocity, heading) =
+                        (record.velocity.or(velocity), record.heading.or(heading));
+                    spawn(
+                        world,
+                        kind(record.kind)?,
+                        record.position,
+                        velocity,
+                        heading,
+                        record.team.unwrap_or(team),
+                    )
+                    .map_err(|error| FileError::new(path.display(), Some(record.line), error))
+                })
+                .collect(),
+        }
+    }
+}

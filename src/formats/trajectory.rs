@@ -1,0 +1,56 @@
+//! Trajectories as CSV.
+
+use std::io::{self, Write};
+
+use super::text;
+use crate::World;
+
+/// Streams the state of every agent, a step at a time, as rows of
+/// `step,id,x,y,vx,vy,heading,kind,team`. In 3D there are also `z` and `vz`.
+///
+/// Numbers read back as the same `f32`, and the heading is in degrees from 0 up to 360.
+#[derive(Debug)]
+pub struct TrajectoryWriter<W, const D: usize> {
+    out: W,
+}
+
+impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
+    /// Writes the header. Give it a buffered writer.
+    pub fn new(mut out: W) -> io::Result<Self> {
+        let vectors = if D == 2 { "x,y,vx,vy" } else { "x,y,z,vx,vy,vz" };
+        writeln!(out, "step,id,{vectors},heading,kind,team")?;
+        Ok(Self { out })
+    }
+
+    /// Writes a row for each agent, in id order.
+    pub fn write(&mut self, world: &World<D>) -> io::Result<()> {
+        let kinds: Vec<_> = world.kinds().map(|(_, kind)| text::guard(&kind.name)).collect();
+        let mut digits = ryu::Buffer::new();
+        for agent in world.agents() {
+            write!(self.out, "{},{}", world.steps(), agent.id())?;
+            let [position, velocity, direction] = agent.vectors();
+            for number in position
+                .0
+                .into_iter()
+                .chain(velocity.0)
+                .chain([degrees(direction[0], direction[1])])
+            {
+                self.out.write_all(b",")?;
+                // Adding zero turns a negative zero into a plain one.
+                self.out.write_all(digits.format(number + 0.0).as_bytes())?;
+            }
+            writeln!(self.out, ",{},{}", kinds[agent.kind().index()], agent.team())?;
+        }
+        Ok(())
+    }
+
+    /// Gives the writer back, unflushed.
+    pub fn into_inner(self) -> W {
+        self.out
+    }
+}
+
+fn degrees(x: f32, y: f32) -> f32 {
+    let degrees = libm::atan2(y.into(), x.into()).to_degrees().rem_euclid(360.0) as f32;
+    if degrees < 360.0 { degrees } else { 0.0 }
+}

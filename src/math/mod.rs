@@ -1,0 +1,17 @@
+//! Pure functions that give the same bits on every target.
+
+pub(crate) mod angle;
+mod dimension;
+pub(crate) mod exact_sum;
+pub(crate) mod lanes;
+pub(crate) mod random;
+mod real;
+mod space;
+pub(crate) mod turn;
+mod vector;
+
+pub use dimension::{Dim, Dimension, VecN};
+pub(crate) use real::Real;
+pub use space::Boundary;
+pub(crate) use space::Space;
+pub(crate) use vector::{Point, Vector};

@@ -1,0 +1,95 @@
+//! What the flock passes see of one job's rows.
+
+use std::iter::StepBy;
+use std::ops::Range;
+
+use crate::agents::{JOB, Registry, Tuning};
+use crate::math::lanes::*;
+use crate::spatial::Scene;
+
+/// One vector for each row of a job.
+pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
+
+/// What every job reads: the state from before the step.
+pub(super) struct Before<'a, const D: usize> {
+    pub scene: Scene<'a, D>,
+    pub kinds: &'a [u32],
+    pub slots: &'a [u32],
+    pub tunings: &'a [Tuning<D>],
+    pub registry: &'a Registry,
+    pub one_kind: bool,
+    pub dt: f32,
+    pub seed: u64,
+}
+
+/// A run of rows. Its own columns, and the `row` that its methods take, count from its start.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a, const D: usize> {
+    pub before: &'a Before<'a, D>,
+    pub first: usize,
+    pub len: usize,
+    /// The kind of all the rows, if they share one.
+    pub kind: Option<usize>,
+}
+
+impl<'a, const D: usize> Job<'a, D> {
+    pub fn new(before: &'a Before<'a, D>, number: usize) -> Self {
+        let first = number * JOB;
+        let len = JOB.min(before.scene.len - first);
+        let kinds = &before.kinds[first..first + len];
+        let shared = before.one_kind || kinds.iter().all(|&kind| kind == kinds[0]);
+        Self { before, first, len, kind: shared.then_some(kinds[0] as usize) }
+    }
+
+    /// The first row of each tile.
+    #[inline(always)]
+    pub fn tiles<S: Simd>(self, _: S) -> StepBy<Range<usize>> {
+        (0..self.len).step_by(width::<S>())
+    }
+
+    #[inline(always)]
+    pub fn kind_of(self, row: usize) -> usize {
+        self.before.kinds[self.first + row] as usize
+    }
+
+    /// The lanes of a tile that hold agents and not padding.
+    #[inline(always)]
+    pub fn live<S: Simd>(self, simd: S, row: usize) -> Mask<S> {
+        first_lanes(simd, self.len - row)
+    }
+
+    #[inline(always)]
+    pub fn positions<S: Simd>(self, simd: S, row: usize) -> Vectors<S, D> {
+        Vectors::load(simd, &self.before.scene.positions, self.first + row)
+    }
+
+    /// A setting of each lane's kind.
+    #[inline(always)]
+    pub fn setting<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        pick: impl Fn(&Tuning<D>) -> f32,
+    ) -> Floats<S> {
+        self.by_kind(simd, row, self.before.tunings, pick)
+    }
+
+    /// Looks each lane's kind up in `table`.
+    #[inline(always)]
+    pub fn by_kind<S: Simd, T>(
+        self,
+        simd: S,
+        row: usize,
+        table: &[T],
+        pick: impl Fn(&T) -> f32,
+    ) -> Floats<S> {
+        if let Some(kind) = self.kind {
+            return Floats::splat(simd, pick(&table[kind]));
+        }
+        let mut values = [0.0; MAX_LANES];
+        for (lane, value) in values[..width::<S>()].iter_mut().enumerate() {
+            *value = pick(&table[self.kind_of(row + lane)]);
+        }
+        Floats::load(simd, &values, 0)
+    }
+}

@@ -1,0 +1,68 @@
+//! The step.
+
+use std::any::Any;
+
+use super::State;
+use super::flock::Flock;
+use super::index;
+use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Workers};
+use crate::spatial::{Index, SpatialIndex};
+
+/// The means of stepping: threads, index and working memory. None of it can reach a result.
+pub(crate) struct Pipeline<const D: usize> {
+    pub workers: Workers,
+    pub isa: Isa,
+    pub stats: StepStats,
+    stages: Stages<D>,
+}
+
+struct Stages<const D: usize> {
+    index: SpatialIndex<D>,
+    flock: Flock<D>,
+}
+
+impl<const D: usize> Pipeline<D> {
+    pub fn new(workers: Workers, isa: Isa, index: Index) -> Self {
+        let stages =
+            Stages { index: SpatialIndex::new(index), flock: Flock::new(workers.threads()) };
+        Self { workers, isa, stats: StepStats::default(), stages }
+    }
+
+    pub fn step(&mut self, state: &mut State<D>) {
+        step_either(self, state);
+    }
+
+    fn run(&mut self, state: &mut State<D>) {
+        let mut watch = Stopwatch::start();
+        watch.stats.agents = state.rows.len();
+        if state.rows.len() > 0 {
+            self.workers
+                .run(state.rows.len(), |crew| self.stages.run(state, self.isa, crew, &mut watch));
+        }
+        state.steps += 1;
+        self.stats = watch.stats;
+    }
+}
+
+impl<const D: usize> Stages<D> {
+    fn run(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
+        if let Some(reach) = index::typical_reach(state) {
+            watch.stats.rebuilt = index::update(&mut self.index, state, reach, isa, crew);
+            watch.lap(Pass::Index);
+        }
+        self.flock.run(state, &self.index, isa, crew, watch);
+    }
+}
+
+/// Not generic, so that the kernels are compiled once, with this crate and at its optimisation
+/// level, and not again in every crate that steps a world.
+#[inline(never)]
+fn step_either(pipeline: &mut dyn Any, state: &mut dyn Any) {
+    fn step_if<const D: usize>(pipeline: &mut dyn Any, state: &mut dyn Any) {
+        if let (Some(pipeline), Some(state)) = (pipeline.downcast_mut(), state.downcast_mut()) {
+            Pipeline::<D>::run(pipeline, state);
+        }
+    }
+    step_if::<2>(pipeline, state);
+    step_if::<3>(pipeline, state);
+}

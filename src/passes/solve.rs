@@ -1,0 +1,24 @@
+//! The `solve` pass: the acceleration that covers the rules' offsets within the horizon.
+
+use super::job::{Job, JobVectors};
+use crate::exec::vectorised;
+use crate::math::lanes::*;
+
+/// Sets `next` to the velocity after a step of that acceleration.
+#[inline(never)]
+pub(super) fn run<const D: usize>(
+    job: Job<'_, D>,
+    offset: &JobVectors<D>,
+    velocity: &[&mut [f32]; D],
+    next: &mut JobVectors<D>,
+) {
+    vectorised!(job.before.scene.isa, simd => for row in job.tiles(simd) {
+        let velocity = Vectors::load(simd, velocity, row);
+        // `R - v t`, with the terms in `v` gathered so that they cancel exactly when coasting.
+        let carry = job.setting(simd, row, |kind| kind.carry);
+        let shortfall = Vectors::load(simd, offset, row) + velocity * carry;
+        let acceleration = (shortfall * job.setting(simd, row, |kind| kind.gain))
+            .shortened(job.setting(simd, row, |kind| kind.max_accel));
+        (velocity + acceleration * Floats::splat(simd, job.before.dt)).store(next, row);
+    });
+}

@@ -1,0 +1,114 @@
+//! The three indexes behind one interface.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::candidates::{Candidates, Reach, Scene, Span};
+use super::kd_tree::KdTree;
+use super::tiles::Tiles;
+use crate::agents::point_at;
+use crate::error::{Error, Result};
+use crate::exec::Crew;
+
+/// How neighbours are found. Every index is exact and gives the same bits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Index {
+    /// Rows kept in kd-tree order and searched a SIMD tile at a time. The fastest.
+    #[default]
+    Tiles,
+    /// A fresh kiddo tree each step, and one radius query an agent.
+    Kiddo,
+    /// Every pair. For checking the others.
+    Brute,
+}
+
+const NAMES: [(Index, &str); 3] =
+    [(Index::Tiles, "tiles"), (Index::Kiddo, "kiddo"), (Index::Brute, "brute")];
+
+impl fmt::Display for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Index {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let known = NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        let refusal = || Error::invalid("index", format!("{text:?}"), "use tiles, kiddo or brute");
+        known.map(|&(index, _)| index).ok_or_else(refusal)
+    }
+}
+
+pub(crate) enum SpatialIndex<const D: usize> {
+    Tiles(Box<Tiles<D>>),
+    Kiddo(Box<KdTree<D>>),
+    Brute,
+}
+
+impl<const D: usize> SpatialIndex<D> {
+    pub fn new(index: Index) -> Self {
+        match index {
+            Index::Tiles => Self::Tiles(Box::default()),
+            Index::Kiddo => Self::Kiddo(Box::default()),
+            Index::Brute => Self::Brute,
+        }
+    }
+
+    /// Follows the agents to where they are now. `reach` is a typical search distance.
+    ///
+    /// The index may ask for the rows in a new order. The caller then moves row `order[i]` to
+    /// row `i`, and calls this again.
+    pub fn update(&mut self, scene: Scene<'_, D>, reach: f32, crew: Crew) -> Option<&[u32]> {
+        match self {
+            Self::Tiles(tiles) => return tiles.update(scene, reach, crew),
+            Self::Kiddo(tree) => {
+                **tree =
+                    KdTree::new((0..scene.len).map(|row| point_at(&scene.positions, row)), crew);
+            }
+            Self::Brute => {}
+        }
+        None
+    }
+
+    /// Lists the candidates of the block that starts at row `first`, given each tile's reach.
+    pub fn find(
+        &self,
+        scene: Scene<'_, D>,
+        first: usize,
+        reach: &[Reach],
+        out: &mut Candidates<D>,
+    ) {
+        out.clear();
+        let seam = [scene.space.wraps(); D];
+        match self {
+            Self::Tiles(tiles) => tiles.find(scene, first, reach, out),
+            Self::Kiddo(tree) => {
+                let width = scene.isa.width();
+                let mut found = Vec::new();
+                for (start, reach) in (first..).step_by(width).zip(reach) {
+                    found.clear();
+                    for row in (start..scene.len).take(width).filter(|_| reach.longest() >= 0.0) {
+                        let centre = point_at(&scene.positions, row);
+                        tree.around(scene.space, centre, reach.longest(), |row| found.push(row));
+                    }
+                    found.sort_unstable();
+                    found.dedup();
+                    let far = out.far.extend(found.iter().copied());
+                    let near = out.near.extend(found.iter().copied());
+                    out.spans.push(Span { far, near, seam });
+                }
+            }
+            Self::Brute => {
+                let far = out.far.extend(0..scene.len as u32);
+                let near = out.near.extend(0..scene.len as u32);
+                out.spans.extend(reach.iter().map(|reach| match reach.longest() >= 0.0 {
+                    true => Span { far: far.clone(), near: near.clone(), seam },
+                    false => Span::EMPTY,
+                }));
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Finding neighbours.
+//!
+//! An index only narrows the search: for each tile of rows it lists candidates, among which is
+//! every agent in reach. The passes measure each pair themselves, so the index cannot change a
+//! result.
+
+mod candidates;
+mod index;
+mod kd_tree;
+mod tiles;
+
+pub(crate) use candidates::{BLOCK, Candidates, Reach, Scene, TileCandidates};
+pub use index::Index;
+pub(crate) use index::SpatialIndex;
+pub(crate) use kd_tree::KdTree;

@@ -1,0 +1,151 @@
+//! Putting rows in kd-tree order.
+//!
+//! Cells are cut at power-of-two numbers of tiles, so every node of the box tree is one cell. Cuts
+//! along the same axis are made together, by one counting sort, which beats one median search a
+//! cut because it has no branch to mispredict.
+
+use crate::agents::{JOB, point_at};
+use crate::exec::Crew;
+use crate::spatial::{BLOCK, Scene};
+
+const MOST_BUCKETS: usize = 1024;
+
+/// Cells with fewer rows than this are not worth sharing between threads.
+const FEWEST_TO_SHARE: usize = 4 * JOB;
+
+#[derive(Clone, Copy)]
+struct Entry<const D: usize> {
+    position: [f32; D],
+    row: u32,
+}
+
+#[derive(Default)]
+pub(super) struct KdOrder<const D: usize> {
+    entries: Vec<Entry<D>>,
+    spare: Vec<Entry<D>>,
+    order: Vec<u32>,
+}
+
+impl<const D: usize> KdOrder<D> {
+    /// The rows in their new order.
+    pub fn sort(&mut self, scene: Scene<'_, D>, crew: Crew) -> &[u32] {
+        let entry = |row| Entry { position: point_at(&scene.positions, row).0, row: row as u32 };
+        self.entries.clear();
+        self.entries.extend((0..scene.len).map(entry));
+        self.spare.resize(scene.len, Entry { position: [0.0; D], row: 0 });
+        self.order.resize(scene.len, 0);
+        divide(&mut self.entries, &mut self.spare, &mut self.order, scene.isa.width(), crew);
+        &self.order
+    }
+}
+
+/// Cuts a cell down to tiles of `width` rows, and writes their rows to `order`.
+fn divide<const D: usize>(
+    entries: &mut [Entry<D>],
+    spare: &mut [Entry<D>],
+    order: &mut [u32],
+    width: usize,
+    crew: Crew,
+) {
+    if entries.len() <= width {
+        order.iter_mut().zip(entries).for_each(|(row, entry)| *row = entry.row);
+        return;
+    }
+    let cut = Cut::choose(entries, width);
+    cut.apply(entries, spare);
+    let parts = spare.chunks_mut(cut.rows).zip(entries.chunks_mut(cut.rows));
+    let parts = parts.zip(order.chunks_mut(cut.rows));
+    let recurse = |((entries, spare), order)| divide(entries, spare, order, width, crew);
+    if cut.rows >= FEWEST_TO_SHARE {
+        crew.for_each(parts, recurse)
+    } else {
+        parts.for_each(recurse)
+    }
+}
+
+/// A cut of a cell into slabs of `rows` rows along `axis`.
+struct Cut {
+    axis: usize,
+    low: f32,
+    extent: f32,
+    rows: usize,
+}
+
+impl Cut {
+    fn choose<const D: usize>(entries: &[Entry<D>], width: usize) -> Self {
+        let (low, mut extents) = bounds(entries);
+        let widest = |extents: &[f32; D]| {
+            (1..D).fold(0, |best, axis| if extents[axis] > extents[best] { axis } else { best })
+        };
+        let axis = widest(&extents);
+        let extent = extents[axis];
+
+        // Play out the next halvings, stopping at whole blocks, and make those on `axis` now.
+        let tiles = entries.len().div_ceil(width).next_power_of_two();
+        let cells = if tiles > BLOCK { tiles / BLOCK } else { tiles };
+        let mut rows = tiles * width;
+        for _ in 0..cells.ilog2().min(4 * D as u32) {
+            let next = widest(&extents);
+            extents[next] *= 0.5;
+            rows >>= usize::from(next == axis);
+        }
+        Self { axis, low: low[axis], extent, rows }
+    }
+
+    fn apply<const D: usize>(&self, entries: &[Entry<D>], sorted: &mut [Entry<D>]) {
+        match entries.len() {
+            ..=64 => self.sort::<D, 32>(entries, sorted),
+            ..=1024 => self.sort::<D, 128>(entries, sorted),
+            _ => self.sort::<D, MOST_BUCKETS>(entries, sorted),
+        }
+    }
+
+    fn sort<const D: usize, const BUCKETS: usize>(
+        &self,
+        entries: &[Entry<D>],
+        sorted: &mut [Entry<D>],
+    ) {
+        /// A bucket this small may be cut anywhere without making a tile much wider.
+        const NEGLIGIBLE: usize = 4;
+        /// Adding this leaves a small number's nearest integer in the low bits.
+        const ROUND: f32 = (1 << 23) as f32;
+        let scale = (BUCKETS - 1) as f32 / self.extent.max(1e-30);
+        let bucket = |entry: &Entry<D>| {
+            ((entry.position[self.axis] - self.low) * scale + ROUND).to_bits() as usize % BUCKETS
+        };
+
+        let mut ends = [0_u32; BUCKETS];
+        entries.iter().for_each(|entry| ends[bucket(entry)] += 1);
+        let mut total = 0;
+        ends.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+        for entry in entries {
+            let end = &mut ends[bucket(entry)];
+            sorted[*end as usize] = *entry;
+            *end += 1;
+        }
+
+        // A far outlier puts everybody else in one bucket, so split the buckets that a cut meets.
+        for cut in (self.rows..sorted.len()).step_by(self.rows) {
+            let met = bucket(&sorted[cut]);
+            let start = met.checked_sub(1).map_or(0, |before| ends[before] as usize);
+            let (start, end) = (start.max(cut - self.rows), ends[met] as usize);
+            if start < cut && end - start > NEGLIGIBLE {
+                sorted[start..end].select_nth_unstable_by(cut - start, |a, b| {
+                    a.position[self.axis].total_cmp(&b.position[self.axis])
+                });
+            }
+        }
+    }
+}
+
+/// The low corner and the extents of the entries' box.
+fn bounds<const D: usize>(entries: &[Entry<D>]) -> ([f32; D], [f32; D]) {
+    let (mut low, mut high) = (entries[0].position, entries[0].position);
+    for entry in entries {
+        for (axis, &value) in entry.position.iter().enumerate() {
+            low[axis] = if value < low[axis] { value } else { low[axis] };
+            high[axis] = if value > high[axis] { value } else { high[axis] };
+        }
+    }
+    (low, std::array::from_fn(|axis| high[axis] - low[axis]))
+}

@@ -1,0 +1,130 @@
+//! The public world: agents and settings in, a step, views out.
+
+mod clock;
+mod hash;
+mod population;
+mod query;
+mod setup;
+mod view;
+
+pub use self::clock::Clock;
+use self::query::QueryCache;
+pub use self::query::{Neighbour, Query};
+pub use self::setup::{Execution, Settings};
+pub use self::view::{Agent, Columns, Instance};
+use crate::agents::{Kind, KindId, Tuning};
+use crate::error::{Error, Result};
+use crate::exec::{SimdLevel, StepStats};
+use crate::limits;
+use crate::math::{Dim, Dimension};
+use crate::passes::{Pipeline, State};
+
+/// A crowd of agents in `D` dimensions, stepped at a fixed rate.
+///
+/// The state after a step depends only on the calls made, and not on the [`Execution`].
+pub struct World<const D: usize> {
+    settings: Settings<D>,
+    state: State<D>,
+    pipeline: Pipeline<D>,
+    queries: QueryCache<D>,
+}
+
+/// A world on a plane.
+pub type World2 = World<2>;
+
+/// A world in space, with z up.
+pub type World3 = World<3>;
+
+impl<const D: usize> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// An empty world that uses every core and the best instruction set.
+    pub fn new(settings: Settings<D>) -> Result<Self> {
+        Self::with_execution(settings, Execution::new())
+    }
+
+    /// An empty world that runs as `execution` says.
+    pub fn with_execution(settings: Settings<D>, execution: Execution) -> Result<Self> {
+        let state = settings.to_state()?;
+        let pipeline = execution.start()?;
+        Ok(Self { settings, state, pipeline, queries: QueryCache::default() })
+    }
+}
+
+impl<const D: usize> World<D> {
+    /// Advances every agent by one step of [`Settings::dt`](field@Settings::dt).
+    pub fn step(&mut self) {
+        self.pipeline.step(&mut self.state);
+        self.queries.clear();
+    }
+
+    /// How many steps have been taken.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// What the last step cost.
+    pub fn stats(&self) -> &StepStats {
+        &self.pipeline.stats
+    }
+
+    /// The settings that the world was made with.
+    pub fn settings(&self) -> &Settings<D> {
+        &self.settings
+    }
+
+    /// How many threads a step may use.
+    pub fn threads(&self) -> usize {
+        self.pipeline.workers.threads()
+    }
+
+    /// The instruction set in use, which is never [`SimdLevel::Auto`].
+    pub fn simd(&self) -> SimdLevel {
+        self.pipeline.isa.level
+    }
+
+    /// Adds a kind of agent.
+    pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
+        let state = &mut self.state;
+        kind.check(state.dt, &state.space)?;
+        let Ok(index) = u16::try_from(state.kinds.len()) else {
+            let remedy = format!("a world holds at most {} kinds", limits::KINDS);
+            return Err(Error::invalid("kind", "one too many", remedy));
+        };
+        state.tunings.push(Tuning::new(&kind, state.dt, &state.space));
+        state.kinds.push(kind);
+        state.populations.push(0);
+        Ok(KindId(index))
+    }
+
+    /// The settings of a kind.
+    pub fn kind(&self, id: KindId) -> Result<&Kind<D>> {
+        self.state.kinds.get(id.index()).ok_or(Error::UnknownKind { kind: id.index() })
+    }
+
+    /// Every kind, in the order they were added.
+    pub fn kinds(&self) -> impl ExactSizeIterator<Item = (KindId, &Kind<D>)> {
+        self.state.kinds.iter().enumerate().map(|(index, kind)| (KindId(index as u16), kind))
+    }
+
+    /// Replaces the settings of a kind. Its agents follow them from the next step.
+    pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
+        self.kind(id)?;
+        let state = &mut self.state;
+        kind.check(state.dt, &state.space)?;
+        state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
+        state.kinds[id.index()] = kind;
+        Ok(())
+    }
+}
+
+impl<const D: usize> std::fmt::Debug for World<D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("settings", &self.settings)
+            .field("agents", &self.len())
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,111 @@
+//! Agents coming and going, between steps.
+
+use super::World;
+use crate::agents::{AgentId, Row, Scatter, Spawn};
+use crate::error::{Error, Result};
+use crate::limits;
+
+impl<const D: usize> World<D> {
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.state.rows.len()
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The id of the agent with this [`number`](AgentId::number), if it has not been despawned.
+    pub fn id(&self, number: u64) -> Result<AgentId> {
+        self.state.registry.row(AgentId(number)).map(|_| AgentId(number))
+    }
+
+    /// Adds an agent.
+    pub fn spawn(&mut self, spawn: Spawn<D>) -> Result<AgentId> {
+        self.check_room(1)?;
+        let row = self.check_spawn(spawn)?;
+        Ok(self.insert(row, spawn.tag))
+    }
+
+    /// Adds all of these agents or, if one is refused, none.
+    pub fn spawn_many(&mut self, spawns: &[Spawn<D>]) -> Result<Vec<AgentId>> {
+        self.check_room(spawns.len())?;
+        spawns.iter().try_for_each(|&spawn| self.check_spawn(spawn).map(drop))?;
+        spawns.iter().map(|&spawn| self.spawn(spawn)).collect()
+    }
+
+    /// Adds agents at random places.
+    pub fn scatter(&mut self, scatter: Scatter<D>) -> Result<Vec<AgentId>> {
+        self.check_room(scatter.count)?;
+        self.kind(scatter.kind)?;
+        let region = scatter.region(&self.state.space)?;
+        (0..scatter.count)
+            .map(|_| {
+                self.spawn(scatter.draw(region, self.state.seed, self.state.registry.next_id()))
+            })
+            .collect()
+    }
+
+    /// Removes an agent for good.
+    pub fn despawn(&mut self, id: AgentId) -> Result<()> {
+        let row = self.state.registry.row(id)?;
+        let slot = self.state.rows.slot[row];
+        self.remove_row(row);
+        let state = &mut self.state;
+        state.registry.remove(slot);
+        if state.registry.compact(&mut state.rows.slot) {
+            self.queries.clear();
+        }
+        Ok(())
+    }
+
+    /// Removes all of these agents or, if an id is stale, none. An id may be given twice.
+    pub fn despawn_many(&mut self, ids: &[AgentId]) -> Result<()> {
+        distinct(ids)
+            .into_iter()
+            .map(|id| self.id(id.0))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .try_for_each(|id| self.despawn(id))
+    }
+
+    fn check_spawn(&self, spawn: Spawn<D>) -> Result<Row<D>> {
+        self.kind(spawn.kind)?;
+        spawn.to_row(&self.state.space)
+    }
+
+    fn check_room(&self, count: usize) -> Result<()> {
+        if count > limits::AGENTS - self.len() {
+            let remedy = format!("a world holds at most {} agents", limits::AGENTS);
+            return Err(Error::invalid("count", count, remedy));
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, row: Row<D>, tag: u64) -> AgentId {
+        let state = &mut self.state;
+        let slot = state.registry.add(state.rows.len(), tag);
+        state.rows.push(row, slot);
+        state.populations[row.kind as usize] += 1;
+        self.queries.note_change(slot);
+        state.registry.id(slot)
+    }
+
+    fn remove_row(&mut self, row: usize) {
+        let state = &mut self.state;
+        state.populations[state.rows.kind[row] as usize] -= 1;
+        state.rows.swap_remove(row);
+        if row < state.rows.len() {
+            state.registry.place(row, &state.rows.slot[row..=row]);
+        }
+    }
+}
+
+/// The ids in order, each once.
+pub(super) fn distinct(ids: &[AgentId]) -> Vec<AgentId> {
+    let mut ids = ids.to_vec();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
