@@ -60,6 +60,14 @@ pub enum Error {
         id: u64,
     },
 
+    /// The agent is out of the world for a while.
+    #[error("agent {id} is stowed: `unstow` it first")]
+    #[non_exhaustive]
+    Stowed {
+        /// The agent's number.
+        id: u64,
+    },
+
     /// The kind was not added to this world.
     #[error("kind {kind} is not in this world: use an id that its `add_kind` returned")]
     #[non_exhaustive]

@@ -6,6 +6,12 @@ pub const AGENTS: usize = 30_000_000;
 /// Kinds in a world.
 pub const KINDS: usize = 65_536;
 
+/// Orders that wait in one unit's queue.
+pub const QUEUE: usize = 10_000;
+
+/// Points in one waypoints order.
+pub const WAYPOINTS: usize = 1_000_000;
+
 /// Worker threads that a world starts.
 pub const THREADS: usize = 1024;
 

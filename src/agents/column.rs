@@ -119,3 +119,10 @@ impl<const D: usize> VectorColumn<D> {
 pub(crate) fn point_at<const D: usize>(axes: &[impl AsRef<[f32]>; D], row: usize) -> Point<D> {
     Vector(array::from_fn(|axis| axes[axis].as_ref()[row]))
 }
+
+#[inline(always)]
+pub(crate) fn set_point<const D: usize>(axes: &mut [&mut [f32]; D], row: usize, value: Point<D>) {
+    for axis in 0..D {
+        axes[axis][row] = value[axis];
+    }
+}

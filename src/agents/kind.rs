@@ -1,7 +1,8 @@
 //! The settings that agents of one kind share.
 
-use super::Boids;
-use crate::error::{Error, Result, check_amount, check_limit};
+use super::{Boids, LockOn};
+use crate::error::{Error, Result, check_amount, check_between, check_limit};
+use crate::limits;
 use crate::math::Space;
 
 /// A kind of one world, from [`World::add_kind`](crate::World::add_kind).
@@ -13,6 +14,19 @@ impl KindId {
     pub fn index(self) -> usize {
         self.0.into()
     }
+}
+
+/// Whom a body gives way to, unless it is holding or driven by the host.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Yields {
+    /// To its own team and its allies, by mass.
+    #[default]
+    ToFriends,
+    /// To enemies too, by mass.
+    ToAll,
+    /// To nobody. It is still stopped by what it runs into.
+    Never,
 }
 
 /// How a kind of agent moves. Lengths are in world units, times in seconds and angles in radians.
@@ -34,7 +48,9 @@ pub struct Kind<const D: usize> {
     pub min_speed: f32,
     /// The greatest acceleration. Default: no limit.
     pub max_accel: f32,
-    /// Speed decays by `exp(-drag)` each second. Default: 0.
+    /// The hardest braking under orders. Default: `max_accel`.
+    pub max_brake: Option<f32>,
+    /// Outside orders, speed decays by `exp(-drag)` each second. Default: 0.
     pub drag: f32,
     /// The fastest turn, in radians a second. Default: no limit.
     pub turn_rate: f32,
@@ -42,6 +58,19 @@ pub struct Kind<const D: usize> {
     pub turn_radius: f32,
     /// The flock rules. Default: none, so the agent coasts.
     pub boids: Option<Boids<D>>,
+    /// What it can lock on to. Default: nothing.
+    pub lock: Option<LockOn>,
+    /// The radius of its body. Default: 0, which is no body, so no avoidance and no contacts.
+    pub radius: f32,
+    /// Of two bodies that give way to each other, the lighter moves more. Default: 1.
+    pub mass: f32,
+    /// One bit for each collision layer. Two bodies meet if they share one. Default: 1.
+    pub layers: u8,
+    /// Default: [`Yields::ToFriends`].
+    pub yields: Yields,
+    /// How far from its edge it looks for bodies to avoid. Further is smoother and costs more,
+    /// and 0 turns avoidance off. Default: a few radii, more for a kind that is slow to brake or turn.
+    pub foresight: Option<f32>,
 }
 
 impl<const D: usize> Default for Kind<D> {
@@ -51,10 +80,17 @@ impl<const D: usize> Default for Kind<D> {
             max_speed: f32::INFINITY,
             min_speed: 0.0,
             max_accel: f32::INFINITY,
+            max_brake: None,
             drag: 0.0,
             turn_rate: f32::INFINITY,
             turn_radius: 0.0,
             boids: None,
+            lock: None,
+            radius: 0.0,
+            mass: 1.0,
+            layers: 1,
+            yields: Yields::ToFriends,
+            foresight: None,
         }
     }
 }
@@ -70,16 +106,27 @@ impl<const D: usize> Kind<D> {
         max_speed: f32,
         min_speed: f32,
         max_accel: f32,
+        max_brake: f32,
         drag: f32,
         turn_rate: f32,
         turn_radius: f32,
         boids: Boids<D>,
+        lock: LockOn,
+        radius: f32,
+        mass: f32,
+        layers: u8,
+        yields: Yields,
+        foresight: f32,
     }
 
     pub(crate) fn check(&self, dt: f32, space: &Space<D>) -> Result<()> {
         check_limit("max_speed", self.max_speed)?;
         check_amount("min_speed", self.min_speed)?;
         check_limit("max_accel", self.max_accel)?;
+        check_limit("max_brake", self.max_brake.unwrap_or(0.0))?;
+        check_amount("radius", self.radius)?;
+        check_between("mass", self.mass, 1.0 / limits::MAGNITUDE, limits::MAGNITUDE)?;
+        check_amount("foresight", self.foresight.unwrap_or(0.0))?;
         check_amount("drag", self.drag)?;
         check_limit("turn_rate", self.turn_rate)?;
         check_amount("turn_radius", self.turn_radius)?;
@@ -87,6 +134,7 @@ impl<const D: usize> Kind<D> {
             let remedy = format!("keep it at or below the `max_speed` of {}", self.max_speed);
             return Err(Error::invalid("min_speed", self.min_speed, remedy));
         }
+        self.lock.as_ref().map_or(Ok(()), |lock| lock.check(space))?;
         self.boids.as_ref().map_or(Ok(()), |boids| boids.check(dt, space))
     }
 }

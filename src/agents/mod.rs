@@ -3,17 +3,23 @@
 mod boids;
 mod column;
 mod kind;
+mod lock_on;
 mod registry;
 mod rows;
+mod scale;
 mod spawn;
+mod status;
 mod tuning;
 
 pub use boids::{Boids, Solver};
-pub(crate) use column::{JOB, VectorColumn, point_at};
-pub use kind::{Kind, KindId};
+pub(crate) use column::{JOB, VectorColumn, point_at, set_point};
+pub use kind::{Kind, KindId, Yields};
+pub use lock_on::{LockOn, Priority};
 pub use registry::AgentId;
 pub(crate) use registry::Registry;
 pub(crate) use rows::{Row, Rows};
-pub(crate) use spawn::check_box;
+pub use scale::Scale;
 pub use spawn::{Scatter, Spawn};
-pub(crate) use tuning::Tuning;
+pub(crate) use spawn::{check_box, check_position};
+pub(crate) use status::Status;
+pub(crate) use tuning::{Body, Tuning};

@@ -29,6 +29,9 @@ impl fmt::Display for AgentId {
 /// The row of a slot whose agent is gone.
 const NO_ROW: u32 = u32::MAX;
 
+/// The row of a slot whose agent is out of the world for a while.
+const STOWED: u32 = u32::MAX - 1;
+
 /// The cold state of every agent, one slot each, in id order. A despawn leaves an empty slot
 /// until [`Registry::compact`].
 #[derive(Default)]
@@ -53,7 +56,7 @@ impl Registry {
     #[inline]
     pub fn row_at(&self, slot: u32) -> Option<usize> {
         let row = self.rows[slot as usize];
-        (row != NO_ROW).then_some(row as usize)
+        (row < STOWED).then_some(row as usize)
     }
 
     pub fn slot(&self, id: AgentId) -> Option<u32> {
@@ -65,12 +68,16 @@ impl Registry {
     }
 
     pub fn row(&self, id: AgentId) -> Result<usize> {
-        self.slot(id).and_then(|slot| self.row_at(slot)).ok_or_else(|| id.stale())
+        let slot = self.slot(id).ok_or_else(|| id.stale())?;
+        self.row_at(slot).ok_or_else(|| match self.rows[slot as usize] {
+            STOWED => Error::Stowed { id: id.0 },
+            _ => id.stale(),
+        })
     }
 
     /// The row of every agent, in id order.
     pub fn rows(&self) -> impl Iterator<Item = usize> + Clone {
-        self.rows.iter().filter(|&&row| row != NO_ROW).map(|&row| row as usize)
+        self.rows.iter().filter(|&&row| row < STOWED).map(|&row| row as usize)
     }
 
     /// Gives out the next id, and returns its slot.
@@ -85,6 +92,10 @@ impl Registry {
     pub fn remove(&mut self, slot: u32) {
         self.rows[slot as usize] = NO_ROW;
         self.empty += 1;
+    }
+
+    pub fn stow(&mut self, slot: u32) {
+        self.rows[slot as usize] = STOWED;
     }
 
     /// Notes that the agents in `slots` now fill the rows from `first` on.
@@ -102,11 +113,15 @@ impl Registry {
         }
         let mut kept = 0;
         for slot in 0..self.ids.len() {
-            let Some(row) = self.row_at(slot as u32) else { continue };
+            if self.rows[slot] == NO_ROW {
+                continue;
+            }
+            if let Some(row) = self.row_at(slot as u32) {
+                slots[row] = kept as u32;
+            }
             self.ids[kept] = self.ids[slot];
             self.rows[kept] = self.rows[slot];
             self.tags[kept] = self.tags[slot];
-            slots[row] = kept as u32;
             kept += 1;
         }
         self.ids.truncate(kept);

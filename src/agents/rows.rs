@@ -1,5 +1,6 @@
 //! The hot state of every agent, as structure-of-arrays. The index decides the order of the rows.
 
+use super::Status;
 use super::column::{Bits, Column, JOB, VectorColumn};
 use crate::exec::Crew;
 use crate::math::Point;
@@ -26,6 +27,12 @@ pub(crate) struct Rows<const D: usize> {
     pub team: Column<u32>,
     /// The agent's place in the registry. Slots are in id order, so they break ties as ids do.
     pub slot: Column<u32>,
+    /// Whether the next three columns exist. A plain flock does without them.
+    extended: bool,
+    pub status: Column<Status>,
+    pub radius: Column<f32>,
+    /// A digest of the goal at which it has settled, or zero.
+    pub site: Column<u32>,
     /// What a reordering is gathered into.
     spare: Column<u32>,
 }
@@ -36,11 +43,22 @@ impl<const D: usize> Rows<D> {
         self.len
     }
 
+    pub fn is_extended(&self) -> bool {
+        self.extended
+    }
+
+    pub fn extend(&mut self) {
+        self.extended = true;
+        self.resize(self.len);
+    }
+
     fn columns(&mut self) -> impl Iterator<Item = Bits<'_>> {
+        let extension = [self.status.bits_mut(), self.radius.bits_mut(), self.site.bits_mut()];
         [&mut self.position, &mut self.previous, &mut self.velocity, &mut self.heading]
             .into_iter()
             .flat_map(|vectors| vectors.0.iter_mut().map(Column::bits_mut))
             .chain([&mut self.kind, &mut self.team, &mut self.slot].map(Column::bits_mut))
+            .chain(self.extended.then_some(extension).into_iter().flatten())
     }
 
     fn resize(&mut self, len: usize) {
@@ -61,6 +79,12 @@ impl<const D: usize> Rows<D> {
         self.kind[row] = new.kind;
         self.team[row] = new.team;
         self.slot[row] = slot;
+    }
+
+    pub fn get(&self, row: usize) -> Row<D> {
+        let [position, velocity, heading] =
+            [&self.position, &self.velocity, &self.heading].map(|column| column.get(row));
+        Row { position, velocity, heading, kind: self.kind[row], team: self.team[row] }
     }
 
     /// Removes `row` by moving the last row into its place.

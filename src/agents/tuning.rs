@@ -1,6 +1,6 @@
 //! A kind's settings in the form that the passes use: flat, finite, and scaled to one step.
 
-use super::{Boids, Kind, Solver};
+use super::{Boids, Kind, LockOn, Solver, Status, Yields};
 use crate::limits;
 use crate::math::exact_sum::scale_for;
 use crate::math::{Point, Space, Vector};
@@ -13,11 +13,14 @@ pub(crate) struct Tuning<const D: usize> {
     pub min_speed: f32,
     pub max_speed: f32,
     pub max_accel: f32,
+    pub max_brake: f32,
     /// The part of the velocity that drag leaves after a step.
     pub drag_factor: f32,
     /// Radians a step.
     pub max_turn: f32,
     pub turn_radius: f32,
+    pub lock: Option<LockOn>,
+    pub body: Body,
 
     /// Negative for a kind without boids rules.
     pub range: f32,
@@ -50,6 +53,9 @@ impl<const D: usize> Tuning<D> {
             min_speed: kind.min_speed,
             max_speed: kind.max_speed.min(limits::MAGNITUDE),
             max_accel: kind.max_accel.min(ANY_ACCEL),
+            max_brake: kind.max_brake.unwrap_or(kind.max_accel).min(ANY_ACCEL),
+            lock: kind.lock.clone(),
+            body: Body::new(kind, dt),
             drag_factor: libm::expf(-kind.drag * dt),
             max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
             turn_radius: kind.turn_radius,
@@ -68,5 +74,49 @@ impl<const D: usize> Tuning<D> {
 
     pub fn flocks(&self) -> bool {
         self.range >= 0.0
+    }
+}
+
+/// The settings of a kind's body.
+#[derive(Debug, Clone)]
+pub(crate) struct Body {
+    pub radius: f32,
+    pub mass: f32,
+    pub yields: Yields,
+    /// Its layers, and whether it is firm.
+    pub status: Status,
+    /// A body within this of its edge may be touched during the step.
+    pub margin: f32,
+    /// The furthest that contacts move it in a step.
+    pub most_push: f32,
+    pub foresight: f32,
+    /// The seconds that it takes to go one radius, or one step if that is longer.
+    pub beat: f32,
+    /// The seconds that it keeps behind the body ahead.
+    pub headway: f32,
+}
+
+impl Body {
+    fn new<const D: usize>(kind: &Kind<D>, dt: f32) -> Self {
+        let radius = kind.radius;
+        let speed = if kind.max_speed < limits::MAGNITUDE { kind.max_speed } else { radius / dt };
+        let brake = kind.max_brake.unwrap_or(kind.max_accel).max(1e-9);
+        let turning = kind.turn_radius.max(speed / kind.turn_rate.max(1e-9));
+        let reacting = (speed * speed / (2.0 * brake)).max(turning).max(2.0 * speed * dt);
+        let foresight = (crate::knob(0, 3.0) * radius + reacting).min(16.0 * radius);
+        let beat = (radius / speed.max(1e-9)).max(dt);
+        let solid = Status::layers(kind.layers)
+            .with(Status::FIRM, kind.yields == Yields::Never || kind.max_speed == 0.0);
+        Self {
+            radius,
+            mass: kind.mass,
+            yields: kind.yields,
+            status: if radius > 0.0 { solid } else { Status::NONE },
+            margin: (2.0 * speed * dt).clamp(0.2 * radius, 2.0 * radius),
+            most_push: 0.95 * speed * dt,
+            foresight: kind.foresight.unwrap_or(foresight),
+            beat,
+            headway: (crate::knob(1, 1.0) * beat).max(0.5 * speed / brake).min(8.0 * beat),
+        }
     }
 }

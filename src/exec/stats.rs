@@ -29,8 +29,12 @@ macro_rules! passes {
 passes! {
     /// Brings the spatial index up to date, rebuilds included.
     Index = "index",
+    /// Keeps, loses and acquires targets.
+    Lock = "lock",
     /// Lists the agents that may be in range of each tile.
     Neighbours = "neighbours",
+    /// Foresees collisions between bodies.
+    Avoidance = "avoidance",
     /// The cohesion and alignment offsets, which share one sum over flockmates.
     CohesionAlignment = "cohesion_alignment",
     /// The separation offset.
@@ -45,6 +49,12 @@ passes! {
     Limits = "limits",
     /// Moves agents, and wraps or bounces them.
     Move = "move",
+    /// Moves the units that are under orders, within their limits.
+    Orders = "orders",
+    /// Pushes overlapping bodies apart.
+    Contacts = "contacts",
+    /// Puts the step's events in order.
+    Events = "events",
 }
 
 impl fmt::Display for Pass {
@@ -64,6 +74,8 @@ pub struct StepStats {
     pub(crate) neighbours: u64,
     pub(crate) pairs_tested: u64,
     pub(crate) rebuilt: bool,
+    pub(crate) contacts: u64,
+    pub(crate) awake: usize,
 }
 
 impl StepStats {
@@ -85,6 +97,16 @@ impl StepStats {
     /// The mean number of candidates that each agent was tested against to find its neighbours.
     pub fn pairs_tested(&self) -> f64 {
         self.pairs_tested as f64 / self.agents.max(1) as f64
+    }
+
+    /// How many times a body was found touching another. A pair that is awake counts twice.
+    pub fn contacts(&self) -> u64 {
+        self.contacts
+    }
+
+    /// How many bodies and units under orders were awake.
+    pub fn awake(&self) -> usize {
+        self.awake
     }
 
     /// Whether the index was built afresh, and not only refitted.
@@ -118,6 +140,7 @@ impl Stopwatch {
         for job in jobs {
             self.stats.neighbours += job.neighbours;
             self.stats.pairs_tested += job.pairs_tested;
+            self.stats.contacts += job.contacts;
             spent.iter_mut().zip(job.times).for_each(|(sum, time)| *sum += time);
         }
         let total: Duration = spent.iter().sum();

@@ -88,6 +88,11 @@ impl Crew {
         self.parallel
     }
 
+    /// The same crew, or the caller alone if there are too few `items` to be worth sharing.
+    pub fn for_work(self, items: usize) -> Self {
+        Self { parallel: self.parallel && items >= FEWEST_AGENTS_TO_SHARE }
+    }
+
     /// Runs every job, and returns their results in the jobs' order.
     pub fn map<J: Send, R: Send>(
         self,

@@ -69,6 +69,11 @@ impl Node {
         Self { value, source: source.clone(), line }
     }
 
+    /// Where this value is, without what it holds.
+    pub fn place(&self) -> Self {
+        Self { value: Value::Flag(true), source: self.source.clone(), line: self.line }
+    }
+
     /// An error at this value.
     pub fn error(&self, cause: impl ToString) -> FileError {
         FileError::new(&self.source, self.line, cause)

@@ -2,6 +2,7 @@
 
 mod document;
 mod error;
+mod events;
 mod scenario;
 mod section;
 mod table;
@@ -9,5 +10,6 @@ mod text;
 mod trajectory;
 
 pub use error::FileError;
+pub use events::EventWriter;
 pub use scenario::{Run, Scenario};
 pub use trajectory::TrajectoryWriter;

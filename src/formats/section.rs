@@ -41,7 +41,7 @@ macro_rules! whole_number {
         }
     )+};
 }
-whole_number!(u16, u32, u64);
+whole_number!(u8, u16, u32, u64);
 
 impl FromNode<'_> for bool {
     fn expected() -> String {
@@ -198,6 +198,14 @@ impl<'a> Section<'a> {
             Some(key) => {
                 Err(self.at(key).error(format!("`{key}` does not go with `{chosen}`: remove it")))
             }
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses any of `keys`, which have no effect without `missing`.
+    pub fn needs(self, keys: &[&str], missing: &str) -> Result<(), FileError> {
+        match keys.iter().find(|key| self.node(key).is_some()) {
+            Some(key) => Err(self.at(key).error(format!("`{key}` needs `{missing}` beside it"))),
             None => Ok(()),
         }
     }

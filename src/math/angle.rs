@@ -4,7 +4,11 @@ use super::Point;
 
 /// The unit vector at `angle` in the xy plane.
 pub(crate) fn direction<const D: usize>(angle: f32) -> Point<D> {
-    let (sin, cos) = libm::sincos(f64::from(angle));
+    direction_exactly(angle.into())
+}
+
+pub(crate) fn direction_exactly<const D: usize>(angle: f64) -> Point<D> {
+    let (sin, cos) = libm::sincos(angle);
     Point::flat(cos as f32, sin as f32)
 }
 

@@ -58,6 +58,16 @@ pub(crate) fn first_lanes<S: Simd>(simd: S, count: usize) -> Mask<S> {
     lane_numbers(simd).simd_lt(count.min(MAX_LANES) as i32)
 }
 
+/// The numbers of the bits that are set.
+#[inline(always)]
+pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> {
+    (0..lanes.count_ones()).map(move |_| {
+        let lane = lanes.trailing_zeros() as usize;
+        lanes &= lanes - 1;
+        lane
+    })
+}
+
 impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn splat(simd: S, value: f32) -> Self {

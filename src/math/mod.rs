@@ -4,6 +4,8 @@ pub(crate) mod angle;
 mod dimension;
 pub(crate) mod exact_sum;
 pub(crate) mod lanes;
+pub mod motion;
+pub(crate) mod pace;
 pub(crate) mod random;
 mod real;
 mod space;

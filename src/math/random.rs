@@ -7,6 +7,8 @@ use super::{Point, Vector};
 pub(crate) enum Purpose {
     Scatter = 1,
     Parting = 2,
+    #[cfg(feature = "formats")]
+    Goal = 3,
 }
 
 /// A short stream of SplitMix64 numbers.

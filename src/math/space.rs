@@ -102,6 +102,14 @@ impl<const D: usize> Space<D> {
         (position, mirror)
     }
 
+    /// The nearest place to `position` at which an agent can stand.
+    pub fn nearest_inside(&self, mut position: Point<D>) -> Point<D> {
+        if let (Boundary::Bounce, Some(size)) = (self.boundary, self.size) {
+            (0..D).for_each(|axis| position[axis] = position[axis].clamp(0.0, size[axis]));
+        }
+        self.confine(position).0
+    }
+
     /// Whether an agent can stand at `position`, once it is wrapped.
     pub fn admits(&self, position: Point<D>) -> bool {
         match (self.boundary, self.size) {

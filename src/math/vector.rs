@@ -106,6 +106,12 @@ impl<const D: usize> Point<D> {
     }
 }
 
+impl<const D: usize> Default for Point<D> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<T, const D: usize> Index<usize> for Vector<T, D> {
     type Output = T;
     #[inline(always)]

@@ -1,13 +1,20 @@
 //! The `index` pass: follows the agents to where they are, and reorders the rows when asked.
 
 use super::State;
+use crate::agents::Tuning;
 use crate::exec::{Crew, Isa};
-use crate::spatial::{Scene, SpatialIndex};
+use crate::spatial::SpatialIndex;
 
 /// The shortest distance within which some kind looks for neighbours, if any does.
-pub(super) fn typical_reach<const D: usize>(state: &State<D>) -> Option<f32> {
-    let flocks = state.present().filter(|kind| kind.flocks());
-    flocks.map(|kind| kind.range.max(kind.separation_range)).reduce(f32::min)
+pub(super) fn typical_reach<const D: usize>(state: &State<D>, acquiring: bool) -> Option<f32> {
+    let reaches = |kind: &Tuning<D>| {
+        [
+            kind.flocks().then_some(kind.range.max(kind.separation_range)),
+            (kind.body.radius > 0.0).then_some(kind.body.radius + kind.body.foresight),
+            kind.lock.as_ref().filter(|_| acquiring).map(|lock| lock.range),
+        ]
+    };
+    state.present().flat_map(reaches).flatten().reduce(f32::min)
 }
 
 /// Returns whether the rows were reordered.
@@ -18,13 +25,10 @@ pub(super) fn update<const D: usize>(
     isa: Isa,
     crew: Crew,
 ) -> bool {
-    let State { rows, registry, space, .. } = state;
     let mut reordered = false;
-    loop {
-        let scene = Scene { positions: rows.position.axes(), len: rows.len(), space, isa };
-        let Some(order) = index.update(scene, reach, crew) else { return reordered };
-        rows.reorder(order, crew);
-        registry.place(0, &rows.slot[..rows.len()]);
+    while let Some(order) = index.update(state.scene(isa), reach, crew) {
+        state.reorder(order, crew);
         reordered = true;
     }
+    reordered
 }

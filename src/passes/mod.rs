@@ -1,17 +1,11 @@
 //! The stages of a step, one file each. `pipeline` puts them in order.
 
-mod cohesion_alignment;
-mod drag;
 mod flock;
-mod goal;
 mod index;
-mod job;
-mod limits;
-mod movement;
 mod pipeline;
-mod separation;
-mod solve;
 mod state;
+mod units;
 
 pub(crate) use pipeline::Pipeline;
 pub(crate) use state::State;
+pub(crate) use units::{Gait, Viewer};

@@ -5,7 +5,10 @@ use std::any::Any;
 use super::State;
 use super::flock::Flock;
 use super::index;
+use super::units::Units;
+use crate::agents::Status;
 use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Workers};
+use crate::orders::Event;
 use crate::spatial::{Index, SpatialIndex};
 
 /// The means of stepping: threads, index and working memory. None of it can reach a result.
@@ -13,19 +16,25 @@ pub(crate) struct Pipeline<const D: usize> {
     pub workers: Workers,
     pub isa: Isa,
     pub stats: StepStats,
+    /// What the last step reported.
+    pub events: Vec<Event>,
     stages: Stages<D>,
 }
 
 struct Stages<const D: usize> {
     index: SpatialIndex<D>,
     flock: Flock<D>,
+    units: Units<D>,
 }
 
 impl<const D: usize> Pipeline<D> {
     pub fn new(workers: Workers, isa: Isa, index: Index) -> Self {
-        let stages =
-            Stages { index: SpatialIndex::new(index), flock: Flock::new(workers.threads()) };
-        Self { workers, isa, stats: StepStats::default(), stages }
+        let stages = Stages {
+            index: SpatialIndex::new(index),
+            flock: Flock::new(workers.threads()),
+            units: Units::new(workers.threads()),
+        };
+        Self { workers, isa, stats: StepStats::default(), events: Vec::new(), stages }
     }
 
     pub fn step(&mut self, state: &mut State<D>) {
@@ -39,6 +48,13 @@ impl<const D: usize> Pipeline<D> {
             self.workers
                 .run(state.rows.len(), |crew| self.stages.run(state, self.isa, crew, &mut watch));
         }
+        self.events.clear();
+        if !state.events.is_empty() {
+            // A stable sort leaves each agent's events in the order in which they happened.
+            std::mem::swap(&mut self.events, &mut state.events);
+            self.events.sort_by_key(|event| event.agent);
+            watch.lap(Pass::Events);
+        }
         state.steps += 1;
         self.stats = watch.stats;
     }
@@ -46,11 +62,34 @@ impl<const D: usize> Pipeline<D> {
 
 impl<const D: usize> Stages<D> {
     fn run(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
-        if let Some(reach) = index::typical_reach(state) {
+        let flags = state
+            .rows
+            .status
+            .iter()
+            .take(state.rows.len())
+            .fold(Status::NONE, |all, &status| all | status);
+        if let Some(reach) = index::typical_reach(state, flags.has(Status::AUTO_LOCK)) {
             watch.stats.rebuilt = index::update(&mut self.index, state, reach, isa, crew);
             watch.lap(Pass::Index);
         }
-        self.flock.run(state, &self.index, isa, crew, watch);
+        let (index, units) = (&self.index, &mut self.units);
+        let (bodies, led) = (flags.has(Status::LAYERS), flags.has(Status::LED | Status::KNOCKED));
+        if flags.has(Status::LOCKED | Status::AUTO_LOCK | Status::CHASING) {
+            units.lock(state, index, isa, crew, watch);
+        }
+        if bodies || led {
+            units.muster(state, isa, crew, watch);
+        }
+        if bodies {
+            units.avoid(state, index, isa, crew, watch);
+        }
+        self.flock.run(state, index, isa, crew, watch);
+        if bodies || led {
+            units.follow_orders(state, crew, watch);
+        }
+        if bodies {
+            units.part(state, crew, watch);
+        }
     }
 }
 

@@ -1,7 +1,10 @@
 //! Everything that a step reads and writes.
 
-use crate::agents::{Kind, Registry, Rows, Tuning};
+use crate::agents::{Kind, Registry, Row, Rows, Status, Tuning};
+use crate::exec::{Crew, Isa};
 use crate::math::Space;
+use crate::orders::{Event, Teams, Unit};
+use crate::spatial::Scene;
 
 pub(crate) struct State<const D: usize> {
     pub space: Space<D>,
@@ -15,7 +18,14 @@ pub(crate) struct State<const D: usize> {
     /// How many agents there are of each of `kinds`.
     pub populations: Vec<usize>,
     pub rows: Rows<D>,
+    /// One for each row, once the rows are extended.
+    pub units: Vec<Unit<D>>,
     pub registry: Registry,
+    pub teams: Teams,
+    /// Orders given so far.
+    pub orders: u64,
+    /// What has happened since the last step ended.
+    pub events: Vec<Event>,
 }
 
 impl<const D: usize> State<D> {
@@ -29,7 +39,11 @@ impl<const D: usize> State<D> {
             tunings: Vec::new(),
             populations: Vec::new(),
             rows: Rows::default(),
+            units: Vec::new(),
             registry: Registry::default(),
+            teams: Teams::default(),
+            orders: 0,
+            events: Vec::new(),
         }
     }
 
@@ -37,5 +51,108 @@ impl<const D: usize> State<D> {
     pub fn present(&self) -> impl Iterator<Item = &Tuning<D>> {
         let populated = self.tunings.iter().zip(&self.populations).filter(|(_, count)| **count > 0);
         populated.map(|(tuning, _)| tuning)
+    }
+
+    pub fn has_bodies(&self) -> bool {
+        self.present().any(|kind| kind.body.radius > 0.0)
+    }
+
+    #[inline]
+    pub fn tuning(&self, row: usize) -> &Tuning<D> {
+        &self.tunings[self.rows.kind[row] as usize]
+    }
+
+    #[inline]
+    pub fn status(&self, row: usize) -> Status {
+        self.rows.status.get(row).copied().unwrap_or_default()
+    }
+
+    /// The agents where they are now.
+    pub fn scene(&self, isa: Isa) -> Scene<'_, D> {
+        let radii = self.has_bodies().then_some(&*self.rows.radius);
+        Scene {
+            positions: self.rows.position.axes(),
+            radii,
+            len: self.rows.len(),
+            space: &self.space,
+            isa,
+        }
+    }
+
+    /// Gives every agent the state that orders, locks and bodies need.
+    pub fn extend(&mut self) {
+        if !self.rows.is_extended() {
+            self.rows.extend();
+            self.units.resize_with(self.rows.len(), Unit::default);
+        }
+    }
+
+    /// Changes a unit between steps, and wakes it.
+    pub fn edit<R>(
+        &mut self,
+        row: usize,
+        change: impl FnOnce(&mut Unit<D>, &mut Status, &mut Vec<Event>) -> R,
+    ) -> R {
+        self.extend();
+        let (rows, unit) = (&mut self.rows, &mut self.units[row]);
+        let result = change(unit, &mut rows.status[row], &mut self.events);
+        let body = &self.tunings[rows.kind[row] as usize].body;
+        let status = unit.status(rows.status[row]).with(Status::LAYERS | Status::FIRM, false);
+        rows.status[row] = status | body.status | Status::STIRRED | Status::JOLTED;
+        rows.radius[row] = body.radius;
+        rows.site[row] = unit.site();
+        result
+    }
+
+    /// Has the agents that pass `test` take up changed settings.
+    pub fn wake(&mut self, test: impl Fn(&Self, usize) -> bool) {
+        if self.rows.is_extended() || self.has_bodies() {
+            for row in 0..self.rows.len() {
+                if test(self, row) {
+                    self.edit(row, |_, _, _| ());
+                }
+            }
+        }
+    }
+
+    pub fn push(&mut self, new: Row<D>, slot: u32) {
+        let row = self.rows.len();
+        if self.tunings[new.kind as usize].body.radius > 0.0 {
+            self.extend();
+        }
+        self.rows.push(new, slot);
+        self.populations[new.kind as usize] += 1;
+        if self.rows.is_extended() {
+            self.units.push(Unit::default());
+            self.edit(row, |_, status, _| *status = Status::NONE);
+        }
+    }
+
+    /// Takes a row out, and cancels its orders.
+    pub fn remove(&mut self, row: usize) -> Unit<D> {
+        let mut unit =
+            if self.rows.is_extended() { self.units.swap_remove(row) } else { Unit::default() };
+        unit.cancel_all(self.registry.id(self.rows.slot[row]), &mut self.events);
+        self.populations[self.rows.kind[row] as usize] -= 1;
+        self.rows.swap_remove(row);
+        if row < self.rows.len() {
+            self.registry.place(row, &self.rows.slot[row..=row]);
+        }
+        unit
+    }
+
+    /// Moves row `order[i]` to row `i`.
+    pub fn reorder(&mut self, order: &[u32], crew: Crew) {
+        self.rows.reorder(order, crew);
+        self.registry.place(0, &self.rows.slot[..self.rows.len()]);
+        // Units are large, so they go round the permutation's cycles and need no second copy.
+        let mut placed = vec![false; self.units.len()];
+        for start in 0..self.units.len() {
+            let mut row = start;
+            while !std::mem::replace(&mut placed[row], true) && order[row] as usize != start {
+                self.units.swap(row, order[row] as usize);
+                row = order[row] as usize;
+            }
+        }
     }
 }

@@ -14,6 +14,8 @@ pub(crate) const BLOCK: usize = 16;
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a, const D: usize> {
     pub positions: [&'a [f32]; D],
+    /// If there are bodies, their radii. A reach then counts from edge to edge.
+    pub radii: Option<&'a [f32]>,
     pub len: usize,
     pub space: &'a Space<D>,
     pub isa: Isa,
@@ -24,10 +26,18 @@ pub(crate) struct Scene<'a, const D: usize> {
 pub(crate) struct Reach {
     pub far: f32,
     pub near: f32,
+    /// One bit for each row that asks.
+    pub lanes: u16,
 }
 
 impl Reach {
-    pub const NONE: Self = Self { far: -1.0, near: -1.0 };
+    pub const NONE: Self = Self { far: -1.0, near: -1.0, lanes: 0 };
+
+    /// A reach of `far` for one more lane.
+    #[inline(always)]
+    pub fn and(self, lane: usize, far: f32) -> Self {
+        self.union(Self { far, near: -1.0, lanes: 1 << lane })
+    }
 
     #[inline(always)]
     pub fn longest(self) -> f32 {
@@ -36,11 +46,15 @@ impl Reach {
 
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
-        Self { far: self.far.max(other.far), near: self.near.max(other.near) }
+        Self {
+            far: self.far.max(other.far),
+            near: self.near.max(other.near),
+            lanes: self.lanes | other.lanes,
+        }
     }
 }
 
-/// The candidates of one tile: rows in any order, each once, the tile's own among them.
+/// The candidates of one tile: rows in any order, each once, those that asked among them.
 #[derive(Clone, Copy)]
 pub(crate) struct TileCandidates<'a, const D: usize> {
     pub far: &'a [u32],

@@ -44,7 +44,8 @@ impl FromStr for Index {
 
 pub(crate) enum SpatialIndex<const D: usize> {
     Tiles(Box<Tiles<D>>),
-    Kiddo(Box<KdTree<D>>),
+    /// The tree, and the largest radius in it.
+    Kiddo(Box<KdTree<D>>, f32),
     Brute,
 }
 
@@ -52,7 +53,7 @@ impl<const D: usize> SpatialIndex<D> {
     pub fn new(index: Index) -> Self {
         match index {
             Index::Tiles => Self::Tiles(Box::default()),
-            Index::Kiddo => Self::Kiddo(Box::default()),
+            Index::Kiddo => Self::Kiddo(Box::default(), 0.0),
             Index::Brute => Self::Brute,
         }
     }
@@ -64,7 +65,10 @@ impl<const D: usize> SpatialIndex<D> {
     pub fn update(&mut self, scene: Scene<'_, D>, reach: f32, crew: Crew) -> Option<&[u32]> {
         match self {
             Self::Tiles(tiles) => return tiles.update(scene, reach, crew),
-            Self::Kiddo(tree) => {
+            Self::Kiddo(tree, largest) => {
+                *largest = scene
+                    .radii
+                    .map_or(0.0, |radii| radii[..scene.len].iter().copied().fold(0.0, f32::max));
                 **tree =
                     KdTree::new((0..scene.len).map(|row| point_at(&scene.positions, row)), crew);
             }
@@ -85,14 +89,18 @@ impl<const D: usize> SpatialIndex<D> {
         let seam = [scene.space.wraps(); D];
         match self {
             Self::Tiles(tiles) => tiles.find(scene, first, reach, out),
-            Self::Kiddo(tree) => {
+            Self::Kiddo(tree, largest) => {
                 let width = scene.isa.width();
                 let mut found = Vec::new();
                 for (start, reach) in (first..).step_by(width).zip(reach) {
                     found.clear();
-                    for row in (start..scene.len).take(width).filter(|_| reach.longest() >= 0.0) {
+                    for row in (start..scene.len).take(width).filter(|row| {
+                        reach.longest() >= 0.0 && reach.lanes >> (row - start) & 1 == 1
+                    }) {
                         let centre = point_at(&scene.positions, row);
-                        tree.around(scene.space, centre, reach.longest(), |row| found.push(row));
+                        let radius =
+                            reach.longest() + scene.radii.map_or(0.0, |radii| radii[row] + largest);
+                        tree.around(scene.space, centre, radius, |row| found.push(row));
                     }
                     found.sort_unstable();
                     found.dedup();

@@ -1,18 +1,25 @@
 //! The public world: agents and settings in, a step, views out.
 
 mod clock;
+mod edits;
 mod hash;
+mod lock_on;
+mod orders;
 mod population;
 mod query;
 mod setup;
 mod view;
 
+use std::collections::BTreeMap;
+
 pub use self::clock::Clock;
+use self::edits::Stowed;
+pub use self::lock_on::Candidate;
 use self::query::QueryCache;
 pub use self::query::{Neighbour, Query};
 pub use self::setup::{Execution, Settings};
 pub use self::view::{Agent, Columns, Instance};
-use crate::agents::{Kind, KindId, Tuning};
+use crate::agents::{AgentId, Kind, KindId, Tuning};
 use crate::error::{Error, Result};
 use crate::exec::{SimdLevel, StepStats};
 use crate::limits;
@@ -27,6 +34,9 @@ pub struct World<const D: usize> {
     state: State<D>,
     pipeline: Pipeline<D>,
     queries: QueryCache<D>,
+    stowed: BTreeMap<AgentId, Stowed<D>>,
+    /// For each goal given since the last step, the last agent sent there and the room that all need.
+    converging: BTreeMap<[u32; D], (AgentId, f64)>,
 }
 
 /// A world on a plane.
@@ -48,7 +58,14 @@ where
     pub fn with_execution(settings: Settings<D>, execution: Execution) -> Result<Self> {
         let state = settings.to_state()?;
         let pipeline = execution.start()?;
-        Ok(Self { settings, state, pipeline, queries: QueryCache::default() })
+        Ok(Self {
+            settings,
+            state,
+            pipeline,
+            queries: QueryCache::default(),
+            stowed: BTreeMap::new(),
+            converging: BTreeMap::new(),
+        })
     }
 }
 
@@ -57,6 +74,7 @@ impl<const D: usize> World<D> {
     pub fn step(&mut self) {
         self.pipeline.step(&mut self.state);
         self.queries.clear();
+        self.converging.clear();
     }
 
     /// How many steps have been taken.
@@ -115,6 +133,7 @@ impl<const D: usize> World<D> {
         kind.check(state.dt, &state.space)?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
+        state.wake(|state, row| state.rows.kind[row] as usize == id.index());
         Ok(())
     }
 }

@@ -18,7 +18,8 @@ impl<const D: usize> World<D> {
 
     /// The id of the agent with this [`number`](AgentId::number), if it has not been despawned.
     pub fn id(&self, number: u64) -> Result<AgentId> {
-        self.state.registry.row(AgentId(number)).map(|_| AgentId(number))
+        let id = AgentId(number);
+        if self.stowed.contains_key(&id) { Ok(id) } else { self.state.registry.row(id).map(|_| id) }
     }
 
     /// Adds an agent.
@@ -47,12 +48,13 @@ impl<const D: usize> World<D> {
             .collect()
     }
 
-    /// Removes an agent for good.
+    /// Removes an agent for good, and cancels its orders.
     pub fn despawn(&mut self, id: AgentId) -> Result<()> {
-        let row = self.state.registry.row(id)?;
-        let slot = self.state.rows.slot[row];
-        self.remove_row(row);
         let state = &mut self.state;
+        let slot = state.registry.slot(id).ok_or_else(|| id.stale())?;
+        if self.stowed.remove(&id).is_none() {
+            state.remove(state.registry.row(id)?);
+        }
         state.registry.remove(slot);
         if state.registry.compact(&mut state.rows.slot) {
             self.queries.clear();
@@ -75,8 +77,8 @@ impl<const D: usize> World<D> {
         spawn.to_row(&self.state.space)
     }
 
-    fn check_room(&self, count: usize) -> Result<()> {
-        if count > limits::AGENTS - self.len() {
+    pub(crate) fn check_room(&self, count: usize) -> Result<()> {
+        if count > limits::AGENTS - self.len() - self.stowed.len() {
             let remedy = format!("a world holds at most {} agents", limits::AGENTS);
             return Err(Error::invalid("count", count, remedy));
         }
@@ -86,19 +88,9 @@ impl<const D: usize> World<D> {
     fn insert(&mut self, row: Row<D>, tag: u64) -> AgentId {
         let state = &mut self.state;
         let slot = state.registry.add(state.rows.len(), tag);
-        state.rows.push(row, slot);
-        state.populations[row.kind as usize] += 1;
+        state.push(row, slot);
         self.queries.note_change(slot);
         state.registry.id(slot)
-    }
-
-    fn remove_row(&mut self, row: usize) {
-        let state = &mut self.state;
-        state.populations[state.rows.kind[row] as usize] -= 1;
-        state.rows.swap_remove(row);
-        if row < state.rows.len() {
-            state.registry.place(row, &state.rows.slot[row..=row]);
-        }
     }
 }
 

@@ -53,6 +53,12 @@ impl<const D: usize> World<D> {
     pub fn query(&self) -> Query<'_, D, impl Fn(Agent<'_, D>) -> bool> {
         Query { world: self, keep: |_: Agent<'_, D>| true }
     }
+
+    /// Visits each row that may be within `radius`, once.
+    pub(super) fn visit_near(&self, centre: Point<D>, radius: f32, mut visit: impl FnMut(usize)) {
+        self.query()
+            .visit(self.queries.tree(&self.state), centre, radius, |agent| visit(agent.row));
+    }
 }
 
 impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {

@@ -5,9 +5,10 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 
 use super::World;
-use crate::agents::{AgentId, KindId};
+use crate::agents::{AgentId, KindId, Scale, Status};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
+use crate::orders::{Explanation, Order, OrderId, Unit};
 use crate::passes::State;
 
 /// A view of one agent.
@@ -17,7 +18,7 @@ pub struct Agent<'w, const D: usize> {
     pub(super) row: usize,
 }
 
-impl<const D: usize> Agent<'_, D> {
+impl<'w, const D: usize> Agent<'w, D> {
     /// Its id.
     pub fn id(self) -> AgentId {
         self.state.registry.id(self.state.rows.slot[self.row])
@@ -46,6 +47,35 @@ impl<const D: usize> Agent<'_, D> {
     /// The angle of its [`direction`](Self::direction) about z, in radians from -π to π.
     pub fn heading(self) -> f32 {
         angle::of(self.state.rows.heading.get(self.row))
+    }
+
+    /// The radius of its body, or zero.
+    pub fn radius(self) -> f32 {
+        self.state.tuning(self.row).body.radius
+    }
+
+    /// What is left of the order in hand, then the orders that wait. A move shows the agent's own goal.
+    pub fn orders(self) -> impl Iterator<Item = (OrderId, Order<D>)> + 'w {
+        self.unit().into_iter().flat_map(Unit::orders)
+    }
+
+    /// The agent that it has locked on to.
+    pub fn target(self) -> Option<AgentId> {
+        self.unit()?.lock.target.filter(|&target| self.state.registry.row(target).is_ok())
+    }
+
+    /// The factors on its limits.
+    pub fn scale(self) -> Scale {
+        self.unit().map(Unit::scale).unwrap_or_default()
+    }
+
+    /// Whether it is at rest and costs nothing, until it is touched, ordered or edited.
+    pub fn is_asleep(self) -> bool {
+        self.state.status(self.row).has(Status::ASLEEP)
+    }
+
+    fn unit(self) -> Option<&'w Unit<D>> {
+        self.state.units.get(self.row)
     }
 
     /// Its position, velocity and direction.
@@ -91,6 +121,15 @@ where
     /// The unit vector that it faces along, which it keeps when it stands still.
     pub fn direction(self) -> VecN<D> {
         self.state.rows.heading.get(self.row).to_glam()
+    }
+
+    /// Why it moved as it did in the last step.
+    pub fn explain(self) -> Explanation<VecN<D>> {
+        let vectors = self.unit().map_or([Point::ZERO; 3], |unit| {
+            [unit.wanted, unit.dodge.change(unit.wanted), unit.pushed]
+        });
+        let [wanted, avoidance, pushed] = vectors.map(Point::to_glam);
+        Explanation { wanted, avoidance, pushed, limit: self.unit().and_then(|unit| unit.limit) }
     }
 }
 
@@ -179,7 +218,7 @@ impl<const D: usize> World<D> {
         out.reserve(self.len());
         out.extend(self.agents().map(|agent| Instance {
             position: agent.blended_point(blend).padded(),
-            radius: 0.0,
+            radius: agent.radius(),
             direction: self.state.rows.heading.get(agent.row).padded(),
             kind: agent.kind().0,
             team: agent.team(),

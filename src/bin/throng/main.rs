@@ -3,6 +3,7 @@
 mod failure;
 mod options;
 mod output;
+mod recording;
 mod report;
 mod run;
 mod scenarios;

@@ -1,16 +1,14 @@
 //! `throng run`.
 
 use std::io::Write;
-use std::num::NonZero;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use throng::formats::{Run, TrajectoryWriter};
+use throng::formats::Run;
 
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions};
-use crate::output::Files;
+use crate::recording::{Recording, RecordingOptions};
 use crate::report::Tally;
 
 #[derive(clap::Parser)]
@@ -19,12 +17,8 @@ pub struct Args {
     scenario: ScenarioOptions,
     #[command(flatten)]
     execution: ExecutionOptions,
-    /// Write every agent's state to this file
-    #[arg(long, value_name = "FILE.csv")]
-    out: Option<PathBuf>,
-    /// Keep only step 0, every K-th step and the last in --out
-    #[arg(long, value_name = "K", default_value = "1")]
-    every: NonZero<u64>,
+    #[command(flatten)]
+    recording: RecordingOptions,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -40,30 +34,18 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
 
 fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> Result<(), Failure> {
     let steps = args.scenario.steps.unwrap_or(run.planned_steps());
-    let mut files = Files::new(run.inputs());
-    let mut trajectory = match &args.out {
-        Some(path) => {
-            let writer = TrajectoryWriter::new(files.create("--out", path, "csv")?);
-            Some((path, writer.map_err(|cause| Failure::writing(path, cause))?))
-        }
-        None => None,
-    };
-
+    let mut recording = Recording::start(&args.recording, &run)?;
     let (mut tally, progress) = (Tally::default(), Progress::new(steps));
     for step in 0..=steps {
         if step > 0 {
             run.step()?;
             tally.add(run.world().stats());
         }
-        if let Some((path, writer)) = &mut trajectory
-            && (step % args.every == 0 || step == steps)
-        {
-            writer.write(run.world()).map_err(|cause| Failure::writing(path, cause))?;
-        }
+        recording.add(run.world(), step == steps)?;
         progress.show(step);
     }
     drop(progress);
-    trajectory.map(|(_, writer)| writer.into_inner().finish()).transpose()?;
+    recording.finish()?;
 
     let report = tally.report(
         args.scenario.scenario.display().to_string(),

@@ -6,8 +6,16 @@ macro_rules! scenarios {
     };
 }
 
-pub(super) const SCENARIOS: &[(&str, &str)] =
-    scenarios!["flock", "flock-2d", "flock-3d", "two-species"];
+pub(super) const SCENARIOS: &[(&str, &str)] = scenarios![
+    "flock",
+    "flock-2d",
+    "flock-3d",
+    "two-species",
+    "ring",
+    "field",
+    "group-move",
+    "two-armies"
+];
 
 /// The scenario that a bare table of agents is run in.
 pub(super) const FOR_A_TABLE: &str = include_str!("../../../scenarios/from-table.toml");

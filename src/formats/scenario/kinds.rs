@@ -4,10 +4,29 @@ use super::Stretch;
 use crate::formats::FileError;
 use crate::formats::document::Node;
 use crate::formats::section::Section;
-use crate::{Boids, Kind, Solver, World};
+use crate::{Boids, Kind, LockOn, Priority, Solver, World, Yields};
 
-const KIND_KEYS: &[&str] =
-    &["max_speed", "min_speed", "max_accel", "drag", "turn_rate", "turn_radius", "boids"];
+const KIND_KEYS: &[&str] = &[
+    "max_speed",
+    "min_speed",
+    "max_accel",
+    "max_brake",
+    "drag",
+    "turn_rate",
+    "turn_radius",
+    "radius",
+    "mass",
+    "layers",
+    "yields",
+    "foresight",
+    "boids",
+    "lock",
+];
+const LOCK_KEYS: &[&str] = &["range", "half_angle", "keep_angle", "grace", "priority"];
+const PRIORITIES: &[(&str, Priority)] =
+    &[("ahead", Priority::Ahead), ("nearest", Priority::Nearest)];
+const YIELDS: &[(&str, Yields)] =
+    &[("to_friends", Yields::ToFriends), ("to_all", Yields::ToAll), ("never", Yields::Never)];
 const BOIDS_KEYS: &[&str] = &[
     "range",
     "separation_range",
@@ -52,6 +71,13 @@ fn read_kind<const D: usize>(section: Section<'_>, stretch: Stretch) -> Result<K
     section.fill("drag", &mut kind.drag)?;
     section.fill_degrees("turn_rate", &mut kind.turn_rate)?;
     section.fill("turn_radius", &mut kind.turn_radius)?;
+    section.fill("radius", &mut kind.radius)?;
+    section.fill("mass", &mut kind.mass)?;
+    section.fill("layers", &mut kind.layers)?;
+    kind.max_brake = section.get("max_brake")?;
+    kind.foresight = section.get("foresight")?;
+    kind.yields = section.choice("yields", YIELDS)?.unwrap_or_default();
+    kind.lock = section.section("lock", LOCK_KEYS)?.map(read_lock).transpose()?;
     kind.boids = section
         .section("boids", BOIDS_KEYS)?
         .map(|boids| read_boids(boids, stretch))
@@ -74,4 +100,13 @@ fn read_boids<const D: usize>(
     boids.goal = section.get("goal")?.map(|goal| stretch.apply(goal));
     boids.solver = section.choice("solver", SOLVERS)?.unwrap_or_default();
     Ok(boids)
+}
+
+fn read_lock(section: Section<'_>) -> Result<LockOn, FileError> {
+    let mut lock = LockOn::new(section.require("range")?, std::f32::consts::PI);
+    section.fill_degrees("half_angle", &mut lock.half_angle)?;
+    section.fill_degrees("keep_angle", &mut lock.keep_angle)?;
+    section.fill("grace", &mut lock.grace)?;
+    lock.priority = section.choice("priority", PRIORITIES)?.unwrap_or_default();
+    Ok(lock)
 }

@@ -2,6 +2,8 @@
 
 mod built_in;
 mod kinds;
+mod layouts;
+mod orders;
 mod run;
 mod spawns;
 
@@ -15,7 +17,7 @@ use super::{FileError, text};
 use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
 
 const MOST_MEGABYTES: u64 = 16;
-const TABLES: &[&str] = &["world", "kind", "spawn"];
+const TABLES: &[&str] = &["world", "kind", "spawn", "order"];
 const WORLD_KEYS: &[&str] = &["dimensions", "dt", "steps", "seed", "size", "boundary"];
 const BOUNDARIES: &[(&str, Boundary)] =
     &[("open", Boundary::Open), ("wrap", Boundary::Wrap), ("bounce", Boundary::Bounce)];
@@ -148,11 +150,15 @@ impl Scenario {
             settings.size = section.get("size")?.map(|size| stretch.apply(size));
             settings.boundary = section.choice("boundary", BOUNDARIES)?.unwrap_or_default();
         }
+        let place = self.world_section()?.unwrap_or(root);
         let mut world =
-            World::with_execution(settings, execution).map_err(|error| root.refused(error))?;
+            World::with_execution(settings, execution).map_err(|error| place.refused(error))?;
         kinds::add(root, stretch, &mut world)?;
-        spawns::add(&spawns, stretch, &mut world)?;
-        Ok(Run { world, steps, inputs: inputs.read })
+        let groups = spawns::add(&spawns, stretch, &mut world)?;
+        let cues = orders::read(root, &groups, stretch)?;
+        // Only orders need to know who is in which group.
+        let groups = if cues.is_empty() { Vec::new() } else { groups };
+        Ok(Run { world, steps, inputs: inputs.read, groups, cues })
     }
 
     fn root_section(&self) -> Result<Section<'_>, FileError> {

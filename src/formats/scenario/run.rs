@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::orders::Cue;
+use super::spawns::Groups;
 use crate::World;
 use crate::formats::FileError;
 
@@ -11,11 +13,18 @@ pub struct Run<const D: usize> {
     pub(super) world: World<D>,
     pub(super) steps: u64,
     pub(super) inputs: Vec<PathBuf>,
+    pub(super) groups: Groups,
+    /// The orders still to be given, the latest first.
+    pub(super) cues: Vec<Cue<D>>,
 }
 
 impl<const D: usize> Run<D> {
-    /// Steps the world.
+    /// Gives the orders that are due, and steps the world. An order that the world refuses is an
+    /// error, and is dropped.
     pub fn step(&mut self) -> Result<(), FileError> {
+        while let Some(cue) = self.cues.pop_if(|cue| cue.step <= self.world.steps()) {
+            cue.give(&self.groups, &mut self.world)?;
+        }
         self.world.step();
         Ok(())
     }

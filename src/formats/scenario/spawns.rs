@@ -2,14 +2,36 @@
 
 use std::path::PathBuf;
 
+use super::layouts::{GOALS, LAYOUTS};
 use super::{Inputs, Stretch};
+use crate::error::{check_amount, check_between};
 use crate::formats::FileError;
 use crate::formats::section::{Section, radians};
 use crate::formats::table::{self, Record};
-use crate::{AgentId, KindId, Scatter, Spawn, World, limits};
+use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
 
-const KEYS: &[&str] =
-    &["kind", "team", "count", "min", "max", "speed", "at", "velocity", "heading", "file", "frame"];
+const KEYS: &[&str] = &[
+    "kind",
+    "group",
+    "team",
+    "count",
+    "min",
+    "max",
+    "layout",
+    "centre",
+    "spacing",
+    "speed",
+    "at",
+    "velocity",
+    "heading",
+    "file",
+    "frame",
+    "goals",
+    "goal_share",
+];
+
+/// The agents of each spawn, with the name of its group.
+pub(super) type Groups = Vec<(Option<String>, Vec<AgentId>)>;
 
 /// One `[[spawn]]`, read but not yet in a world.
 pub(super) struct Batch<'a, const D: usize> {
@@ -32,17 +54,26 @@ pub(super) fn read<'a, const D: usize>(
     let choices: Vec<(&str, usize)> = kinds.iter().copied().zip(0..).collect();
     let read_one = |section: Section<'a>| {
         let kind = section.choice("kind", &choices)?.or((kinds.len() == 1).then_some(0));
+        if section.node("layout").is_none() {
+            section.needs(&["centre", "spacing"], "layout")?;
+        }
+        if section.node("goals").is_none() {
+            section.needs(&["goal_share"], "goals")?;
+        }
         let source = match section.one_of(&["count", "at", "file"])? {
             "count" => {
-                section.forbid(&["velocity", "frame"], "count")?;
+                match section.node("layout") {
+                    Some(_) => section.forbid(&["min", "max", "frame"], "layout")?,
+                    None => section.forbid(&["velocity", "frame"], "count")?,
+                }
                 Source::Count(section.require::<u32>("count")? as usize)
             }
             "at" => {
-                section.forbid(&["min", "max", "frame"], "at")?;
+                section.forbid(&["min", "max", "layout", "frame"], "at")?;
                 Source::Points(section.require("at")?)
             }
             _ => {
-                section.forbid(&["min", "max"], "file")?;
+                section.forbid(&["min", "max", "layout"], "file")?;
                 let path = inputs.resolve(section.require("file")?);
                 let records = table::read(&path, section.get("frame")?, kinds)?;
                 Source::Table(path, records)
@@ -92,11 +123,48 @@ pub(super) fn add<const D: usize>(
     batches: &[Batch<'_, D>],
     stretch: Stretch,
     world: &mut World<D>,
-) -> Result<(), FileError> {
-    batches.iter().try_for_each(|batch| batch.add(stretch, world).map(drop))
+) -> Result<Groups, FileError> {
+    let add_one = |batch: &Batch<'_, D>| {
+        let ids = batch.add(stretch, world)?;
+        batch.send(&ids, stretch, world)?;
+        Ok((batch.section.get::<&str>("group")?.map(String::from), ids))
+    };
+    batches.iter().map(add_one).collect()
 }
 
 impl<const D: usize> Batch<'_, D> {
+    /// Gives the agents that have goals of their own a move order each.
+    fn send(
+        &self,
+        ids: &[AgentId],
+        stretch: Stretch,
+        world: &mut World<D>,
+    ) -> Result<(), FileError> {
+        if let Source::Table(path, records) = &self.source {
+            for (&id, record) in ids.iter().zip(records) {
+                let sent =
+                    record.goal.map(|goal| world.order(&[id], Order::move_to(stretch.apply(goal))));
+                sent.transpose()
+                    .map_err(|error| FileError::new(path.display(), Some(record.line), error))?;
+            }
+        }
+        let Some(goals) = self.section.choice("goals", GOALS)? else { return Ok(()) };
+        let share = self.section.get("goal_share")?.unwrap_or(1.0);
+        check_between("goal_share", share, 0.0, 1.0)
+            .map_err(|error| self.section.refused(error))?;
+        let starts: Vec<_> = ids
+            .iter()
+            .flat_map(|&id| world.agent(id))
+            .map(|agent| (agent.id(), agent.vectors()[0].0))
+            .collect();
+        for (id, goal) in goals.draw(&starts, share, world.settings().seed) {
+            world
+                .order(&[id], Order::move_to(goal))
+                .map_err(|error| self.section.at("goals").error(error))?;
+        }
+        Ok(())
+    }
+
     fn add(&self, stretch: Stretch, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
         let section = self.section;
         let kind = |own: Option<usize>| {
@@ -121,7 +189,6 @@ impl<const D: usize> Batch<'_, D> {
                      velocity: Option<[f32; D]>,
                      heading: Option<f32>,
                      team| {
-            let at = stretch.apply(at);
             let Some(velocity) = velocity else {
                 return Ok(world.scatter(scatter(kind, 1, heading).team(team).within(at, at))?[0]);
             };
@@ -132,6 +199,21 @@ impl<const D: usize> Batch<'_, D> {
         let velocity = velocity.or((speed == 0.0).then_some([0.0; D]));
 
         match &self.source {
+            Source::Count(count) if section.node("layout").is_some() => {
+                let (kind, spacing) = (kind(None)?, section.require("spacing")?);
+                check_amount("spacing", spacing)
+                    .and(world.check_room(*count))
+                    .map_err(|error| section.refused(error))?;
+                let middle =
+                    world.settings().size.map_or([0.0; D], |size| size.map(|side| side / 2.0));
+                let centre = section.get("centre")?.map_or(middle, |centre| stretch.apply(centre));
+                let points = section
+                    .choice("layout", LAYOUTS)?
+                    .into_iter()
+                    .flat_map(|layout| layout.points(*count, centre, spacing));
+                let ids = points.map(|at| spawn(world, kind, at, velocity, heading, team));
+                ids.collect::<Result<_, _>>().map_err(|error| section.refused(error))
+            }
             Source::Count(count) => {
                 let mut scatter = scatter(kind(None)?, *count, heading);
                 let corner = |key| Ok(section.get(key)?.map(|corner| stretch.apply(corner)));
@@ -142,7 +224,9 @@ impl<const D: usize> Batch<'_, D> {
             }
             Source::Points(points) => {
                 let kind = kind(None)?;
-                let ids = points.iter().map(|&at| spawn(world, kind, at, velocity, heading, team));
+                let ids = points
+                    .iter()
+                    .map(|&at| spawn(world, kind, stretch.apply(at), velocity, heading, team));
                 ids.collect::<Result<_, _>>().map_err(|error: crate::Error| match error.setting() {
                     Some("position" | "min") => section.at("at").error(error),
                     _ => section.refused(error),
@@ -156,7 +240,7 @@ impl<const D: usize> Batch<'_, D> {
                     spawn(
                         world,
                         kind(record.kind)?,
-                        record.position,
+                        stretch.apply(record.position),
                         velocity,
                         heading,
                         record.team.unwrap_or(team),

@@ -23,6 +23,7 @@ pub(super) struct Record<const D: usize> {
     /// A place in the list of kinds.
     pub kind: Option<usize>,
     pub team: Option<u16>,
+    pub goal: Option<[f32; D]>,
 }
 
 /// Reads the agents of a table. Of a trajectory it reads one `frame`, by default the earliest.
@@ -103,6 +104,7 @@ impl<'a> RowReader<'a> {
             heading: self.number(Field::Heading)?,
             kind: kind.transpose()?,
             team: team.transpose()?,
+            goal: self.vector(Field::Goal)?,
         })
     }
 

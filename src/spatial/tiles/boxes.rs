@@ -93,9 +93,42 @@ fn fit_tiles<S: Simd, const D: usize>(
             if scene.space.wraps() {
                 points = image_near(points, anchor, period);
             }
-            (*centre, *half) = enclose(points, points, period);
+            (*centre, *half) = match scene.radii {
+                Some(radii) => {
+                    let radii = Floats::load(simd, radii, row).masked(live);
+                    enclose(points - radii, points + radii, period)
+                }
+                None => enclose(points, points, period),
+            };
         }
     }
+}
+
+/// The box of some `lanes` of the tile at `row`. There is at least one, and none is padding.
+#[inline(always)]
+pub(super) fn fit_lanes<S: Simd, const D: usize>(
+    simd: S,
+    scene: Scene<'_, D>,
+    row: usize,
+    lanes: u16,
+) -> (Point<D>, Point<D>) {
+    let chosen = Mask::<S>::from_bitmask(simd, lanes.into());
+    let radii = match scene.radii {
+        Some(radii) => Floats::load(simd, radii, row).masked(chosen),
+        None => Floats::splat(simd, 0.0),
+    };
+    let (mut centre, mut half) = (Point::ZERO, Point::ZERO);
+    for axis in 0..D {
+        let (values, period) = (scene.positions[axis], scene.space.period[axis]);
+        let anchor = Floats::splat(simd, values[row + lanes.trailing_zeros() as usize]);
+        let points = image_near(
+            Floats::select(chosen, Floats::load(simd, values, row), anchor),
+            anchor,
+            period,
+        );
+        (centre[axis], half[axis]) = enclose(points - radii, points + radii, period);
+    }
+    (centre, half)
 }
 
 #[inline(always)]

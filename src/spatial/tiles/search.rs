@@ -1,10 +1,10 @@
 //! Narrowing from the whole tree to a tile's candidates, in three sieves: the tiles near the
 //! block, those of them near the tile, and their rows near the tile.
 
-use super::boxes::{BoxTree, Boxes};
+use super::boxes::{BoxTree, Boxes, fit_lanes};
 use crate::exec::vectorised;
 use crate::math::lanes::*;
-use crate::math::{Point, Real, Space};
+use crate::math::{Point, Real, Space, Vector};
 use crate::spatial::candidates::{List, Span};
 use crate::spatial::{BLOCK, Candidates, Reach, Scene};
 
@@ -62,23 +62,33 @@ fn find_for_block<S: Simd, const D: usize>(
     walk(simd, tree, Probe::new(simd, scene.space, block), longest, &mut out.walk);
 
     for (tile, &reach) in (first_tile..).zip(reach) {
-        let bounds = tree.levels[0].get(tile);
-        let probe = Probe::new(simd, scene.space, bounds);
-        let seam = seams(scene.space, bounds, reach.longest());
-        let span = if reach.longest() < 0.0 {
-            Span::EMPTY
-        } else {
-            let count = sieve_tiles(simd, probe, reach.longest(), &mut out.walk);
-            match seam.contains(&true) {
-                true => sieve_rows::<S, D, true>(simd, scene, probe, reach, count, &mut out.walk),
-                false => sieve_rows::<S, D, false>(simd, scene, probe, reach, count, &mut out.walk),
-            }
-            let hits = out.walk.hits[..count].iter();
-            let far = out.far.extend_lanes(simd, hits.clone().map(|hit| (hit.first, hit.far)));
-            let near = out.near.extend_lanes(simd, hits.map(|hit| (hit.first, hit.near)));
-            Span { far, near, seam }
+        if reach.longest() < 0.0 {
+            out.spans.push(Span::EMPTY);
+            continue;
+        }
+        let bounds = match reach.lanes.count_ones() as usize >= width::<S>() {
+            true => tree.levels[0].get(tile),
+            false => fit_lanes(simd, scene, tile * width::<S>(), reach.lanes),
         };
-        out.spans.push(span);
+        let probe = Probe::new(simd, scene.space, bounds);
+        let mut seam = seams(scene.space, bounds, reach.longest());
+        let count = sieve_tiles(simd, probe, reach.longest(), &mut out.walk);
+        if scene.radii.is_some() {
+            // A large body may reach across a seam that the tile is far from.
+            seam = [scene.space.wraps(); D];
+            sieve_rows::<S, D, true, true>(simd, scene, probe, reach, count, &mut out.walk);
+        } else if seam.contains(&true) {
+            sieve_rows::<S, D, true, false>(simd, scene, probe, reach, count, &mut out.walk);
+        } else {
+            sieve_rows::<S, D, false, false>(simd, scene, probe, reach, count, &mut out.walk);
+        }
+        let hits = out.walk.hits[..count].iter();
+        let far = out.far.extend_lanes(simd, hits.clone().map(|hit| (hit.first, hit.far)));
+        let near = match reach.near < 0.0 {
+            true => 0..0,
+            false => out.near.extend_lanes(simd, hits.map(|hit| (hit.first, hit.near))),
+        };
+        out.spans.push(Span { far, near, seam });
     }
 }
 
@@ -148,7 +158,7 @@ fn sieve_tiles<S: Simd, const D: usize>(
 
 /// Sets `walk.hits` to the rows of the `count` chosen tiles that are in reach of `tile`.
 #[inline(always)]
-fn sieve_rows<S: Simd, const D: usize, const SEAM: bool>(
+fn sieve_rows<S: Simd, const D: usize, const SEAM: bool, const BODIES: bool>(
     simd: S,
     scene: Scene<'_, D>,
     tile: Probe<S, D>,
@@ -166,7 +176,11 @@ fn sieve_rows<S: Simd, const D: usize, const SEAM: bool>(
         }
         let row = tiles[word * 64 + bits.trailing_zeros() as usize] as usize * width::<S>();
         bits &= bits - 1;
-        let distance = tile.to_points::<SEAM>(Vectors::load(simd, &positions, row));
+        let mut grown = tile;
+        if BODIES && let Some(radii) = scene.radii {
+            grown.half += Vector([Floats::load(simd, radii, row); D]);
+        }
+        let distance = grown.to_points::<SEAM>(Vectors::load(simd, &positions, row));
         let (far, near) = (distance.within(far).to_bitmask(), distance.within(near).to_bitmask());
         *hit = Hit { first: row as u32, far: far as u16, near: near as u16 };
     }

@@ -1,8 +1,17 @@
 //! The boids model in one sweep: each job takes its rows through every pass while they are in cache.
 
-use super::cohesion_alignment::{self, Pulls};
-use super::job::{Before, Job, JobVectors};
-use super::{State, drag, goal, limits, movement, separation, solve};
+mod cohesion_alignment;
+mod drag;
+mod goal;
+mod job;
+mod limits;
+mod movement;
+mod separation;
+mod solve;
+
+use self::cohesion_alignment::Pulls;
+use self::job::{Before, Job, JobVectors};
+use super::State;
 use crate::agents::{JOB, Rows, Tuning};
 use crate::exec::{Crew, Isa, Pass, Scratch, StepStats, Stopwatch};
 use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
@@ -65,13 +74,22 @@ impl<const D: usize> Flock<D> {
         let one_kind = state.present().count() == 1;
 
         // Every position is written afresh, so the old ones need no copy.
-        let len = state.rows.len();
+        let (len, bodies) = (state.rows.len(), state.has_bodies());
         std::mem::swap(&mut state.rows.position, &mut state.rows.previous);
-        let Rows { position, previous, velocity, heading, kind, slot, .. } = &mut state.rows;
+        let Rows { position, previous, velocity, heading, kind, slot, status, radius, .. } =
+            &mut state.rows;
         let before = Before {
-            scene: Scene { positions: previous.axes(), len, space: &state.space, isa },
+            scene: Scene {
+                positions: previous.axes(),
+                radii: bodies.then_some(radius),
+                len,
+                space: &state.space,
+                isa,
+            },
             kinds: kind,
             slots: slot,
+            status,
+            units: &state.units,
             tunings: &state.tunings,
             registry: &state.registry,
             one_kind,
@@ -101,6 +119,11 @@ impl<const D: usize> Sweep<'_, D> {
     ) -> StepStats {
         let mut watch = Stopwatch::start();
         let Workspace { offset, next, candidates } = workspace;
+        if !job.any_free {
+            movement::stay(job, &mut motion.position);
+            watch.lap(Pass::Move);
+            return watch.stats;
+        }
         if self.flocks {
             self.neighbour_rules(job, candidates, offset, &mut watch);
         } else {
@@ -153,7 +176,11 @@ impl<const D: usize> Sweep<'_, D> {
 fn reach<const D: usize>(job: Job<'_, D>, row: usize, width: usize) -> Reach {
     let of_kind = |kind: usize| {
         let Tuning { range, separation_range, .. } = job.before.tunings[kind];
-        Reach { far: range, near: if separation_range > 0.0 { separation_range } else { -1.0 } }
+        Reach {
+            far: range,
+            near: if separation_range > 0.0 { separation_range } else { -1.0 },
+            lanes: u16::MAX,
+        }
     };
     let kinds = (row..job.len).take(width).map(|row| job.kind_of(row));
     job.kind.map_or_else(|| kinds.map(of_kind).fold(Reach::NONE, Reach::union), of_kind)

@@ -3,8 +3,9 @@
 use std::iter::StepBy;
 use std::ops::Range;
 
-use crate::agents::{JOB, Registry, Tuning};
+use crate::agents::{JOB, Registry, Scale, Status, Tuning};
 use crate::math::lanes::*;
+use crate::orders::Unit;
 use crate::spatial::Scene;
 
 /// One vector for each row of a job.
@@ -15,6 +16,9 @@ pub(super) struct Before<'a, const D: usize> {
     pub scene: Scene<'a, D>,
     pub kinds: &'a [u32],
     pub slots: &'a [u32],
+    /// Both are empty in a plain flock.
+    pub status: &'a [Status],
+    pub units: &'a [Unit<D>],
     pub tunings: &'a [Tuning<D>],
     pub registry: &'a Registry,
     pub one_kind: bool,
@@ -30,15 +34,26 @@ pub(super) struct Job<'a, const D: usize> {
     pub len: usize,
     /// The kind of all the rows, if they share one.
     pub kind: Option<usize>,
+    /// Whether the flock passes move any of the rows.
+    pub any_free: bool,
+    /// The flags that some row has.
+    flags: Status,
 }
+
+/// An agent with one of these is not moved by the flock passes.
+const NOT_FREE: Status = Status(Status::LED.0 | Status::ASLEEP.0);
 
 impl<'a, const D: usize> Job<'a, D> {
     pub fn new(before: &'a Before<'a, D>, number: usize) -> Self {
         let first = number * JOB;
         let len = JOB.min(before.scene.len - first);
         let kinds = &before.kinds[first..first + len];
-        let shared = before.one_kind || kinds.iter().all(|&kind| kind == kinds[0]);
-        Self { before, first, len, kind: shared.then_some(kinds[0] as usize) }
+        let shared =
+            before.one_kind || kinds.iter().fold(true, |all, &kind| all & (kind == kinds[0]));
+        let status = before.status.get(first..first + len).unwrap_or(&[Status::NONE]);
+        let any_free = status.iter().fold(false, |any, status| any | !status.has(NOT_FREE));
+        let flags = status.iter().fold(Status::NONE, |all, &status| all | status);
+        Self { before, first, len, kind: shared.then_some(kinds[0] as usize), any_free, flags }
     }
 
     /// The first row of each tile.
@@ -61,6 +76,44 @@ impl<'a, const D: usize> Job<'a, D> {
     #[inline(always)]
     pub fn positions<S: Simd>(self, simd: S, row: usize) -> Vectors<S, D> {
         Vectors::load(simd, &self.before.scene.positions, self.first + row)
+    }
+
+    /// `new` in the lanes that the flock passes move, and `old` in the others.
+    #[inline(always)]
+    pub fn if_free<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        new: Vectors<S, D>,
+        old: Vectors<S, D>,
+    ) -> Vectors<S, D> {
+        if !self.flags.has(NOT_FREE) {
+            return new;
+        }
+        let status = load_ints(simd, bytemuck::cast_slice(self.before.status), self.first + row);
+        Vectors::select((status & NOT_FREE.0 as i32).simd_eq(0), new, old)
+    }
+
+    /// A limit of each lane's kind, times that agent's own `factor`.
+    #[inline(always)]
+    pub fn limit<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        pick: impl Fn(&Tuning<D>) -> f32,
+        factor: fn(Scale) -> f32,
+    ) -> Floats<S> {
+        let limit = self.setting(simd, row, pick);
+        if !self.flags.has(Status::SCALED) {
+            return limit;
+        }
+        let mut factors = [1.0; MAX_LANES];
+        for (value, unit) in
+            factors[..width::<S>()].iter_mut().zip(&self.before.units[self.first + row..])
+        {
+            *value = factor(unit.scale());
+        }
+        limit * Floats::load(simd, &factors, 0)
     }
 
     /// A setting of each lane's kind.

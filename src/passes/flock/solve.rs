@@ -18,7 +18,7 @@ pub(super) fn run<const D: usize>(
         let carry = job.setting(simd, row, |kind| kind.carry);
         let shortfall = Vectors::load(simd, offset, row) + velocity * carry;
         let acceleration = (shortfall * job.setting(simd, row, |kind| kind.gain))
-            .shortened(job.setting(simd, row, |kind| kind.max_accel));
+            .shortened(job.limit(simd, row, |kind| kind.max_accel, |scale| scale.accel));
         (velocity + acceleration * Floats::splat(simd, job.before.dt)).store(next, row);
     });
 }

@@ -15,15 +15,17 @@ pub(super) fn run<const D: usize>(
 ) {
     vectorised!(job.before.scene.isa, simd => for row in job.tiles(simd) {
         let (facing, wanted) = (Vectors::load(simd, heading, row), Vectors::load(simd, next, row));
+        // The square of a tiny speed rounds so coarsely that drag would never end it.
         let speed = wanted
             .length()
-            .at_least(job.setting(simd, row, |kind| kind.min_speed))
-            .at_most(job.setting(simd, row, |kind| kind.max_speed));
+            .masked(!wanted.is_tiny())
+            .at_least(job.limit(simd, row, |kind| kind.min_speed, |scale| scale.speed))
+            .at_most(job.limit(simd, row, |kind| kind.max_speed, |scale| scale.speed));
         let travel = (Vectors::load(simd, velocity, row).length() + speed) * (job.before.dt * 0.5);
-        let max_turn = job.setting(simd, row, |kind| kind.max_turn);
+        let max_turn = job.limit(simd, row, |kind| kind.max_turn, |scale| scale.turn);
         let limit = turn_limit(max_turn, job.setting(simd, row, |kind| kind.turn_radius), travel);
-        let facing = turn_toward(facing, wanted.direction_or(facing), limit);
-        facing.store(heading, row);
-        (facing * speed).store(next, row);
+        let turned = turn_toward(facing, wanted.direction_or(facing), limit);
+        job.if_free(simd, row, turned, facing).store(heading, row);
+        (turned * speed).store(next, row);
     });
 }

@@ -1,0 +1,82 @@
+//! One word of flags an agent: what others need to know of it, and which passes it needs.
+
+use std::ops::BitOr;
+
+use bytemuck::{Pod, Zeroable};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Status(pub u32);
+
+impl Status {
+    pub const NONE: Self = Self(0);
+
+    /// Orders, and not the flock rules, decide its motion.
+    pub const LED: Self = Self(1);
+    /// It is on its way somewhere.
+    pub const GOING: Self = Self(1 << 1);
+    pub const HOLDING: Self = Self(1 << 2);
+    /// The host gives its velocity.
+    pub const DRIVEN: Self = Self(1 << 3);
+    /// It has caught up with its target.
+    pub const ENGAGED: Self = Self(1 << 4);
+    /// It is at rest, and is skipped until it is touched, ordered or edited.
+    pub const ASLEEP: Self = Self(1 << 5);
+    /// It moved in the last step, or was jolted just before. It wakes those near it.
+    pub const STIRRED: Self = Self(1 << 6);
+
+    /// It is against a wall, or against a body that lies toward its goal.
+    pub const BLOCKED: Self = Self(1 << 7);
+    /// It is against a body that is itself on its way.
+    pub const JOSTLED: Self = Self(1 << 8);
+    /// It is against a body that has settled at the same goal, and nearer to it.
+    pub const AT_CROWD: Self = Self(1 << 9);
+    /// It is against a body that covers its goal and will not give way.
+    pub const GOAL_TAKEN: Self = Self(1 << 10);
+
+    pub const UNTARGETABLE: Self = Self(1 << 11);
+    pub const AUTO_LOCK: Self = Self(1 << 12);
+    pub const LOCKED: Self = Self(1 << 13);
+    pub const CHASING: Self = Self(1 << 14);
+    /// It has a [`Scale`](super::Scale) of its own.
+    pub const SCALED: Self = Self(1 << 15);
+    pub const KNOCKED: Self = Self(1 << 16);
+    /// Others must go round it, because it never gives way.
+    pub const FIRM: Self = Self(1 << 17);
+    /// It has been pushed or edited since it last took a step.
+    pub const JOLTED: Self = Self(1 << 18);
+    /// The collision layers of its body. Without a body it has none.
+    pub const LAYERS: Self = Self(0xff << 24);
+
+    /// The flags that one step's motion and contacts set, and the next step clears.
+    pub const OF_STEP: Self = Self((1 << 11) - 1);
+
+    pub fn layers(layers: u8) -> Self {
+        Self(u32::from(layers) << 24)
+    }
+
+    /// Whether any of `flags` is set.
+    #[inline(always)]
+    pub fn has(self, flags: Self) -> bool {
+        self.0 & flags.0 != 0
+    }
+
+    /// Those of `flags` that are set.
+    #[inline(always)]
+    pub fn only(self, flags: Self) -> Self {
+        Self(self.0 & flags.0)
+    }
+
+    #[inline(always)]
+    pub fn with(self, flags: Self, on: bool) -> Self {
+        Self(if on { self.0 | flags.0 } else { self.0 & !flags.0 })
+    }
+}
+
+impl BitOr for Status {
+    type Output = Self;
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

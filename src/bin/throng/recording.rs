@@ -1,0 +1,99 @@
+//! The files that a run writes as it goes.
+
+use std::io;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use throng::World;
+use throng::formats::{EventWriter, Run, TrajectoryWriter};
+
+use crate::failure::Failure;
+use crate::output::{Files, Output};
+
+#[derive(clap::Args)]
+pub struct RecordingOptions {
+    /// Write every agent's state to this file
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+    /// Keep only step 0, every K-th step and the last in --out
+    #[arg(long, value_name = "K", default_value = "1")]
+    every: NonZero<u64>,
+    /// Write how each order ends, and each lock gained or lost, to this file
+    #[arg(long, value_name = "FILE.csv")]
+    events: Option<PathBuf>,
+}
+
+/// Something that turns steps into one file.
+trait Recorder<const D: usize> {
+    /// `kept` says whether `--every` keeps this step.
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()>;
+    fn end(self: Box<Self>) -> io::Result<Output>;
+}
+
+impl<const D: usize> Recorder<D> for TrajectoryWriter<Output, D> {
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
+        if kept { self.write(world) } else { Ok(()) }
+    }
+
+    fn end(self: Box<Self>) -> io::Result<Output> {
+        Ok(self.into_inner())
+    }
+}
+
+impl<const D: usize> Recorder<D> for EventWriter<Output> {
+    fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
+        self.write(world)
+    }
+
+    fn end(self: Box<Self>) -> io::Result<Output> {
+        Ok(self.into_inner())
+    }
+}
+
+pub struct Recording<'a, const D: usize> {
+    every: NonZero<u64>,
+    recorders: Vec<(&'a Path, Box<dyn Recorder<D>>)>,
+}
+
+impl<'a, const D: usize> Recording<'a, D> {
+    pub fn start(options: &'a RecordingOptions, run: &Run<D>) -> Result<Self, Failure> {
+        let mut files = Files::new(run.inputs());
+        let mut recording = Self { every: options.every, recorders: Vec::new() };
+        if let Some(path) = &options.out {
+            recording
+                .keep(path, TrajectoryWriter::<_, D>::new(files.create("--out", path, "csv")?))?;
+        }
+        if let Some(path) = &options.events {
+            recording.keep(path, EventWriter::new(files.create("--events", path, "csv")?))?;
+        }
+        Ok(recording)
+    }
+
+    fn keep(
+        &mut self,
+        path: &'a Path,
+        started: io::Result<impl Recorder<D> + 'static>,
+    ) -> Result<(), Failure> {
+        let recorder = started.map_err(|cause| Failure::writing(path, cause))?;
+        self.recorders.push((path, Box::new(recorder)));
+        Ok(())
+    }
+
+    pub fn add(&mut self, world: &World<D>, last: bool) -> Result<(), Failure> {
+        let kept = last || world.steps() % self.every == 0;
+        self.recorders.iter_mut().try_for_each(|(path, recorder)| {
+            recorder.add(world, kept).map_err(|cause| Failure::writing(path, cause))
+        })
+    }
+
+    /// Every file is written out before the first replaces an old one.
+    pub fn finish(self) -> Result<(), Failure> {
+        let ended = self.recorders.into_iter().map(|(path, recorder)| {
+            let flushed = recorder
+                .end()
+                .and_then(|mut output| io::Write::flush(&mut output).map(|()| output));
+            flushed.map_err(|cause| Failure::writing(path, cause))
+        });
+        ended.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::finish)
+    }
+}

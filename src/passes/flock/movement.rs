@@ -1,0 +1,37 @@
+//! The `move` pass: advances by the mean of the old and new velocity, which is exact under
+//! constant acceleration, and keeps agents in the world.
+
+use super::job::{Job, JobVectors};
+use crate::exec::vectorised;
+use crate::math::Boundary;
+use crate::math::lanes::*;
+
+#[inline(never)]
+pub(super) fn run<const D: usize>(
+    job: Job<'_, D>,
+    next: &JobVectors<D>,
+    position: &mut [&mut [f32]; D],
+    velocity: &mut [&mut [f32]; D],
+    heading: &mut [&mut [f32]; D],
+) {
+    let space = job.before.scene.space;
+    vectorised!(job.before.scene.isa, simd => for row in job.tiles(simd) {
+        let (here, old) = (job.positions(simd, row), Vectors::load(simd, velocity, row));
+        let mut next = Vectors::load(simd, next, row);
+        let (moved, mirror) = space.confine(here + (old + next) * Floats::splat(simd, job.before.dt * 0.5));
+        if space.boundary == Boundary::Bounce {
+            next = next.scaled_by(mirror);
+            let facing = Vectors::load(simd, heading, row);
+            job.if_free(simd, row, facing.scaled_by(mirror), facing).store(heading, row);
+        }
+        job.if_free(simd, row, moved, here).store(position, row);
+        job.if_free(simd, row, next, old).store(velocity, row);
+    });
+}
+
+/// Leaves all of a job's rows where they were.
+pub(super) fn stay<const D: usize>(job: Job<'_, D>, position: &mut [&mut [f32]; D]) {
+    for (now, before) in position.iter_mut().zip(job.before.scene.positions) {
+        now.copy_from_slice(&before[job.first..][..now.len()]);
+    }
+}

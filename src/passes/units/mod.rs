@@ -1,0 +1,90 @@
+//! The passes for agents that take orders, lock on or have bodies. They work on the rows that are
+//! awake, so a unit at rest costs almost nothing.
+
+mod avoidance;
+mod contacts;
+mod detour;
+mod gait;
+mod lock;
+mod orders;
+mod progress;
+mod squad;
+mod steering;
+mod viewer;
+mod yielding;
+
+use self::contacts::Pushes;
+pub(crate) use self::gait::Gait;
+use self::squad::Squad;
+pub(crate) use self::viewer::Viewer;
+use super::State;
+use crate::agents::JOB;
+use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
+use crate::spatial::{Candidates, SpatialIndex};
+
+pub(super) struct Units<const D: usize> {
+    /// One for each job.
+    squads: Vec<Squad<D>>,
+    candidates: Scratch<Candidates<D>>,
+    pushes: Pushes<D>,
+}
+
+impl<const D: usize> Units<D> {
+    pub fn new(threads: usize) -> Self {
+        Self { squads: Vec::new(), candidates: Scratch::new(threads), pushes: Pushes::new(threads) }
+    }
+
+    pub fn lock(
+        &mut self,
+        state: &mut State<D>,
+        index: &SpatialIndex<D>,
+        isa: Isa,
+        crew: Crew,
+        watch: &mut Stopwatch,
+    ) {
+        lock::run(state, index, &self.candidates, isa, crew);
+        watch.lap(Pass::Lock);
+    }
+
+    /// Lists the rows that the other passes work on.
+    pub fn muster(&mut self, state: &State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
+        let status = &state.rows.status;
+        self.squads.resize_with(state.rows.len().div_ceil(JOB), Squad::default);
+        crew.for_each(self.squads.chunks_mut(16).enumerate(), |(batch, squads)| {
+            for (squad, number) in squads.iter_mut().zip(batch * 16..) {
+                squad.muster(number * JOB, status, state.rows.len(), isa);
+            }
+        });
+        watch.stats.awake = self.squads.iter().map(|squad| squad.awake.len()).sum();
+        watch.lap(Pass::Orders);
+    }
+
+    pub fn avoid(
+        &mut self,
+        state: &mut State<D>,
+        index: &SpatialIndex<D>,
+        isa: Isa,
+        crew: Crew,
+        watch: &mut Stopwatch,
+    ) {
+        let mut units = std::mem::take(&mut state.units);
+        let scene = state.scene(isa);
+        let jobs =
+            self.squads.iter_mut().zip(units.chunks_mut(JOB)).filter(|(squad, _)| squad.is_awake());
+        watch.share(crew.map(jobs, |(squad, units)| {
+            self.candidates
+                .with(|candidates| avoidance::run(state, scene, index, squad, units, candidates))
+        }));
+        state.units = units;
+    }
+
+    pub fn follow_orders(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {
+        orders::run(state, &mut self.squads, crew);
+        watch.lap(Pass::Orders);
+    }
+
+    pub fn part(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {
+        watch.stats.contacts = contacts::run(state, &mut self.squads, &mut self.pushes, crew);
+        watch.lap(Pass::Contacts);
+    }
+}

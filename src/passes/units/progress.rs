@@ -1,0 +1,69 @@
+//! When a unit that is not getting there tries another way, settles for less, or gives up.
+
+use crate::agents::{Body, Status};
+use crate::orders::Unit;
+
+/// Seconds without progress after which a unit is stuck, and the same in beats for a slow body.
+const PATIENCE: (f32, f32) = (4.0, 24.0);
+
+/// The same among others who are on their way too, where a jam may yet clear.
+const PATIENCE_IN_TRAFFIC: (f32, f32) = (45.0, 240.0);
+
+/// Beats without progress after which the edge of the crowd at its goal will do.
+const BEATS_BEFORE_SETTLING: f32 = 6.0;
+
+/// Notes how much of the way is left, and whether something hinders the unit. Returns whether it
+/// is stuck.
+#[inline]
+pub(super) fn note<const D: usize>(
+    unit: &mut Unit<D>,
+    remaining: f32,
+    hindered: bool,
+    status: Status,
+    body: &Body,
+    dt: f32,
+) -> bool {
+    let progress = &mut unit.progress;
+    progress.remaining = remaining;
+    if remaining < progress.best - 0.5 * body.radius {
+        (progress.best, progress.stalled, progress.weary) = (remaining, 0.0, 0.0);
+    }
+    if !hindered {
+        return false;
+    }
+    let (seconds, beats) = if status.has(Status::JOSTLED) { PATIENCE_IN_TRAFFIC } else { PATIENCE };
+    progress.stalled += dt;
+    progress.weary += dt / seconds.max((beats * body.beat).min(60.0 * seconds));
+    progress.weary >= 1.0
+}
+
+/// Whether others have left a body no better place than this, `distance` from a goal that it
+/// shares with a group of radius `crowd`.
+#[inline]
+pub(super) fn is_near_enough<const D: usize>(
+    unit: &Unit<D>,
+    distance: f32,
+    crowd: f32,
+    status: Status,
+    body: &Body,
+) -> bool {
+    if !status.has(Status::BLOCKED | Status::AT_CROWD) {
+        return false;
+    }
+    let stalled = unit.progress.stalled > BEATS_BEFORE_SETTLING * body.beat;
+    let in_crowd = distance < crowd;
+    status.has(Status::GOAL_TAKEN)
+        || (status.has(Status::AT_CROWD) && (in_crowd || stalled))
+        || (in_crowd && (distance < body.radius || stalled))
+        || (distance < 2.0 * body.radius && unit.progress.weary > 0.6)
+}
+
+/// Whether a chaser that has found no way in is standing by. It tries again after a while.
+pub(super) fn waits_its_turn<const D: usize>(unit: &mut Unit<D>, dt: f32) -> bool {
+    const SECONDS: f32 = 3.0;
+    let weary = &mut unit.progress.weary;
+    if *weary >= 1.0 {
+        *weary = if *weary < 2.0 { *weary + dt / SECONDS } else { 0.5 };
+    }
+    *weary >= 1.0
+}
