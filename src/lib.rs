@@ -13,10 +13,12 @@ mod math;
 mod orders;
 mod passes;
 mod spatial;
+mod terrain;
 mod world;
 
 pub use agents::{
-    AgentId, Boids, Kind, KindId, LockOn, Priority, Scale, Scatter, Solver, Spawn, Yields,
+    AgentId, Boids, Class, Kind, KindId, LockOn, Priority, Scale, Scatter, Solver, Spawn, Terrain,
+    Yields,
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, StepStats};
@@ -25,17 +27,9 @@ pub use orders::{
     Camera, Cycle, Event, EventKind, Explanation, Formation, Latch, Limit, Order, OrderId, Shape,
 };
 pub use spatial::Index;
+pub use terrain::{Map, Obstacle, ObstacleId, TileDistances};
 pub use world::{
-    Agent, Candidate, Clock, Columns, Execution, Instance, Neighbour, Query, Settings, World,
-    World2, World3,
+    Agent, Candidate, Clock, Columns, Execution, Instance, Neighbour, Query, RayHit, Route,
+    Settings, World, World2, World3,
 };
 pub use {bytemuck, glam, rayon};
-
-pub(crate) fn knob(n: usize, default: f32) -> f32 {
-    static K: std::sync::LazyLock<[f32; 32]> = std::sync::LazyLock::new(|| {
-        std::array::from_fn(|n| {
-            std::env::var(format!("K{n}")).map_or(f32::NAN, |v| v.parse().unwrap())
-        })
-    });
-    if K[n].is_nan() { default } else { K[n] }
-}

@@ -6,6 +6,19 @@ pub const AGENTS: usize = 30_000_000;
 /// Kinds in a world.
 pub const KINDS: usize = 65_536;
 
+/// Tiles along either side of a map.
+pub const MAP_SIDE: u32 = 4096;
+
+/// The radius of a body on a map, in tiles.
+pub const TILES_OF_RADIUS: f32 = 30.0;
+
+/// Different pairs of a movement class and a width in tiles among the kinds on a map. Each takes up
+/// to three bytes a tile.
+pub const FOOTPRINTS: usize = 64;
+
+/// Balls and boxes in a world.
+pub const OBSTACLES: usize = 4096;
+
 /// Orders that wait in one unit's queue.
 pub const QUEUE: usize = 10_000;
 

@@ -1,6 +1,6 @@
 //! The settings that agents of one kind share.
 
-use super::{Boids, LockOn};
+use super::{Boids, Class, LockOn};
 use crate::error::{Error, Result, check_amount, check_between, check_limit};
 use crate::limits;
 use crate::math::Space;
@@ -71,6 +71,8 @@ pub struct Kind<const D: usize> {
     /// How far from its edge it looks for bodies to avoid. Further is smoother and costs more,
     /// and 0 turns avoidance off. Default: a few radii, more for a kind that is slow to brake or turn.
     pub foresight: Option<f32>,
+    /// What it can cross on a map. Default: [`Class::ground`].
+    pub class: Class,
 }
 
 impl<const D: usize> Default for Kind<D> {
@@ -91,6 +93,7 @@ impl<const D: usize> Default for Kind<D> {
             layers: 1,
             yields: Yields::ToFriends,
             foresight: None,
+            class: Class::ground(),
         }
     }
 }
@@ -117,6 +120,7 @@ impl<const D: usize> Kind<D> {
         layers: u8,
         yields: Yields,
         foresight: f32,
+        class: Class,
     }
 
     pub(crate) fn check(&self, dt: f32, space: &Space<D>) -> Result<()> {

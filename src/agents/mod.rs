@@ -1,6 +1,7 @@
 //! Who is in the world: kinds, ids and the columns of per-agent state.
 
 mod boids;
+mod class;
 mod column;
 mod kind;
 mod lock_on;
@@ -12,6 +13,7 @@ mod status;
 mod tuning;
 
 pub use boids::{Boids, Solver};
+pub use class::{Class, Terrain};
 pub(crate) use column::{JOB, VectorColumn, point_at, set_point};
 pub use kind::{Kind, KindId, Yields};
 pub use lock_on::{LockOn, Priority};

@@ -120,10 +120,14 @@ impl<const D: usize> Scatter<D> {
     }
 
     /// Checks the settings, and returns the box to fill.
-    pub(crate) fn region(&self, space: &Space<D>) -> Result<(Point<D>, Point<D>)> {
+    pub(crate) fn region(
+        &self,
+        space: &Space<D>,
+        whole: Option<Point<D>>,
+    ) -> Result<(Point<D>, Point<D>)> {
         check_amount("speed", self.speed)?;
         check_angle("heading", self.heading.unwrap_or(0.0))?;
-        let Some((min, max)) = self.region.or(space.size.map(|size| (Point::ZERO, size))) else {
+        let Some((min, max)) = self.region.or(whole.map(|size| (Point::ZERO, size))) else {
             let remedy = "give a box with `min` and `max`, or give the world a `size`";
             return Err(Error::invalid("max", "missing", remedy));
         };
@@ -138,11 +142,21 @@ impl<const D: usize> Scatter<D> {
         (min, max): (Point<D>, Point<D>),
         seed: u64,
         id: AgentId,
+        has_room: impl Fn(Point<D>) -> bool,
     ) -> Spawn<D> {
         let mut random = Random::new(seed, Purpose::Scatter, id.0);
-        let position: [f32; D] = std::array::from_fn(|axis| {
-            (min[axis] + (max[axis] - min[axis]) * random.unit()).clamp(min[axis], max[axis])
+        let mut draws = std::iter::repeat_with(|| {
+            Vector(std::array::from_fn(|axis| {
+                (min[axis] + (max[axis] - min[axis]) * random.unit()).clamp(min[axis], max[axis])
+            }))
         });
+        let position = draws
+            .by_ref()
+            .take(200)
+            .find(|&point| has_room(point))
+            .or_else(|| draws.next())
+            .unwrap_or(min)
+            .0;
         let direction = self.heading.map_or_else(|| random.direction(), angle::direction);
         let velocity = if self.speed > 0.0 { direction * self.speed } else { Point::ZERO };
         let spawn = Spawn::new(self.kind, position).team(self.team);

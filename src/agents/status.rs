@@ -25,7 +25,7 @@ impl Status {
     /// It moved in the last step, or was jolted just before. It wakes those near it.
     pub const STIRRED: Self = Self(1 << 6);
 
-    /// It is against a wall, or against a body that lies toward its goal.
+    /// It is against a body that lies toward its goal.
     pub const BLOCKED: Self = Self(1 << 7);
     /// It is against a body that is itself on its way.
     pub const JOSTLED: Self = Self(1 << 8);
@@ -45,11 +45,17 @@ impl Status {
     pub const FIRM: Self = Self(1 << 17);
     /// It has been pushed or edited since it last took a step.
     pub const JOLTED: Self = Self(1 << 18);
+    /// A wall changed its last step.
+    pub const WALLED: Self = Self(1 << 19);
     /// The collision layers of its body. Without a body it has none.
     pub const LAYERS: Self = Self(0xff << 24);
 
+    /// It does not step aside, even for a friend.
+    pub const UNYIELDING: Self =
+        Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);
+
     /// The flags that one step's motion and contacts set, and the next step clears.
-    pub const OF_STEP: Self = Self((1 << 11) - 1);
+    pub const OF_STEP: Self = Self(((1 << 11) - 1) | Self::WALLED.0);
 
     pub fn layers(layers: u8) -> Self {
         Self(u32::from(layers) << 24)

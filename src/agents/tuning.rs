@@ -92,8 +92,8 @@ pub(crate) struct Body {
     pub foresight: f32,
     /// The seconds that it takes to go one radius, or one step if that is longer.
     pub beat: f32,
-    /// The seconds that it keeps behind the body ahead.
-    pub headway: f32,
+    /// The part of a change of swerve that it makes in one step.
+    pub ease: f32,
 }
 
 impl Body {
@@ -103,7 +103,7 @@ impl Body {
         let brake = kind.max_brake.unwrap_or(kind.max_accel).max(1e-9);
         let turning = kind.turn_radius.max(speed / kind.turn_rate.max(1e-9));
         let reacting = (speed * speed / (2.0 * brake)).max(turning).max(2.0 * speed * dt);
-        let foresight = (crate::knob(0, 3.0) * radius + reacting).min(16.0 * radius);
+        let foresight = (3.0 * radius + reacting).min(16.0 * radius);
         let beat = (radius / speed.max(1e-9)).max(dt);
         let solid = Status::layers(kind.layers)
             .with(Status::FIRM, kind.yields == Yields::Never || kind.max_speed == 0.0);
@@ -116,7 +116,7 @@ impl Body {
             most_push: 0.95 * speed * dt,
             foresight: kind.foresight.unwrap_or(foresight),
             beat,
-            headway: (crate::knob(1, 1.0) * beat).max(0.5 * speed / brake).min(8.0 * beat),
+            ease: (1.1 * dt / beat).min(1.0),
         }
     }
 }

@@ -41,6 +41,8 @@ passes! {
     Separation = "separation",
     /// The goal offset.
     Goal = "goal",
+    /// The offset that steers a flock past walls and obstacles.
+    Obstacles = "obstacles",
     /// Solves for the acceleration.
     Solve = "solve",
     /// Applies drag.
@@ -51,8 +53,12 @@ passes! {
     Move = "move",
     /// Moves the units that are under orders, within their limits.
     Orders = "orders",
+    /// Works on the flow fields that units are waiting for.
+    Routes = "routes",
     /// Pushes overlapping bodies apart.
     Contacts = "contacts",
+    /// Keeps agents out of walls and obstacles.
+    Walls = "walls",
     /// Puts the step's events in order.
     Events = "events",
 }
@@ -76,6 +82,8 @@ pub struct StepStats {
     pub(crate) rebuilt: bool,
     pub(crate) contacts: u64,
     pub(crate) awake: usize,
+    pub(crate) route_work: u64,
+    pub(crate) route_bytes: usize,
 }
 
 impl StepStats {
@@ -107,6 +115,16 @@ impl StepStats {
     /// How many bodies and units under orders were awake.
     pub fn awake(&self) -> usize {
         self.awake
+    }
+
+    /// How many tiles route finding visited.
+    pub fn route_work(&self) -> u64 {
+        self.route_work
+    }
+
+    /// The memory that flow fields held after the step.
+    pub fn route_bytes(&self) -> usize {
+        self.route_bytes
     }
 
     /// Whether the index was built afresh, and not only refitted.

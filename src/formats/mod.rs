@@ -3,6 +3,7 @@
 mod document;
 mod error;
 mod events;
+mod moving_ai;
 mod scenario;
 mod section;
 mod table;
@@ -11,5 +12,6 @@ mod trajectory;
 
 pub use error::FileError;
 pub use events::EventWriter;
+pub use moving_ai::{Trip, read_map, read_trips};
 pub use scenario::{Run, Scenario};
 pub use trajectory::TrajectoryWriter;

@@ -32,4 +32,6 @@ pub struct Explanation<V> {
     pub pushed: V,
     /// The limit that held it, if one did.
     pub limit: Option<Limit>,
+    /// Whether its route is still being searched, so that it makes straight for its goal meanwhile.
+    pub awaits_route: bool,
 }

@@ -32,10 +32,11 @@ pub(crate) enum Task<const D: usize> {
     },
     /// Coming to rest, to end with this event.
     Stop(EventKind),
-    /// Coming to rest as near to `goal` as others let it, to end with `facing`.
+    /// Coming to rest as near to `goal` as others let it, to end with `facing` and `ending`.
     Settle {
         goal: Point<D>,
         facing: Option<f32>,
+        ending: EventKind,
     },
     Hold,
     Resume,
@@ -47,8 +48,10 @@ pub(crate) struct Trip<const D: usize> {
     /// The points on the way, and how many of them have been passed.
     pub path: Option<Arc<Path<D>>>,
     pub passed: u32,
-    /// The radius that the group which shares this goal fills. Zero for a goal of its own.
+    /// How near to a shared goal is near enough, once others are in the way. Zero for a goal of its own.
     pub crowd: f32,
+    /// The point that its group is making for, if it is in one. They share the route to it.
+    pub hub: Option<Point<D>>,
     pub top_speed: f32,
     /// The heading to end with.
     pub facing: Option<f32>,
@@ -95,7 +98,15 @@ impl<const D: usize> Path<D> {
 
 impl<const D: usize> Trip<D> {
     pub fn to(goal: Point<D>) -> Self {
-        Self { goal, path: None, passed: 0, crowd: 0.0, top_speed: f32::INFINITY, facing: None }
+        Self {
+            goal,
+            path: None,
+            passed: 0,
+            crowd: 0.0,
+            hub: None,
+            top_speed: f32::INFINITY,
+            facing: None,
+        }
     }
 
     /// The waypoint to make for and the length of the path beyond it, unless the goal is next.

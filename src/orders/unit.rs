@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Camera, Event, EventKind, Limit, Lock, Order, OrderId, Task, site_of};
 use crate::agents::{AgentId, Scale, Status};
 use crate::math::Point;
+use crate::terrain::Way;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Unit<const D: usize> {
@@ -22,6 +23,10 @@ pub(crate) struct Unit<const D: usize> {
     pub limit: Option<Limit>,
     /// How far contacts moved it in the last step.
     pub pushed: Point<D>,
+    /// The part of its last step that a wall took away.
+    pub slip: f32,
+    /// Its route on a map.
+    pub way: Option<Box<Way>>,
     pub rare: Option<Box<Rare<D>>>,
 }
 
@@ -137,6 +142,7 @@ impl<const D: usize> Unit<D> {
     pub fn enter(&mut self, mode: Mode<D>) {
         self.mode = mode;
         self.clearing = false;
+        self.way = None;
         self.progress = Progress::default();
     }
 

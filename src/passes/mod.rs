@@ -3,8 +3,10 @@
 mod flock;
 mod index;
 mod pipeline;
+mod scenery;
 mod state;
 mod units;
+mod walls;
 
 pub(crate) use pipeline::Pipeline;
 pub(crate) use state::State;

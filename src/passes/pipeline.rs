@@ -2,10 +2,9 @@
 
 use std::any::Any;
 
-use super::State;
 use super::flock::Flock;
-use super::index;
 use super::units::Units;
+use super::{State, index, walls};
 use crate::agents::Status;
 use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Workers};
 use crate::orders::Event;
@@ -89,6 +88,10 @@ impl<const D: usize> Stages<D> {
         }
         if bodies {
             units.part(state, crew, watch);
+        }
+        if !state.scenery.is_empty() {
+            walls::run(state, crew);
+            watch.lap(Pass::Walls);
         }
     }
 }

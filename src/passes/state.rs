@@ -1,10 +1,12 @@
 //! Everything that a step reads and writes.
 
+use super::scenery::Scenery;
 use crate::agents::{Kind, Registry, Row, Rows, Status, Tuning};
 use crate::exec::{Crew, Isa};
 use crate::math::Space;
 use crate::orders::{Event, Teams, Unit};
 use crate::spatial::Scene;
+use crate::terrain::Routes;
 
 pub(crate) struct State<const D: usize> {
     pub space: Space<D>,
@@ -21,6 +23,8 @@ pub(crate) struct State<const D: usize> {
     /// One for each row, once the rows are extended.
     pub units: Vec<Unit<D>>,
     pub registry: Registry,
+    pub scenery: Scenery<D>,
+    pub routes: Routes,
     pub teams: Teams,
     /// Orders given so far.
     pub orders: u64,
@@ -41,6 +45,8 @@ impl<const D: usize> State<D> {
             rows: Rows::default(),
             units: Vec::new(),
             registry: Registry::default(),
+            scenery: Scenery::default(),
+            routes: Routes::default(),
             teams: Teams::default(),
             orders: 0,
             events: Vec::new(),

@@ -19,6 +19,11 @@ impl<const D: usize> World<D> {
     pub fn teleport(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
         let row = self.state.registry.row(agent)?;
         let position = self.place(self.state.rows.kind[row], position.into())?;
+        self.relocate(row, position);
+        Ok(())
+    }
+
+    pub(super) fn relocate(&mut self, row: usize, position: Point<D>) {
         let rows = &mut self.state.rows;
         rows.position.set(row, position);
         rows.previous.set(row, position);
@@ -33,7 +38,6 @@ impl<const D: usize> World<D> {
                 unit.enter(mode);
             });
         }
-        Ok(())
     }
 
     /// Scales one agent's limits, in place of any earlier scale: a slow, a haste or a stun.
@@ -55,7 +59,8 @@ impl<const D: usize> World<D> {
         state.populations[state.rows.kind[row] as usize] -= 1;
         state.populations[kind.index()] += 1;
         state.rows.kind[row] = kind.0.into();
-        self.refresh(row);
+        state.units.get_mut(row).into_iter().for_each(|unit| unit.way = None);
+        self.evict_row(row);
         Ok(())
     }
 
@@ -63,7 +68,7 @@ impl<const D: usize> World<D> {
     pub fn set_team(&mut self, agent: AgentId, team: u16) -> Result<()> {
         let row = self.state.registry.row(agent)?;
         self.state.rows.team[row] = team.into();
-        self.refresh(row);
+        self.evict_row(row);
         Ok(())
     }
 
@@ -133,14 +138,19 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
-    /// Accepts a place for an agent of this kind to be put.
-    fn place(&self, _kind: u32, position: [f32; D]) -> Result<Point<D>> {
-        check_position("position", Vector(position), &self.state.space)
-    }
-
-    fn refresh(&mut self, row: usize) {
-        if self.state.rows.is_extended() || self.state.tuning(row).body.radius > 0.0 {
-            self.state.edit(row, |_, _, _| ());
-        }
+    /// Accepts a place for an agent of this kind to be put, and moves it out of any wall.
+    pub(super) fn place(&self, kind: u32, position: [f32; D]) -> Result<Point<D>> {
+        let state = &self.state;
+        let (position, radius) = (
+            check_position("position", Vector(position), &state.space)?,
+            state.tunings[kind as usize].body.radius,
+        );
+        state.scenery.refuge(kind, radius, position, &state.space).ok_or_else(|| {
+            Error::invalid(
+                "position",
+                format!("{:?}", position.0),
+                "it is in a wall, and the map has no tile that this kind can stand on",
+            )
+        })
     }
 }

@@ -28,6 +28,13 @@ impl<const D: usize> World<D> {
         let mut digest = [state.steps, state.registry.next_id().0, state.orders, agents]
             .into_iter()
             .fold(Digest(state.seed), Digest::word);
+        if let Some(ground) = &state.scenery.ground {
+            digest = state.routes.ledger().fold(digest.word(ground.version), Digest::word);
+        }
+        for (_, obstacle) in &state.scenery.obstacles.all {
+            let (centre, half, radius) = obstacle.form();
+            digest = digest.points(&[centre, half]).numbers(&[radius]);
+        }
         for (id, stowed) in &self.stowed {
             digest = digest
                 .word(id.0)
@@ -74,6 +81,7 @@ impl Digest {
                 progress.weary,
                 progress.detour.into(),
             ])
+            .numbers(&unit.way.as_ref().map(|way| way.digest()).unwrap_or_default())
             .word(unit.clearing)
             .word(unit.lock.target.map_or(u64::MAX, |target| target.0))
             .word(unit.lock.unseen.map_or(u64::MAX, u64::from))
@@ -111,7 +119,9 @@ impl Digest {
             Task::Align { goal, heading, ending } => {
                 self.points(&[goal]).numbers(&[heading]).word(ending as u8)
             }
-            Task::Settle { goal, facing } => self.points(&[goal]).numbers(&[angle(facing)]),
+            Task::Settle { goal, facing, ending } => {
+                self.points(&[goal]).numbers(&[angle(facing)]).word(ending as u8)
+            }
             Task::Chase { range, quarry } => self.numbers(&[range]).word(quarry.is_some()),
             Task::Stop(ending) => self.word(ending as u8),
             Task::Hold => self.word(u8::MAX),

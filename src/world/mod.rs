@@ -7,6 +7,7 @@ mod lock_on;
 mod orders;
 mod population;
 mod query;
+mod scenery;
 mod setup;
 mod view;
 
@@ -17,6 +18,7 @@ use self::edits::Stowed;
 pub use self::lock_on::Candidate;
 use self::query::QueryCache;
 pub use self::query::{Neighbour, Query};
+pub use self::scenery::{RayHit, Route};
 pub use self::setup::{Execution, Settings};
 pub use self::view::{Agent, Columns, Instance};
 use crate::agents::{AgentId, Kind, KindId, Tuning};
@@ -110,6 +112,12 @@ impl<const D: usize> World<D> {
             let remedy = format!("a world holds at most {} kinds", limits::KINDS);
             return Err(Error::invalid("kind", "one too many", remedy));
         };
+        state
+            .scenery
+            .ground
+            .as_mut()
+            .map(|ground| ground.admit(index.into(), &kind))
+            .transpose()?;
         state.tunings.push(Tuning::new(&kind, state.dt, &state.space));
         state.kinds.push(kind);
         state.populations.push(0);
@@ -131,9 +139,14 @@ impl<const D: usize> World<D> {
         self.kind(id)?;
         let state = &mut self.state;
         kind.check(state.dt, &state.space)?;
+        state.scenery.ground.as_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
-        state.wake(|state, row| state.rows.kind[row] as usize == id.index());
+        for row in 0..self.len() {
+            if self.state.rows.kind[row] as usize == id.index() {
+                self.evict_row(row);
+            }
+        }
         Ok(())
     }
 }

@@ -70,6 +70,25 @@ impl<const D: usize> World<D> {
             .collect::<Result<Vec<_>>>()?;
         rows.iter().try_for_each(|&row| self.check_able(row, order, queued))?;
         let mut tasks = self.tasks(&rows, order, queued)?;
+        for (&row, task) in rows.iter().zip(&mut tasks) {
+            if let Task::Move(trip) = task {
+                let state = &self.state;
+                let near = |point| {
+                    state.scenery.goal_near(
+                        state.rows.kind[row],
+                        state.tuning(row).body.radius,
+                        point,
+                        &state.space,
+                    )
+                };
+                let hub = if let Order::Move { goal, .. } = order {
+                    state.space.wrapped(Vector(*goal))
+                } else {
+                    trip.goal
+                };
+                (trip.goal, trip.hub) = (near(trip.goal), (rows.len() > 1).then(|| near(hub)));
+            }
+        }
         self.share_goals(&rows, &mut tasks);
 
         let id = OrderId(self.state.orders);

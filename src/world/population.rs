@@ -4,6 +4,7 @@ use super::World;
 use crate::agents::{AgentId, Row, Scatter, Spawn};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::math::Point;
 
 impl<const D: usize> World<D> {
     /// How many agents there are.
@@ -22,7 +23,7 @@ impl<const D: usize> World<D> {
         if self.stowed.contains_key(&id) { Ok(id) } else { self.state.registry.row(id).map(|_| id) }
     }
 
-    /// Adds an agent.
+    /// Adds an agent. One that would be in a wall goes to the nearest free spot.
     pub fn spawn(&mut self, spawn: Spawn<D>) -> Result<AgentId> {
         self.check_room(1)?;
         let row = self.check_spawn(spawn)?;
@@ -36,14 +37,26 @@ impl<const D: usize> World<D> {
         spawns.iter().map(|&spawn| self.spawn(spawn)).collect()
     }
 
-    /// Adds agents at random places.
+    /// Adds agents at random places, on free ground.
     pub fn scatter(&mut self, scatter: Scatter<D>) -> Result<Vec<AgentId>> {
         self.check_room(scatter.count)?;
         self.kind(scatter.kind)?;
-        let region = scatter.region(&self.state.space)?;
+        let state = &self.state;
+        let whole_map = self.map().map(|map| Point::flat(map.extent().x, map.extent().y));
+        let region = scatter.region(&state.space, whole_map.or(state.space.size))?;
+        let (kind, radius) = (scatter.kind.0.into(), state.kinds[scatter.kind.index()].radius);
+        self.place(kind, region.0.0)?;
         (0..scatter.count)
             .map(|_| {
-                self.spawn(scatter.draw(region, self.state.seed, self.state.registry.next_id()))
+                let (state, scenery) = (&self.state, &self.state.scenery);
+                let has_room = |point| {
+                    scenery
+                        .ground
+                        .as_ref()
+                        .is_none_or(|ground| ground.footing(kind).has_room(point))
+                        && scenery.obstacles.push_out(point, radius, &state.space) == point
+                };
+                self.spawn(scatter.draw(region, state.seed, state.registry.next_id(), has_room))
             })
             .collect()
     }
@@ -74,7 +87,8 @@ impl<const D: usize> World<D> {
 
     fn check_spawn(&self, spawn: Spawn<D>) -> Result<Row<D>> {
         self.kind(spawn.kind)?;
-        spawn.to_row(&self.state.space)
+        let row = spawn.to_row(&self.state.space)?;
+        Ok(Row { position: self.place(row.kind, row.position.0)?, ..row })
     }
 
     pub(crate) fn check_room(&self, count: usize) -> Result<()> {

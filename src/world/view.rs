@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
 use crate::orders::{Explanation, Order, OrderId, Unit};
 use crate::passes::State;
+use crate::terrain::Course;
 
 /// A view of one agent.
 #[derive(Clone, Copy)]
@@ -129,7 +130,17 @@ where
             [unit.wanted, unit.dodge.change(unit.wanted), unit.pushed]
         });
         let [wanted, avoidance, pushed] = vectors.map(Point::to_glam);
-        Explanation { wanted, avoidance, pushed, limit: self.unit().and_then(|unit| unit.limit) }
+        let awaits_route = self
+            .unit()
+            .and_then(|unit| unit.way.as_ref())
+            .is_some_and(|way| way.course == Course::Unknown);
+        Explanation {
+            wanted,
+            avoidance,
+            pushed,
+            awaits_route,
+            limit: self.unit().and_then(|unit| unit.limit),
+        }
     }
 }
 

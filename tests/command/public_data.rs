@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use throng::formats::{Scenario, Trip, read_map, read_trips};
+use throng::{EventKind, Execution, Terrain};
+
 use crate::support::Folder;
 
 pub fn data(name: &str) -> Vec<u8> {
@@ -21,4 +24,126 @@ fn pedestrian_trajectories_start_from_their_first_frame() {
         assert_eq!(folder.json("run t.txt --steps 60 --out o.csv")["agents"], people);
         assert_eq!(folder.rows("o.csv")[0][2..4], first);
     }
+}
+
+const MAPS: [&str; 6] =
+    ["arena", "brc000d", "den520d", "BigGameHunters", "maze512-8-0", "Berlin_0_1024"];
+
+/// A folder with a map as `m.map` and its trips as `m.scen`, and the trips.
+fn benchmark(name: &str) -> (Folder, Vec<Trip>) {
+    let folder = Folder::new();
+    folder
+        .write("m.map", data(&format!("maps/{name}.map")))
+        .write("m.scen", data(&format!("maps/{name}.map.scen")));
+    let trips =
+        read_trips(folder.path("m.scen"), &read_map(folder.path("m.map")).unwrap()).unwrap();
+    (folder, trips)
+}
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn route_gives_every_published_length() {
+    for name in MAPS {
+        let (folder, trips) = benchmark(name);
+        let lengths: Vec<f64> =
+            folder.run("route m.map m.scen").lines().map(|line| line.parse().unwrap()).collect();
+        assert_eq!(lengths.len(), trips.len());
+        for (trip, found) in trips.iter().zip(lengths) {
+            // The files give 0 for a goal that cannot be reached.
+            let unreachable = trip.length == 0.0 && trip.start != trip.goal;
+            assert!(
+                if unreachable {
+                    found.is_infinite()
+                } else {
+                    (found - trip.length).abs() <= 1e-5 * trip.length
+                },
+                "{name}: {found} for {trip:?}"
+            );
+        }
+    }
+    let (folder, trips) = benchmark("losttemple");
+    assert_eq!(folder.run("route m.map m.scen").lines().count(), trips.len());
+}
+
+const SOLDIER: &str = "[kind.soldier]\nradius = 0.4\nmax_speed = 3\nmax_accel = 6\n";
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn forty_lone_units_at_once_walk_nearly_the_shortest_way() {
+    for name in MAPS {
+        let (folder, mut trips) = benchmark(name);
+        trips.retain(|trip| trip.length > 0.0);
+        for offset in 0..3 {
+            let chosen: Vec<_> =
+                trips.iter().skip(offset).step_by(trips.len() / 40).take(40).collect();
+            let centre = |[x, y]: [u32; 2]| format!("{x}.5,{y}.5");
+            let rows: Vec<_> = chosen
+                .iter()
+                .map(|trip| format!("{},{}", centre(trip.start), centre(trip.goal)))
+                .collect();
+            folder.write("a.csv", format!("x,y,goal_x,goal_y\n{}", rows.join("\n")));
+            folder.write(
+                "s.toml",
+                format!("[world]\ndt = 0.1\nmap = 'm.map'\n{SOLDIER}[[spawn]]\nfile = 'a.csv'"),
+            );
+            let allowed = |trip: &Trip| 1.15 * trip.length / 3.0 + 3.0;
+            folder.run(&format!(
+                "run s.toml --events e.csv --steps {:.0}",
+                10.0 * allowed(chosen[39]) + 100.0
+            ));
+            let events = folder.rows("e.csv");
+            assert_eq!(events.len(), 40, "{name}");
+            let mut worst = 0_f64;
+            for event in events {
+                let (seconds, trip) = (
+                    event[0].parse::<f64>().unwrap() / 10.0,
+                    chosen[event[1].parse::<usize>().unwrap()],
+                );
+                assert!(
+                    event[2].starts_with("arrived") && seconds <= allowed(trip),
+                    "{name}: {event:?} for {trip:?}"
+                );
+                worst = worst.max(seconds / allowed(trip));
+            }
+            println!("{name}: at worst {worst:.3} of the time allowed");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn an_army_of_ten_thousand_crosses_a_real_map() {
+    let (folder, trips) = benchmark("BigGameHunters");
+    let mut scenario = format!("[world]\ndt = 0.033333333\nmap = 'm.map'\n{SOLDIER}");
+    for (group, Trip { start: [x, y], goal: [goal_x, goal_y], .. }) in
+        trips[999..=1719].iter().step_by(80).enumerate()
+    {
+        scenario += &format!(
+            "[[spawn]]\ngroup = '{group}'\ncount = 1000\nlayout = 'tiles'\ncentre = [{x}.5, {y}.5]\n"
+        );
+        scenario += &format!("[[order]]\ngroup = '{group}'\nmove = [{goal_x}.5, {goal_y}.5]\n");
+    }
+    folder.write("s.toml", scenario);
+    let mut run =
+        Scenario::open(folder.path("s.toml")).unwrap().start::<2>(Execution::new()).unwrap();
+    let (mut ended, mut arrived) = (0, 0);
+    while run.world().steps() < 18_000 && ended < 10_000 {
+        run.step().unwrap();
+        let (world, map) = (run.world(), run.world().map().unwrap());
+        ended += world.events().len();
+        arrived += world
+            .events()
+            .iter()
+            .filter(|event| matches!(event.kind, EventKind::Arrived | EventKind::ArrivedNear))
+            .count();
+        let [xs, ys] = world.columns().positions();
+        assert!(
+            xs.iter().zip(ys).all(|(&x, &y)| map.tile_at([x, y]).and_then(|tile| map.get(tile))
+                == Some(Terrain::GROUND))
+        );
+        assert!(world.steps() != 3 || world.agents().all(|agent| agent.speed() > 0.0));
+        assert!(world.steps() != 30 || world.agents().all(|agent| !agent.explain().awaits_route));
+    }
+    println!("{arrived} arrived after {} s", run.world().steps() / 30);
+    assert!(arrived >= 9900);
 }

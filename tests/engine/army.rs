@@ -1,9 +1,11 @@
-//! A world of units that remembers their events and how far they overlapped.
+//! A world of units that remembers their events, and checks at each step that nobody is in a wall.
 
 use std::ops::{Deref, DerefMut};
 
 use throng::glam::Vec2;
-use throng::{AgentId, Event, EventKind, Kind, KindId, Order, Settings, Spawn, World2};
+use throng::{
+    AgentId, Event, EventKind, Kind, KindId, Map, Order, Settings, Spawn, Terrain, World2,
+};
 
 pub fn soldier<const D: usize>() -> Kind<D> {
     Kind::new().radius(0.5).max_speed(3.0).max_accel(6.0)
@@ -48,6 +50,12 @@ impl Army {
         Self::with(Settings::new().dt(1.0 / 30.0))
     }
 
+    pub fn on(map: Map) -> Self {
+        let mut army = Self::new();
+        army.set_map(map).unwrap();
+        army
+    }
+
     pub fn with(settings: Settings<2>) -> Self {
         Self { world: crate::support::world(settings), log: Vec::new(), longest_step: 0.0 }
     }
@@ -88,6 +96,9 @@ impl Army {
     pub fn step(&mut self) {
         self.world.step();
         self.log.extend(self.world.events());
+        if self.world.map().is_some() {
+            assert_nobody_in_a_wall(&self.world);
+        }
         let steps =
             self.world.agents().map(|agent| agent.position().distance(agent.blended_position(0.0)));
         self.longest_step = steps.fold(self.longest_step, f32::max);
@@ -148,5 +159,26 @@ impl Deref for Army {
 impl DerefMut for Army {
     fn deref_mut(&mut self) -> &mut World2 {
         &mut self.world
+    }
+}
+
+/// A map with these blocks of wall, each given by two corners.
+pub fn walled(size: [u32; 2], walls: &[[u32; 4]]) -> Map {
+    let mut map = Map::new(size[0], size[1]).unwrap();
+    walls.iter().for_each(|&[x0, y0, x1, y1]| map.fill([x0, y0], [x1, y1], Terrain::WALL).unwrap());
+    map
+}
+
+#[track_caller]
+pub fn assert_nobody_in_a_wall(world: &World2) {
+    let map = world.map().unwrap();
+    for agent in world.agents() {
+        let terrain = map.tile_at(agent.position()).and_then(|tile| map.get(tile));
+        let class = &world.kind(agent.kind()).unwrap().class;
+        assert!(
+            terrain.and_then(|terrain| class.cost_of(terrain)).is_some(),
+            "{agent:?} at step {}",
+            world.steps()
+        );
     }
 }

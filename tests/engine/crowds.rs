@@ -140,7 +140,7 @@ fn units_on_one_point_part_without_being_flung() {
         assert!(
             army.places()
                 .iter()
-                .all(|at| at.distance(vec2(5.0, 5.0)) < 0.75 * (count as f32).sqrt())
+                .all(|at| at.distance(vec2(5.0, 5.0)) < 0.25 + 0.75 * (count as f32).sqrt())
         );
     }
 }

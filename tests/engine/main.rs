@@ -12,5 +12,7 @@ mod order_endings;
 mod queries;
 mod reference;
 mod refusals;
+mod routes;
 mod same_bits;
 mod support;
+mod walls;

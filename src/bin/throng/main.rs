@@ -5,6 +5,7 @@ mod options;
 mod output;
 mod recording;
 mod report;
+mod route;
 mod run;
 mod scenarios;
 
@@ -28,6 +29,8 @@ struct Cli {
 enum Command {
     /// Run a scenario, and print what each pass cost
     Run(Box<run::Args>),
+    /// Print the shortest 8-neighbour length of each trip on a map, or inf
+    Route(route::Args),
     /// List the built-in scenarios, or print one to edit
     Scenarios(scenarios::Args),
 }
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
     let done = match Cli::parse().command {
         Some(Command::Run(args)) => run::run(&args, out),
+        Some(Command::Route(args)) => route::run(&args, out),
         Some(Command::Scenarios(args)) => scenarios::run(&args, out),
         None => run::run(&run::Args::parse_from(["run", "flock"]), out)
             .and_then(|()| Ok(writeln!(out, "{NEXT_STEPS}")?)),

@@ -14,7 +14,9 @@ pub(super) const SCENARIOS: &[(&str, &str)] = scenarios![
     "ring",
     "field",
     "group-move",
-    "two-armies"
+    "two-armies",
+    "army",
+    "obstacles"
 ];
 
 /// The scenario that a bare table of agents is run in.

@@ -4,7 +4,7 @@ use super::Stretch;
 use crate::formats::FileError;
 use crate::formats::document::Node;
 use crate::formats::section::Section;
-use crate::{Boids, Kind, LockOn, Priority, Solver, World, Yields};
+use crate::{Boids, Class, Kind, LockOn, Priority, Solver, Terrain, World, Yields};
 
 const KIND_KEYS: &[&str] = &[
     "max_speed",
@@ -19,6 +19,8 @@ const KIND_KEYS: &[&str] = &[
     "layers",
     "yields",
     "foresight",
+    "class",
+    "costs",
     "boids",
     "lock",
 ];
@@ -77,6 +79,7 @@ fn read_kind<const D: usize>(section: Section<'_>, stretch: Stretch) -> Result<K
     kind.max_brake = section.get("max_brake")?;
     kind.foresight = section.get("foresight")?;
     kind.yields = section.choice("yields", YIELDS)?.unwrap_or_default();
+    kind.class = read_class(section)?;
     kind.lock = section.section("lock", LOCK_KEYS)?.map(read_lock).transpose()?;
     kind.boids = section
         .section("boids", BOIDS_KEYS)?
@@ -109,4 +112,26 @@ fn read_lock(section: Section<'_>) -> Result<LockOn, FileError> {
     section.fill("grace", &mut lock.grace)?;
     lock.priority = section.choice("priority", PRIORITIES)?.unwrap_or_default();
     Ok(lock)
+}
+
+fn read_class(section: Section<'_>) -> Result<Class, FileError> {
+    const TERRAINS: [(&str, Terrain); 7] = [
+        ("ground", Terrain::GROUND),
+        ("grass", Terrain::GRASS),
+        ("swamp", Terrain::SWAMP),
+        ("water", Terrain::WATER),
+        ("trees", Terrain::TREES),
+        ("wall", Terrain::WALL),
+        ("void", Terrain::VOID),
+    ];
+    let classes = [("ground", Class::ground()), ("boat", Class::boat()), ("flier", Class::flier())];
+    let mut class = section.choice("class", &classes)?.unwrap_or_default();
+    if let Some(costs) = section.section("costs", &TERRAINS.map(|(name, _)| name))? {
+        for (name, terrain) in TERRAINS {
+            if let Some(cost) = costs.get(name)? {
+                class = class.cost(terrain, cost);
+            }
+        }
+    }
+    Ok(class)
 }

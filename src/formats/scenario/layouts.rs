@@ -1,9 +1,10 @@
 //! Regular arrangements of a counted spawn, and goals that follow from where agents start.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use crate::AgentId;
 use crate::math::random::{Purpose, Random};
+use crate::{AgentId, KindId, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
@@ -13,8 +14,9 @@ pub(super) enum Layout {
     Ring,
 }
 
-pub(super) const LAYOUTS: &[(&str, Layout)] =
-    &[("lattice", Layout::Lattice), ("ring", Layout::Ring)];
+/// `None` stands for [`nearest_tiles`].
+pub(super) const LAYOUTS: &[(&str, Option<Layout>)] =
+    &[("lattice", Some(Layout::Lattice)), ("ring", Some(Layout::Ring)), ("tiles", None)];
 
 impl Layout {
     /// `count` points round `centre`, each `spacing` from the next.
@@ -37,6 +39,45 @@ impl Layout {
                 centre[axis] + (steps * f64::from(spacing)) as f32
             })
         })
+    }
+}
+
+/// The middles of the `count` free tiles nearest to `centre` that an agent of `kind` can reach from
+/// it, or of all that there are.
+pub(super) fn nearest_tiles(
+    world: &World<2>,
+    kind: KindId,
+    count: usize,
+    centre: [f32; 2],
+) -> Vec<[f32; 2]> {
+    let (Some(map), Ok(Some(start))) = (world.map(), world.free_spot(kind, centre)) else {
+        return Vec::new();
+    };
+    let taken: BTreeSet<_> =
+        world.agents().filter_map(|agent| map.tile_at(agent.position())).collect();
+    let (Some(middle), [columns, rows]) = (map.tile_at(centre).or(map.tile_at(start)), map.size())
+    else {
+        return Vec::new();
+    };
+    let distance =
+        |tile: &[u32; 2]| tile[0].abs_diff(middle[0]).pow(2) + tile[1].abs_diff(middle[1]).pow(2);
+    let mut reach = 4 + count.isqrt() as u32;
+    loop {
+        let along = |axis: usize, side: u32| {
+            middle[axis].saturating_sub(reach)..side.min(middle[axis] + reach + 1)
+        };
+        let near =
+            along(1, rows).flat_map(|row| along(0, columns).map(move |column| [column, row]));
+        let free = |tile: &[u32; 2]| {
+            !taken.contains(tile) && world.can_reach(kind, start, map.centre_of(*tile)) == Ok(true)
+        };
+        let mut tiles: Vec<_> =
+            near.filter(|tile| distance(tile) <= reach * reach).filter(free).collect();
+        if tiles.len() >= count || reach > columns + rows {
+            tiles.sort_by_key(distance);
+            return tiles.into_iter().take(count).map(|tile| map.centre_of(tile).into()).collect();
+        }
+        reach *= 2;
     }
 }
 

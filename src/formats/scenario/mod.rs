@@ -5,6 +5,7 @@ mod kinds;
 mod layouts;
 mod orders;
 mod run;
+mod scenery;
 mod spawns;
 
 use std::path::{Path, PathBuf};
@@ -17,8 +18,9 @@ use super::{FileError, text};
 use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
 
 const MOST_MEGABYTES: u64 = 16;
-const TABLES: &[&str] = &["world", "kind", "spawn", "order"];
-const WORLD_KEYS: &[&str] = &["dimensions", "dt", "steps", "seed", "size", "boundary"];
+const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
+const WORLD_KEYS: &[&str] =
+    &["dimensions", "dt", "steps", "seed", "size", "boundary", "map", "tile_size", "route_budget"];
 const BOUNDARIES: &[(&str, Boundary)] =
     &[("open", Boundary::Open), ("wrap", Boundary::Wrap), ("bounce", Boundary::Bounce)];
 
@@ -142,6 +144,10 @@ impl Scenario {
             None => Stretch(1.0),
         };
 
+        // A map cannot be stretched.
+        let has_map = self.world_section()?.is_some_and(|world| world.node("map").is_some());
+        let stretch = if has_map { Stretch(1.0) } else { stretch };
+
         let (mut settings, mut steps) = (Settings::new(), 600);
         if let Some(section) = self.world_section()? {
             section.fill("dt", &mut settings.dt)?;
@@ -153,9 +159,16 @@ impl Scenario {
         let place = self.world_section()?.unwrap_or(root);
         let mut world =
             World::with_execution(settings, execution).map_err(|error| place.refused(error))?;
+        if let Some(section) = self.world_section()? {
+            scenery::add_map(section, &mut inputs, &mut world)?;
+        }
+        scenery::add_obstacles(root, stretch, &mut world)?;
         kinds::add(root, stretch, &mut world)?;
         let groups = spawns::add(&spawns, stretch, &mut world)?;
-        let cues = orders::read(root, &groups, stretch)?;
+        let mut cues = scenery::read_edits(root, world.map())?;
+        cues.extend(orders::read(root, &groups, stretch)?);
+        cues.sort_by_key(|cue| cue.step);
+        cues.reverse();
         // Only orders need to know who is in which group.
         let groups = if cues.is_empty() { Vec::new() } else { groups };
         Ok(Run { world, steps, inputs: inputs.read, groups, cues })

@@ -6,7 +6,7 @@ use crate::formats::FileError;
 use crate::formats::document::Node;
 use crate::formats::section::{Section, radians};
 use crate::motion::Turn;
-use crate::{AgentId, Cycle, Formation, Order, Shape, World};
+use crate::{AgentId, Cycle, Formation, Order, Shape, Terrain, World};
 
 const ACTIONS: &[&str] =
     &["move", "waypoints", "brake", "face", "stop", "hold", "lock", "chase", "despawn", "resume"];
@@ -23,32 +23,32 @@ const LOCKS: &[(&str, Locking)] = &[
     ("auto", Locking::Auto),
 ];
 
-/// An order that waits for its step.
+/// An order or an edit that waits for its step.
 #[derive(Debug)]
 pub(super) struct Cue<const D: usize> {
     pub step: u64,
-    group: Option<String>,
-    action: Action<D>,
+    pub group: Option<String>,
+    pub action: Action<D>,
     /// What an error points at.
-    source: Node,
+    pub source: Node,
 }
 
 #[derive(Debug)]
-enum Action<const D: usize> {
+pub(super) enum Action<const D: usize> {
+    Edit([u32; 2], [u32; 2], Terrain),
     Give { order: Order<D>, queued: bool },
     Lock(Locking),
     Despawn,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Locking {
+pub(super) enum Locking {
     Best,
     Cycle(Cycle),
     Off,
     Auto,
 }
 
-/// The orders, the latest first.
 pub(super) fn read<const D: usize>(
     root: Section<'_>,
     groups: &Groups,
@@ -67,14 +67,7 @@ pub(super) fn read<const D: usize>(
             source: section.at(key).place(),
         })
     };
-    let mut cues = root
-        .sections("order", &keys)?
-        .into_iter()
-        .map(read_one)
-        .collect::<Result<Vec<_>, FileError>>()?;
-    cues.sort_by_key(|cue| cue.step);
-    cues.reverse();
-    Ok(cues)
+    root.sections("order", &keys)?.into_iter().map(read_one).collect()
 }
 
 fn read_action<const D: usize>(
@@ -152,6 +145,9 @@ impl<const D: usize> Action<D> {
         match self {
             Self::Give { order, queued: false } => world.order(agents, order.clone()).map(drop),
             Self::Give { order, queued: true } => world.queue(agents, order.clone()).map(drop),
+            &Self::Edit(corner, opposite, terrain) => {
+                world.flat().map_or(Ok(()), |world| world.set_tiles(corner, opposite, terrain))
+            }
             Self::Despawn => world.despawn_many(agents),
             Self::Lock(Locking::Auto) => world.set_auto_lock(agents, true),
             Self::Lock(Locking::Off) => agents.iter().try_for_each(|&id| world.unlock(id)),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::layouts::{GOALS, LAYOUTS};
+use super::layouts::{GOALS, LAYOUTS, nearest_tiles};
 use super::{Inputs, Stretch};
-use crate::error::{check_amount, check_between};
+use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
 use crate::formats::section::{Section, radians};
 use crate::formats::table::{self, Record};
@@ -132,7 +132,49 @@ pub(super) fn add<const D: usize>(
     batches.iter().map(add_one).collect()
 }
 
+/// The far corner of the map, or else of the world.
+fn whole<const D: usize>(world: &World<D>) -> Option<[f32; D]> {
+    world
+        .map()
+        .map(|map| std::array::from_fn(|axis| map.extent()[axis % 2]))
+        .or(world.settings().size)
+}
+
 impl<const D: usize> Batch<'_, D> {
+    fn lay_out(
+        &self,
+        kind: KindId,
+        count: usize,
+        stretch: Stretch,
+        world: &mut World<D>,
+    ) -> Result<Vec<[f32; D]>, FileError> {
+        let section = self.section;
+        let middle = whole(world).map_or([0.0; D], |size| size.map(|side| side / 2.0));
+        let centre = section.get("centre")?.map_or(middle, |centre| stretch.apply(centre));
+        world
+            .check_room(count)
+            .and(check_vector("centre", &centre))
+            .map_err(|error| section.refused(error))?;
+        if let Some(layout) = section.choice("layout", LAYOUTS)?.flatten() {
+            let spacing = section.require("spacing")?;
+            check_amount("spacing", spacing).map_err(|error| section.refused(error))?;
+            return Ok(layout.points(count, centre, spacing).collect());
+        }
+        section.forbid(&["spacing"], "tiles")?;
+        let tiles = world
+            .flat()
+            .map(|world| nearest_tiles(world, kind, count, [centre[0], centre[1]]))
+            .unwrap_or_default();
+        if tiles.len() < count {
+            let cause = format!(
+                "the `tiles` layout needs a `map` with {count} free tiles in reach, and found {}",
+                tiles.len()
+            );
+            return Err(section.at("layout").error(cause));
+        }
+        Ok(tiles.into_iter().map(|tile| std::array::from_fn(|axis| tile[axis % 2])).collect())
+    }
+
     /// Gives the agents that have goals of their own a move order each.
     fn send(
         &self,
@@ -200,24 +242,16 @@ impl<const D: usize> Batch<'_, D> {
 
         match &self.source {
             Source::Count(count) if section.node("layout").is_some() => {
-                let (kind, spacing) = (kind(None)?, section.require("spacing")?);
-                check_amount("spacing", spacing)
-                    .and(world.check_room(*count))
-                    .map_err(|error| section.refused(error))?;
-                let middle =
-                    world.settings().size.map_or([0.0; D], |size| size.map(|side| side / 2.0));
-                let centre = section.get("centre")?.map_or(middle, |centre| stretch.apply(centre));
-                let points = section
-                    .choice("layout", LAYOUTS)?
-                    .into_iter()
-                    .flat_map(|layout| layout.points(*count, centre, spacing));
-                let ids = points.map(|at| spawn(world, kind, at, velocity, heading, team));
+                let kind = kind(None)?;
+                let points = self.lay_out(kind, *count, stretch, world)?;
+                let ids =
+                    points.into_iter().map(|at| spawn(world, kind, at, velocity, heading, team));
                 ids.collect::<Result<_, _>>().map_err(|error| section.refused(error))
             }
             Source::Count(count) => {
                 let mut scatter = scatter(kind(None)?, *count, heading);
                 let corner = |key| Ok(section.get(key)?.map(|corner| stretch.apply(corner)));
-                if let Some(max) = corner("max")?.or(world.settings().size) {
+                if let Some(max) = corner("max")?.or(whole(world)) {
                     scatter = scatter.within(corner("min")?.unwrap_or([0.0; D]), max);
                 }
                 world.scatter(scatter).map_err(|error| section.refused(error))

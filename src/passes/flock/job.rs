@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::agents::{JOB, Registry, Scale, Status, Tuning};
 use crate::math::lanes::*;
 use crate::orders::Unit;
+use crate::passes::scenery::Scenery;
 use crate::spatial::Scene;
 
 /// One vector for each row of a job.
@@ -19,6 +20,7 @@ pub(super) struct Before<'a, const D: usize> {
     /// Both are empty in a plain flock.
     pub status: &'a [Status],
     pub units: &'a [Unit<D>],
+    pub scenery: &'a Scenery<D>,
     pub tunings: &'a [Tuning<D>],
     pub registry: &'a Registry,
     pub one_kind: bool,

@@ -6,6 +6,7 @@ mod goal;
 mod job;
 mod limits;
 mod movement;
+mod obstacles;
 mod separation;
 mod solve;
 
@@ -90,6 +91,7 @@ impl<const D: usize> Flock<D> {
             slots: slot,
             status,
             units: &state.units,
+            scenery: &state.scenery,
             tunings: &state.tunings,
             registry: &state.registry,
             one_kind,
@@ -132,6 +134,10 @@ impl<const D: usize> Sweep<'_, D> {
         if self.seeks {
             goal::run(job, offset);
             watch.lap(Pass::Goal);
+        }
+        if self.flocks && !job.before.scenery.is_empty() {
+            obstacles::run(job, &motion.velocity, offset);
+            watch.lap(Pass::Obstacles);
         }
         solve::run(job, offset, &motion.velocity, next);
         watch.lap(Pass::Solve);

@@ -7,11 +7,17 @@ use super::squad::{Contact, Pressed};
 use super::{Squad, yielding};
 use crate::agents::{JOB, Rows, Status, point_at, set_point};
 use crate::exec::{Crew, Scratch};
-use crate::knob;
 use crate::math::random::parting_point;
 use crate::math::{Point, Real, Vector};
 use crate::orders::{Mode, site_of};
 use crate::passes::State;
+
+/// The most rounds in a step. What overlap is left carries over to the next.
+const ROUNDS: usize = 6;
+
+/// Several contacts that each gave their full push would together overshoot, so the sum is divided
+/// by this part of their shares.
+const DAMPING: f32 = 0.85;
 
 /// The overlap that is let be, as a part of the smaller body's width, by how many of the two are on
 /// their way. Two movers keep a little apart, and a crowd that has stopped has slack to stay still.
@@ -63,7 +69,7 @@ pub(super) fn run<const D: usize>(
 
     let count: usize = squads.iter().map(|squad| squad.contacts.len()).sum();
     let sharers = crew.for_work(count);
-    for _ in 0..knob(11, 6.0) as usize {
+    for _ in 0..ROUNDS {
         let jobs =
             squads.iter().zip(next.chunks_mut(JOB)).filter(|(squad, _)| !squad.pressed.is_empty());
         let overlaps =
@@ -119,7 +125,7 @@ fn find<const D: usize>(state: &State<D>, squad: &mut Squad<D>, pushes: &mut [Po
         }
         let reach = width
             - smaller
-                * [SLOP[0], SLOP[1], knob(18, -0.02)][[status, others]
+                * SLOP[[status, others]
                     .iter()
                     .filter(|status| status.has(Status::GOING | Status::DRIVEN))
                     .count()];
@@ -239,10 +245,8 @@ fn relax<const D: usize>(
             overlaps = true;
         }
     }
-    let damping = knob(12, 0.6);
     for (pressed, sum) in squad.pressed.iter().zip(sums) {
-        // Several contacts that each gave their full push would together overshoot.
-        let scale = pressed.radius / (sum.shares as f32 * damping).at_least(GRAIN);
+        let scale = pressed.radius / (sum.shares as f32 * DAMPING).at_least(GRAIN);
         let push = Vector(sum.push.map(|part| part as f32)) * scale;
         let row = usize::from(pressed.row);
         next[row] = (last[squad.first + row] + push).shortened(pressed.most_push);

@@ -1,31 +1,57 @@
 //! The way round bodies that stand and will not give way. Each hides a range of headings, and the
 //! mover takes the nearer end of the run of such ranges that hides its goal.
 
+use crate::agents::Status;
 use crate::math::{Point, Real};
-
-/// A body in the way: where it is from the mover, and the sum of their radii.
-#[derive(Clone, Copy)]
-pub(super) struct Obstacle<const D: usize> {
-    pub apart: Point<D>,
-    pub width: f32,
-}
+use crate::orders::Unit;
+use crate::passes::State;
 
 /// The room that a mover leaves in passing, as a factor on the width.
 const BERTH: f32 = 1.04;
 
-/// The heading that clears `obstacles`, and the side that it is on: 1 for left and -1 for right.
-/// A mover keeps to the `side` that it has chosen, unless that is 0. `None` if `course` is free,
-/// or if no heading is.
+/// The range of turns that a body hides, in quarter turns, and the direction of its far end.
+type Shadow = (f32, f32, [f32; 2]);
+
+/// The heading that takes the mover in `row` round those `standing` between it and its goal, and
+/// the side that is on: 1 for left and -1 for right. It keeps to a side once it has chosen. `None`
+/// if its course is free, or if no heading is.
+#[inline(never)]
 pub(super) fn way_round<const D: usize>(
-    course: Point<D>,
-    side: i8,
-    obstacles: impl Iterator<Item = Obstacle<D>> + Clone,
+    state: &State<D>,
+    row: usize,
+    unit: &Unit<D>,
+    standing: impl Iterator<Item = usize> + Clone,
 ) -> Option<(Point<D>, i8)> {
+    let (rows, remaining) = (&state.rows, unit.progress.remaining);
+    let (here, course) = (rows.position.get(row), unit.wanted.direction_or(Point::ZERO));
+    let across = course.left().direction_or(Point::flat(0.0, 1.0));
+    let discs =
+        standing.filter_map(|other| {
+            let (apart, width) = (
+                state.space.between(here, rows.position.get(other)),
+                rows.radius[row] + rows.radius[other],
+            );
+            let (x, y) = (apart.dot(course), apart.dot(across));
+            let stands = rows.status[other].has(Status::UNYIELDING)
+                || state.teams.hostile(rows.team[row], rows.team[other]);
+            // One that covers the goal is walked up to. A chaser's goal is anywhere round its target.
+            let covers = !rows.status[row].has(Status::CHASING)
+                && (apart - course * remaining).length() < width * BERTH;
+            let in_plane = D == 2 || apart.length_squared() - x * x - y * y < width * width;
+            (stands && in_plane && !covers && apart.length() - width * 0.98 < remaining)
+                .then_some([x, y, width * BERTH])
+        });
+    if !discs.clone().any(|[x, y, radius]| y.abs() < radius && x > -0.1 * radius) {
+        return None;
+    }
     let edge = |side: i8| {
-        free_edge(course, side.into(), obstacles.clone())
-            .map(|(turn, heading)| (turn, heading, side))
+        let shadows: Vec<Shadow> =
+            discs.clone().map(|[x, y, radius]| shadow(x, y * f32::from(side), radius)).collect();
+        free_edge(&shadows).map(|(turn, [x, y])| {
+            (turn, (course * x + across * (y * f32::from(side))).direction_or(course), side)
+        })
     };
-    let chosen = match side {
+    let chosen = match unit.progress.detour {
         0 => match (edge(1), edge(-1)) {
             // A tie goes right, as movers pass each other.
             (Some(left), Some(right)) => Some(if left.0 < right.0 - 0.01 { left } else { right }),
@@ -36,37 +62,22 @@ pub(super) fn way_round<const D: usize>(
     chosen.filter(|&(turn, ..)| turn > 0.0).map(|(_, heading, side)| (heading, side))
 }
 
-/// The first free heading on turning from `course` toward `side`, and how far round that is.
-fn free_edge<const D: usize>(
-    course: Point<D>,
-    side: f32,
-    obstacles: impl Iterator<Item = Obstacle<D>> + Clone,
-) -> Option<(f32, Point<D>)> {
-    let across = course.left() * side;
-    let (mut turn, mut heading) = (0.0, [1.0, 0.0]);
+/// The least turn that no shadow hides, and its direction.
+fn free_edge(shadows: &[Shadow]) -> Option<(f32, [f32; 2])> {
+    let mut free = (0.0, [1.0, 0.0]);
     loop {
-        let hidden = obstacles.clone().map(|obstacle| {
-            shadow(obstacle.apart.dot(course), obstacle.apart.dot(across), obstacle.width * BERTH)
-        });
-        let hiding = hidden.filter(|&(start, end, _)| start <= turn && turn < end);
-        let furthest = hiding.max_by(|a, b| {
+        let hiding = shadows.iter().filter(|&&(start, end, _)| start <= free.0 && free.0 < end);
+        match hiding.max_by(|a, b| {
             a.1.total_cmp(&b.1).then(a.2[0].total_cmp(&b.2[0])).then(a.2[1].total_cmp(&b.2[1]))
-        });
-        match furthest {
-            Some((_, end, _)) if end > 2.5 => return None,
-            Some((_, end, tangent)) => (turn, heading) = (end, tangent),
-            None => {
-                return Some((
-                    turn,
-                    (course * heading[0] + across * heading[1]).direction_or(course),
-                ));
-            }
+        }) {
+            Some(&(_, end, _)) if end > 2.5 => return None,
+            Some(&(_, end, tangent)) => free = (end, tangent),
+            None => return Some(free),
         }
     }
 }
 
-/// The range of turns that a disc at `(x, y)` hides, and the direction of its far end.
-fn shadow(x: f32, y: f32, radius: f32) -> (f32, f32, [f32; 2]) {
+fn shadow(x: f32, y: f32, radius: f32) -> Shadow {
     let squared = x * x + y * y;
     // From within the berth it hides a little over half of all headings, which leads out again.
     let along = if squared > radius * radius {

@@ -173,7 +173,7 @@ impl<const D: usize> Job<'_, D> {
                 }
             }
             status = unit.status(status)
-                | status.only(Status::STIRRED | Status::BLOCKED | Status::JOSTLED);
+                | status.only(Status::STIRRED | Status::BLOCKED | Status::JOSTLED | Status::WALLED);
         }
         status = status.with(Status::LOCKED, unit.lock.target.is_some());
         if status != rows.status[row] {

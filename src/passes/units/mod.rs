@@ -1,15 +1,18 @@
 //! The passes for agents that take orders, lock on or have bodies. They work on the rows that are
 //! awake, so a unit at rest costs almost nothing.
 
+mod actor;
 mod avoidance;
 mod contacts;
 mod detour;
+mod encounter;
 mod gait;
 mod lock;
 mod orders;
 mod progress;
 mod squad;
 mod steering;
+mod travel;
 mod viewer;
 mod yielding;
 
@@ -79,8 +82,13 @@ impl<const D: usize> Units<D> {
     }
 
     pub fn follow_orders(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {
-        orders::run(state, &mut self.squads, crew);
+        let requests = orders::run(state, &self.squads, crew);
         watch.lap(Pass::Orders);
+        if let Some(ground) = &state.scenery.ground {
+            watch.stats.route_work = state.routes.serve(requests, ground, state.steps, crew);
+            watch.stats.route_bytes = state.routes.bytes();
+            watch.lap(Pass::Routes);
+        }
     }
 
     pub fn part(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {

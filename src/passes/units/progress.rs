@@ -32,6 +32,11 @@ pub(super) fn note<const D: usize>(
         return false;
     }
     let (seconds, beats) = if status.has(Status::JOSTLED) { PATIENCE_IN_TRAFFIC } else { PATIENCE };
+    let turns = |stalled: f32| (stalled / (BEATS_BEFORE_SETTLING * body.beat)) as u32;
+    if status.has(Status::WALLED) && turns(progress.stalled + dt) > turns(progress.stalled) {
+        // The way round that it chose ends at a wall.
+        progress.detour = -progress.detour;
+    }
     progress.stalled += dt;
     progress.weary += dt / seconds.max((beats * body.beat).min(60.0 * seconds));
     progress.weary >= 1.0

@@ -16,6 +16,8 @@ pub(super) struct Mover<const D: usize> {
     pub travel: Point<D>,
     pub wanted: Point<D>,
     pub limit: Option<Limit>,
+    /// The part of its steps that walls leave it, which is all that it can turn in.
+    pub grip: f32,
 }
 
 /// A point to make for.
@@ -25,6 +27,8 @@ pub(super) struct Aim<const D: usize> {
     /// The length of the way on from there, to where the unit must be at rest.
     pub beyond: f32,
     pub top_speed: f32,
+    /// Whether it only shows the way, and need not be reached.
+    pub loose: bool,
 }
 
 impl<const D: usize> Mover<D> {
@@ -121,7 +125,13 @@ impl<const D: usize> Mover<D> {
             self.limit = Some(Limit::Crowd);
         }
         if !self.gait.turns_freely() {
-            top = top.at_most(self.plan_turn(&mut direction, top, distance, near, clearing));
+            top = top.at_most(self.plan_turn(
+                &mut direction,
+                top,
+                if aim.loose { distance.at_least(4.0 * self.gait.circle()) } else { distance },
+                near,
+                clearing,
+            ));
         }
 
         let top = top.at_least(min_speed);
@@ -133,7 +143,8 @@ impl<const D: usize> Mover<D> {
         self.go(stride, top);
         if min_speed > 0.0 {
             let length = stride.length as f32;
-            return distance <= length
+            return !aim.loose
+                && distance <= length
                 && (self.heading * distance - aim.offset).length() <= length * 0.5;
         }
         stride.lands
@@ -220,6 +231,7 @@ impl<const D: usize> Mover<D> {
     fn arc_length(&self, stride: Stride) -> f32 {
         let by_mean_speed = (f64::from(self.speed) + stride.speed) * 0.5 * self.gait.pace.dt;
         (if stride.lands { stride.length } else { stride.length.min(by_mean_speed) }) as f32
+            * self.grip
     }
 
     #[inline]

@@ -40,7 +40,7 @@ impl<'a, const D: usize> Viewer<'a, D> {
         self.state.space.between(self.view.eye, self.state.rows.position.get(other))
     }
 
-    /// `other` as a target, if it is in range and the cosine of its bearing is at least `edge`.
+    /// `other` as a target, if it is in range, no wall hides it, and the cosine of its bearing is at least `edge`.
     pub fn sight(&self, other: usize, edge: f32) -> Option<Sight> {
         let rows = &self.state.rows;
         let distance_squared =
@@ -49,11 +49,12 @@ impl<'a, const D: usize> Viewer<'a, D> {
             return None;
         }
         let ahead = self.view.ahead(self.offset(other));
-        (ahead >= edge).then_some(Sight {
-            row: other,
-            slot: rows.slot[other],
-            ahead,
-            distance_squared,
-        })
+        let seen = ahead >= edge
+            && self
+                .state
+                .scenery
+                .look(self.position, rows.position.get(other), &self.state.space)
+                .is_none();
+        seen.then_some(Sight { row: other, slot: rows.slot[other], ahead, distance_squared })
     }
 }

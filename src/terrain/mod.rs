@@ -1,0 +1,21 @@
+//! Walls and the ways round them. Inside this module, lengths on a map are in tiles.
+
+mod field;
+mod ground;
+mod layer;
+mod map;
+mod mesh;
+mod obstacles;
+mod paths;
+mod routes;
+mod sight;
+mod slide;
+mod way;
+
+pub(crate) use ground::{Footing, Ground};
+pub use map::Map;
+pub(crate) use obstacles::{Hit, Obstacles};
+pub use obstacles::{Obstacle, ObstacleId};
+pub use paths::TileDistances;
+pub(crate) use routes::{Request, Routes};
+pub(crate) use way::{Course, Traveller, Way};

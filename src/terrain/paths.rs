@@ -1,0 +1,97 @@
+//! Routes that the host asks about. They are searched apart from the units', and change nothing.
+
+use glam::IVec2;
+
+use super::field::{Field, Metric};
+use super::layer::Layer;
+use super::mesh::Mesh;
+use super::{Footing, Map};
+use crate::agents::Class;
+use crate::math::Point;
+
+impl Footing<'_> {
+    /// The nodes at two points, if there is a way between them.
+    fn ends<const D: usize>(self, from: Point<D>, to: Point<D>) -> Option<[IVec2; 2]> {
+        let node = |point| {
+            self.mesh
+                .node_at(self.layer, self.ground.in_tiles(point))
+                .filter(|_| !self.is_in_wall(point))
+        };
+        Some([node(from)?, node(to)?])
+            .filter(|ends| self.mesh.region(ends[0]) == self.mesh.region(ends[1]))
+    }
+
+    pub fn connects<const D: usize>(self, from: Point<D>, to: Point<D>) -> bool {
+        self.ends(from, to).is_some()
+    }
+
+    /// The corners of a route, both ends included.
+    pub fn path<const D: usize>(self, from: Point<D>, to: Point<D>) -> Option<Vec<Point<D>>> {
+        let [start, root] = self.ends(from, to)?;
+        let mut field = Field::new(self.layer, root, start, Metric::COARSE);
+        field.settle(start, self.layer, self.mesh, &mut { u32::MAX });
+        let trail: Vec<_> = field.descent(start).collect();
+        let (mut corners, mut passed) = (vec![from], 0);
+        let (mut here, end) = (self.ground.in_tiles(from), self.ground.in_tiles(to));
+        loop {
+            passed += self.furthest(here, trail[passed..].iter().copied(), usize::MAX)?.0;
+            let last = passed + 1 == trail.len();
+            if !last || !self.layer.is_clear(here, end, self.radius * 0.9) {
+                here = self.mesh.point(trail[passed].0);
+                corners.push(self.ground.in_world(here));
+            }
+            if last {
+                corners.push(to);
+                return Some(corners);
+            }
+        }
+    }
+}
+
+/// Shortest lengths between the tiles of a map, as path-finding benchmarks count them: 8
+/// neighbours at 1 and the square root of 2, a diagonal needing both tiles beside it open.
+///
+/// ```
+/// use throng::{Map, TileDistances};
+///
+/// let distances = TileDistances::new(&Map::new(9, 9)?);
+/// assert_eq!(distances.between([0, 0], [3, 1]), Some(2.0 + 2_f64.sqrt()));
+/// # Ok::<(), throng::Error>(())
+/// ```
+pub struct TileDistances {
+    layer: Layer,
+    mesh: Mesh,
+}
+
+impl TileDistances {
+    /// Prepares `map` for the ground class.
+    pub fn new(map: &Map) -> Self {
+        let layer = Layer::new(map, Class::ground());
+        Self { mesh: Mesh::new(0, &layer, 1), layer }
+    }
+
+    /// The length in tiles, or `None` if there is no way.
+    pub fn between(&self, from: [u32; 2], to: [u32; 2]) -> Option<f64> {
+        let [start, root] =
+            [from, to].map(|tile| IVec2::from(tile.map(|part| part.min(i32::MAX as u32) as i32)));
+        if self.layer.is_blocked(start)
+            || self.layer.is_blocked(root)
+            || self.mesh.region(start) != self.mesh.region(root)
+        {
+            return None;
+        }
+        let mut field = Field::new(&self.layer, root, start, Metric::FINE);
+        field.settle(start, &self.layer, &self.mesh, &mut { u32::MAX });
+        let mut moves = [0.0; 3];
+        for ((from, _), (to, _)) in field.descent(start).zip(field.descent(start).skip(1)) {
+            moves[(to - from).length_squared() as usize] += 1.0;
+        }
+        Some(moves[1] + moves[2] * std::f64::consts::SQRT_2)
+    }
+}
+
+impl std::fmt::Debug for TileDistances {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TileDistances").field("size", &self.layer.room.size).finish_non_exhaustive()
+    }
+}

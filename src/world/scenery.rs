@@ -1,0 +1,256 @@
+//! Maps and obstacles: setting them, editing them, and asking about them.
+
+use glam::Vec2;
+
+use super::World;
+use crate::agents::{KindId, Terrain};
+use crate::error::{Error, Result, check_vector};
+use crate::math::{Boundary, Dim, Dimension, Point, VecN, Vector};
+use crate::terrain::{Ground, Map, Obstacle, ObstacleId, Routes};
+
+/// Where a ray meets a wall or an obstacle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit<V> {
+    /// The point.
+    pub point: V,
+    /// The unit vector out of the surface.
+    pub normal: V,
+    /// How far along the ray it is.
+    pub distance: f32,
+}
+
+/// A way over a map.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// Its corners, both ends included.
+    pub points: Vec<Vec2>,
+    /// Its length.
+    pub length: f32,
+}
+
+impl World<2> {
+    /// Lays a map over an open world, in place of any other. From now on walls are hard and moves
+    /// find their own way. Agents that it puts in a wall go to the nearest free spot.
+    pub fn set_map(&mut self, map: Map) -> Result<()> {
+        let state = &mut self.state;
+        if state.space.boundary != Boundary::Open {
+            return Err(Error::invalid(
+                "boundary",
+                "not open",
+                "a map has edges of its own, so use it in an open world",
+            ));
+        }
+        let mut ground = Ground::new(map)?;
+        state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
+        (state.scenery.ground, state.routes) = (Some(ground), Routes::default());
+        state.extend();
+        state.units.iter_mut().for_each(|unit| unit.way = None);
+        self.evict(|_| true);
+        Ok(())
+    }
+
+    /// Sets the tiles between two opposite corners, both included: a building, a gate or a felled
+    /// wood. Agents that it puts in a wall go out by the nearest free side at once, and routes
+    /// that it touches are found again.
+    pub fn set_tiles(
+        &mut self,
+        corner: [u32; 2],
+        opposite: [u32; 2],
+        terrain: Terrain,
+    ) -> Result<()> {
+        let state = &mut self.state;
+        let ground = state.scenery.ground.as_mut().ok_or_else(no_map)?;
+        let [min, max] = ground.edit(corner, opposite, terrain, &mut state.routes)?;
+        let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        self.evict(|(point, radius)| {
+            ((Vec2::from(point.0) - middle).abs() - half).max_element() <= radius * 1.1
+        });
+        Ok(())
+    }
+
+    /// Whether an agent of this kind can get from one point to the other. It needs no search.
+    pub fn can_reach(
+        &self,
+        kind: KindId,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+    ) -> Result<bool> {
+        let (from, to) = self.check_ends(from.into(), to.into())?;
+        self.kind(kind)?;
+        Ok(self
+            .state
+            .scenery
+            .ground
+            .as_ref()
+            .is_none_or(|ground| ground.footing(kind.0.into()).connects(from, to)))
+    }
+
+    /// The way that an agent of this kind would take over the map, if there is one. It is searched
+    /// at once, outside the budget of the units' routes and without changing them.
+    pub fn route(
+        &self,
+        kind: KindId,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+    ) -> Result<Option<Route>> {
+        let (from, to) = self.check_ends(from.into(), to.into())?;
+        self.kind(kind)?;
+        let corners = match &self.state.scenery.ground {
+            Some(ground) => ground.footing(kind.0.into()).path(from, to),
+            None => Some(vec![from, to]),
+        };
+        Ok(corners.map(|corners| Route {
+            length: corners
+                .windows(2)
+                .map(|pair| self.state.space.between(pair[0], pair[1]).length())
+                .sum(),
+            points: corners.into_iter().map(Point::to_glam).collect(),
+        }))
+    }
+}
+
+fn no_map() -> Error {
+    Error::invalid("map", "missing", "give the world a map before editing its tiles")
+}
+
+impl<const D: usize> World<D> {
+    /// The map, with its edits.
+    pub fn map(&self) -> Option<&Map> {
+        self.state.scenery.ground.as_ref().map(|ground| &ground.map)
+    }
+
+    /// Adds an obstacle, and pushes out the agents that it covers. Agents steer round obstacles as
+    /// they meet them, and no route is planned: a maze needs a map.
+    pub fn add_obstacle(&mut self, obstacle: Obstacle<D>) -> Result<ObstacleId> {
+        let id = self.state.scenery.obstacles.add(obstacle)?;
+        self.state.extend();
+        let ((centre, half, rounding), space) = (obstacle.form(), self.state.space);
+        self.evict(|(point, radius)| {
+            space.between(space.wrapped(centre), point).length()
+                <= half.length() + rounding + radius
+        });
+        Ok(id)
+    }
+
+    /// Removes an obstacle.
+    pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
+        let all = &mut self.state.scenery.obstacles.all;
+        let place = all.binary_search_by_key(&id, |(id, _)| *id);
+        all.remove(place.map_err(|_| Error::invalid("obstacle", id.0, "it is not in this world"))?);
+        Ok(())
+    }
+
+    /// Every obstacle, in the order they were added.
+    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (ObstacleId, Obstacle<D>)> {
+        self.state.scenery.obstacles.all.iter().copied()
+    }
+
+    /// Whether no opaque tile and no obstacle lies between two points.
+    pub fn line_of_sight(
+        &self,
+        from: impl Into<[f32; D]>,
+        to: impl Into<[f32; D]>,
+    ) -> Result<bool> {
+        let (from, to) = self.check_ends(from.into(), to.into())?;
+        Ok(self.state.scenery.look(from, to, &self.state.space).is_none())
+    }
+
+    /// This world, if it has 2 dimensions.
+    #[cfg(feature = "formats")]
+    pub(crate) fn flat(&mut self) -> Option<&mut World<2>> {
+        (self as &mut dyn std::any::Any).downcast_mut()
+    }
+
+    fn check_ends(&self, from: [f32; D], to: [f32; D]) -> Result<(Point<D>, Point<D>)> {
+        check_vector("from", &from).and(check_vector("to", &to))?;
+        Ok((self.state.space.wrapped(Vector(from)), self.state.space.wrapped(Vector(to))))
+    }
+
+    /// Wakes the agents whose position and radius are `near` a change, and gets them out of walls.
+    pub(super) fn evict(&mut self, near: impl Fn((Point<D>, f32)) -> bool) {
+        for row in 0..self.len() {
+            if near((self.state.rows.position.get(row), self.state.tuning(row).body.radius)) {
+                self.evict_row(row);
+            }
+        }
+    }
+
+    pub(super) fn evict_row(&mut self, row: usize) {
+        let state = &mut self.state;
+        let (here, radius) = (state.rows.position.get(row), state.tuning(row).body.radius);
+        let refuge = state.scenery.refuge(state.rows.kind[row], radius, here, &state.space);
+        if let Some(refuge) = refuge.filter(|&refuge| refuge != here) {
+            self.relocate(row, refuge);
+        } else if state.rows.is_extended() || radius > 0.0 {
+            state.edit(row, |_, _, _| ());
+        }
+    }
+}
+
+impl<const D: usize> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Where the line from one point to another first meets an opaque tile or an obstacle.
+    pub fn ray_cast(
+        &self,
+        from: impl Into<[f32; D]>,
+        to: impl Into<[f32; D]>,
+    ) -> Result<Option<RayHit<VecN<D>>>> {
+        let ((from, to), space) = (self.check_ends(from.into(), to.into())?, &self.state.space);
+        Ok(self.state.scenery.look(from, to, space).map(|hit| RayHit {
+            point: space
+                .wrapped(from + space.between(from, to).direction_or(Point::ZERO) * hit.distance)
+                .to_glam(),
+            normal: hit.normal.to_glam(),
+            distance: hit.distance,
+        }))
+    }
+
+    /// The nearest place to `point` where a body of this kind overlaps no other and no wall, for
+    /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
+    /// about a thousand radii.
+    pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
+        let (state, point) = (&self.state, point.into());
+        let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
+        check_vector("point", &point)?;
+        let room_near = |point| state.scenery.goal_near(kind.0.into(), radius, point, &state.space);
+        let footing = state.scenery.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
+        let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
+        let is_free = |spot: Point<D>| {
+            let mut free = state.space.admits(spot)
+                && footing.is_none_or(|footing| footing.has_room(spot))
+                && room_near(spot) == spot;
+            if free && radius > 0.0 {
+                self.visit_near(spot, radius + largest, |row| {
+                    let other = &state.kinds[state.rows.kind[row] as usize];
+                    let solid = other.radius > 0.0 && other.layers & layers != 0;
+                    free &= !solid
+                        || state.space.between(spot, state.rows.position.get(row)).length()
+                            >= radius + other.radius;
+                });
+            }
+            free
+        };
+        let centre = room_near(state.space.nearest_inside(Vector(point)));
+        let rings = std::iter::successors(Some(0.0_f32), |ring| {
+            Some(ring + (0.5 * radius).max(ring / 32.0))
+        })
+        .take(if radius > 0.0 { 170 } else { 1 });
+        let spots = rings.flat_map(|ring| {
+            let count = (ring * 13.0 / radius).clamp(1.0, 400.0) as u32 | 1;
+            (0..count).map(move |place| {
+                centre
+                    + crate::math::angle::direction(
+                        std::f32::consts::TAU * place as f32 / count as f32,
+                    ) * ring
+            })
+        });
+        Ok(spots
+            .map(|spot| state.space.wrapped(spot))
+            .find(|&spot| is_free(spot))
+            .map(Point::to_glam))
+    }
+}
