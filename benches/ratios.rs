@@ -1,48 +1,14 @@
-//! The project's speed claims, each as a ratio of two programs that take turns in one run, so that
+//! The speed claims for flocks, each as a ratio of two programs that take turns in one run, so that
 //! a noisy machine slows both.
 //!
 //! `cargo bench --bench ratios -- flock-3d` runs the rows whose names hold that text.
 
 mod support;
 
-use std::time::{Duration, Instant};
-
+use support::table::{Table, compare};
 use support::{FLOCK_STEPS, THREADS, flock, plain_from, pool};
 use throng::formats::Run;
 use throng::{Dim, Dimension};
-
-/// Steps that one side takes before the other has its turn.
-const TURN: u64 = 10;
-
-/// One side of a comparison. It takes a step and returns a measure of its work.
-type Side<'a> = &'a mut dyn FnMut() -> f64;
-
-struct Table {
-    filter: String,
-}
-
-impl Table {
-    fn row(&self, name: &str, measure: impl FnOnce() -> String) {
-        if name.contains(&self.filter) {
-            println!("{name:<46}{}", measure());
-        }
-    }
-}
-
-/// The mean time and work of each side over `steps` steps, and how many times faster the first is.
-fn compare(steps: u64, mut sides: [Side<'_>; 2]) -> String {
-    let mut totals = [(Duration::ZERO, 0.0); 2];
-    for _ in 0..steps / TURN {
-        for (side, (time, work)) in sides.iter_mut().zip(&mut totals) {
-            let started = Instant::now();
-            *work += (0..TURN).map(|_| side()).sum::<f64>();
-            *time += started.elapsed();
-        }
-    }
-    let [(ours, our_work), (theirs, their_work)] =
-        totals.map(|(time, work)| (time.as_secs_f64() * 1e3 / steps as f64, work / steps as f64));
-    format!("{ours:>9.3}{theirs:>10.3}{:>8.2}{our_work:>9.1}{their_work:>8.1}", theirs / ours)
-}
 
 fn stepping<const D: usize>(mut run: Run<D>) -> impl FnMut() -> f64 {
     move || {
@@ -83,15 +49,5 @@ fn flocks(table: &Table) {
 }
 
 fn main() {
-    // `cargo test --benches` runs this too, without the flag.
-    if !std::env::args().any(|argument| argument == "--bench") {
-        return;
-    }
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let table = Table { filter: filter.unwrap_or_default() };
-    println!(
-        "{:<46}{:>9}{:>10}{:>8}{:>9}{:>8}",
-        "a : b", "a ms", "b ms", "b / a", "a work", "b work"
-    );
-    flocks(&table);
+    Table::from_arguments().iter().for_each(flocks);
 }

@@ -21,11 +21,12 @@ pub use agents::{
     Yields,
 };
 pub use error::{Error, Result};
-pub use exec::{Pass, SimdLevel, StepStats};
+pub use exec::{Pass, SimdLevel, Span, StepStats};
 pub use math::{Boundary, Dim, Dimension, VecN, motion};
 pub use orders::{
     Camera, Cycle, Event, EventKind, Explanation, Formation, Latch, Limit, Order, OrderId, Shape,
 };
+pub use passes::{AgentCost, StepProfile};
 pub use spatial::Index;
 pub use terrain::{Map, Obstacle, ObstacleId, TileDistances};
 pub use world::{

@@ -2,7 +2,9 @@
 
 #![allow(dead_code, reason = "each bench uses a part")]
 
+pub mod orca;
 pub mod plain;
+pub mod table;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng::formats::{Run, Scenario};

@@ -89,6 +89,10 @@ impl<const D: usize, T: Pod> VectorColumn<D, T> {
         array::from_fn(|axis| &*self.0[axis])
     }
 
+    pub fn columns(&mut self) -> impl Iterator<Item = Bits<'_>> {
+        self.0.iter_mut().map(Column::bits_mut)
+    }
+
     /// The rows, a job at a time.
     pub fn jobs(&mut self) -> impl Iterator<Item = [&mut [T]; D]> {
         self.chunks(JOB)

@@ -64,7 +64,7 @@ pub struct Kind<const D: usize> {
     pub radius: f32,
     /// Of two bodies that give way to each other, the lighter moves more. Default: 1.
     pub mass: f32,
-    /// One bit for each collision layer. Two bodies meet if they share one. Default: 1.
+    /// One bit for each of 7 collision layers, so 0 to 127. Two bodies meet if they share one. Default: 1.
     pub layers: u8,
     /// Default: [`Yields::ToFriends`].
     pub yields: Yields,
@@ -130,6 +130,7 @@ impl<const D: usize> Kind<D> {
         check_limit("max_brake", self.max_brake.unwrap_or(0.0))?;
         check_amount("radius", self.radius)?;
         check_between("mass", self.mass, 1.0 / limits::MAGNITUDE, limits::MAGNITUDE)?;
+        check_between("layers", self.layers.into(), 0.0, 127.0)?;
         check_amount("foresight", self.foresight.unwrap_or(0.0))?;
         check_amount("drag", self.drag)?;
         check_limit("turn_rate", self.turn_rate)?;

@@ -3,6 +3,7 @@
 mod boids;
 mod class;
 mod column;
+mod course;
 mod kind;
 mod lock_on;
 mod registry;
@@ -15,6 +16,7 @@ mod tuning;
 pub use boids::{Boids, Solver};
 pub use class::{Class, Terrain};
 pub(crate) use column::{JOB, VectorColumn, point_at, set_point};
+pub(crate) use course::CourseRows;
 pub use kind::{Kind, KindId, Yields};
 pub use lock_on::{LockOn, Priority};
 pub use registry::AgentId;

@@ -2,6 +2,7 @@
 
 use super::Status;
 use super::column::{Bits, Column, JOB, VectorColumn};
+use super::course::Course;
 use crate::exec::Crew;
 use crate::math::Point;
 
@@ -27,12 +28,18 @@ pub(crate) struct Rows<const D: usize> {
     pub team: Column<u32>,
     /// The agent's place in the registry. Slots are in id order, so they break ties as ids do.
     pub slot: Column<u32>,
-    /// Whether the next three columns exist. A plain flock does without them.
+    /// Whether the columns from here to `pushed` exist. A plain flock does without them.
     extended: bool,
     pub status: Column<Status>,
     pub radius: Column<f32>,
-    /// A digest of the goal at which it has settled, or zero.
+    /// A digest of the goal that it is making for or has settled at, or zero.
     pub site: Column<u32>,
+    pub course: Course<D>,
+    /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
+    pub swerve: VectorColumn<D>,
+    pub slowing: Column<f32>,
+    /// How far contacts and knock-back moved it in the last step.
+    pub pushed: VectorColumn<D>,
     /// What a reordering is gathered into.
     spare: Column<u32>,
 }
@@ -53,10 +60,16 @@ impl<const D: usize> Rows<D> {
     }
 
     fn columns(&mut self) -> impl Iterator<Item = Bits<'_>> {
-        let extension = [self.status.bits_mut(), self.radius.bits_mut(), self.site.bits_mut()];
-        [&mut self.position, &mut self.previous, &mut self.velocity, &mut self.heading]
+        let basic = [&mut self.position, &mut self.previous, &mut self.velocity, &mut self.heading]
             .into_iter()
-            .flat_map(|vectors| vectors.0.iter_mut().map(Column::bits_mut))
+            .flat_map(VectorColumn::columns);
+        let extension = [&mut self.swerve, &mut self.pushed]
+            .into_iter()
+            .flat_map(VectorColumn::columns)
+            .chain([&mut self.radius, &mut self.slowing].map(Column::bits_mut))
+            .chain([self.status.bits_mut(), self.site.bits_mut()])
+            .chain(self.course.columns());
+        basic
             .chain([&mut self.kind, &mut self.team, &mut self.slot].map(Column::bits_mut))
             .chain(self.extended.then_some(extension).into_iter().flatten())
     }
@@ -72,6 +85,9 @@ impl<const D: usize> Rows<D> {
             self.resize(row + 1);
         }
         self.len = row + 1;
+        if self.extended {
+            self.columns().for_each(|mut column| column.values()[row] = 0);
+        }
         self.position.set(row, new.position);
         self.previous.set(row, new.position);
         self.velocity.set(row, new.velocity);

@@ -34,31 +34,44 @@ impl Status {
     /// It is against a body that covers its goal and will not give way.
     pub const GOAL_TAKEN: Self = Self(1 << 10);
 
-    pub const UNTARGETABLE: Self = Self(1 << 11);
-    pub const AUTO_LOCK: Self = Self(1 << 12);
-    pub const LOCKED: Self = Self(1 << 13);
-    pub const CHASING: Self = Self(1 << 14);
-    /// It has a [`Scale`](super::Scale) of its own.
-    pub const SCALED: Self = Self(1 << 15);
-    pub const KNOCKED: Self = Self(1 << 16);
-    /// Others must go round it, because it never gives way.
-    pub const FIRM: Self = Self(1 << 17);
-    /// It has been pushed or edited since it last took a step.
-    pub const JOLTED: Self = Self(1 << 18);
     /// A wall changed its last step.
-    pub const WALLED: Self = Self(1 << 19);
+    pub const WALLED: Self = Self(1 << 11);
+    /// It is against one that has the right of way, or one ahead that is backing away.
+    pub const OUTRANKED: Self = Self(1 << 12);
+    /// All that it learnt from the last step.
+    pub const FELT: Self = Self((1 << 13) - (1 << 7));
+
+    /// It is backing away from oncoming traffic.
+    pub const RETREATING: Self = Self(1 << 13);
+    /// It has made no progress for long enough to give way to oncoming traffic.
+    pub const DEADLOCKED: Self = Self(1 << 14);
+    /// It is working its way round bodies that stand.
+    pub const SKIRTING: Self = Self(1 << 15);
+    /// It has nothing to decide for a while, so it is moved a register's worth at a time.
+    pub const CRUISING: Self = Self(1 << 16);
+    pub const CHASING: Self = Self(1 << 17);
+    /// The flags so far, which each step of a unit sets afresh.
+    pub const OF_STEP: Self = Self((1 << 18) - 1);
+
+    pub const UNTARGETABLE: Self = Self(1 << 18);
+    pub const AUTO_LOCK: Self = Self(1 << 19);
+    pub const LOCKED: Self = Self(1 << 20);
+    /// It has a [`Scale`](super::Scale) of its own.
+    pub const SCALED: Self = Self(1 << 21);
+    pub const KNOCKED: Self = Self(1 << 22);
+    /// It has been pushed or edited since it last took a step.
+    pub const JOLTED: Self = Self(1 << 23);
+    /// Its kind never gives way.
+    pub const FIRM: Self = Self(1 << 24);
     /// The collision layers of its body. Without a body it has none.
-    pub const LAYERS: Self = Self(0xff << 24);
+    pub const LAYERS: Self = Self(0x7f << 25);
 
     /// It does not step aside, even for a friend.
     pub const UNYIELDING: Self =
         Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);
 
-    /// The flags that one step's motion and contacts set, and the next step clears.
-    pub const OF_STEP: Self = Self(((1 << 11) - 1) | Self::WALLED.0);
-
     pub fn layers(layers: u8) -> Self {
-        Self(u32::from(layers) << 24)
+        Self(u32::from(layers) << 25)
     }
 
     /// Whether any of `flags` is set.

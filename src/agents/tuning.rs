@@ -113,7 +113,7 @@ impl Body {
             yields: kind.yields,
             status: if radius > 0.0 { solid } else { Status::NONE },
             margin: (2.0 * speed * dt).clamp(0.2 * radius, 2.0 * radius),
-            most_push: 0.95 * speed * dt,
+            most_push: (0.95 * speed * dt).max(1e-3 * radius),
             foresight: kind.foresight.unwrap_or(foresight),
             beat,
             ease: (1.1 * dt / beat).min(1.0),

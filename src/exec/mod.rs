@@ -2,10 +2,13 @@
 
 mod simd;
 mod stats;
+mod timeline;
 mod workers;
 
 pub use simd::SimdLevel;
 pub(crate) use simd::{Isa, vectorised};
-pub(crate) use stats::Stopwatch;
 pub use stats::{Pass, StepStats};
+pub(crate) use stats::{RowWork, Stopwatch};
+pub use timeline::Span;
+pub(crate) use timeline::Timeline;
 pub(crate) use workers::{Crew, Scratch, Workers};

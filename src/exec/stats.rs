@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use super::Span;
+
 macro_rules! passes {
     ($($(#[$doc:meta])+ $pass:ident = $name:literal,)+) => {
         /// A stage of the step.
@@ -82,6 +84,7 @@ pub struct StepStats {
     pub(crate) rebuilt: bool,
     pub(crate) contacts: u64,
     pub(crate) awake: usize,
+    pub(crate) asleep: usize,
     pub(crate) route_work: u64,
     pub(crate) route_bytes: usize,
 }
@@ -117,6 +120,11 @@ impl StepStats {
         self.awake
     }
 
+    /// How many agents were asleep.
+    pub fn asleep(&self) -> usize {
+        self.asleep
+    }
+
     /// How many tiles route finding visited.
     pub fn route_work(&self) -> u64 {
         self.route_work
@@ -137,38 +145,73 @@ impl StepStats {
 pub(crate) struct Stopwatch {
     last: Option<Instant>,
     pub stats: StepStats,
+    /// Kept only while profiling.
+    pub detail: Option<Detail>,
+}
+
+#[derive(Default)]
+pub(crate) struct Detail {
+    pub stages: Vec<Span>,
+    pub rows: Vec<RowWork>,
+}
+
+/// What one search did for one row.
+#[derive(Clone, Copy)]
+pub(crate) struct RowWork {
+    pub row: u32,
+    pub tested: u32,
+    pub kept: u32,
 }
 
 impl Stopwatch {
-    pub fn start() -> Self {
+    pub fn start(profiling: bool) -> Self {
         // Bare WebAssembly has no clock, and asking for one panics.
         let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-        Self { last: has_clock.then(Instant::now), stats: StepStats::default() }
+        Self {
+            last: has_clock.then(Instant::now),
+            stats: StepStats::default(),
+            detail: profiling.then(Detail::default),
+        }
+    }
+
+    /// When the last lap ended.
+    pub fn last(&self) -> Option<Instant> {
+        self.last
     }
 
     /// Charges the time since the last lap to `pass`.
     pub fn lap(&mut self, pass: Pass) {
         let elapsed = self.elapsed();
         self.stats.times[pass as usize] += elapsed;
+        self.note_stage(pass.name(), elapsed);
     }
 
     /// Adds up the jobs of a sweep, and divides the time since the last lap as they spent theirs.
-    pub fn share(&mut self, jobs: impl IntoIterator<Item = StepStats>) {
+    pub fn share(&mut self, name: &'static str, jobs: impl IntoIterator<Item = Self>) {
         let mut spent = [Duration::ZERO; Pass::ALL.len()];
-        for job in jobs {
+        for Self { stats: job, detail, .. } in jobs {
             self.stats.neighbours += job.neighbours;
             self.stats.pairs_tested += job.pairs_tested;
-            self.stats.contacts += job.contacts;
             spent.iter_mut().zip(job.times).for_each(|(sum, time)| *sum += time);
+            self.detail.iter_mut().zip(detail).for_each(|(all, job)| all.rows.extend(job.rows));
         }
         let total: Duration = spent.iter().sum();
         if !total.is_zero() {
-            let ratio = self.elapsed().div_duration_f64(total);
+            let elapsed = self.elapsed();
+            let ratio = elapsed.div_duration_f64(total);
             self.stats
                 .times
                 .iter_mut()
                 .zip(spent)
                 .for_each(|(sum, time)| *sum += time.mul_f64(ratio));
+            self.note_stage(name, elapsed);
+        }
+    }
+
+    fn note_stage(&mut self, name: &'static str, duration: Duration) {
+        if let Some(Detail { stages, .. }) = &mut self.detail {
+            let start = stages.last().map_or(Duration::ZERO, |last| last.start + last.duration);
+            stages.push(Span { name, thread: None, start, duration });
         }
     }
 

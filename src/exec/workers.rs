@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::timeline::Timeline;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -54,12 +55,17 @@ impl Workers {
     }
 
     /// Runs `work` inside the pool, or on the calling thread if there are too few `agents`.
-    pub fn run<R: Send>(&self, agents: usize, work: impl FnOnce(Crew) -> R + Send) -> R {
+    pub fn run<R: Send>(
+        &self,
+        agents: usize,
+        timeline: Option<&Timeline>,
+        work: impl FnOnce(Crew) -> R + Send,
+    ) -> R {
         match &self.pool {
             Some(pool) if agents >= FEWEST_AGENTS_TO_SHARE => {
-                pool.install(|| work(Crew { parallel: true }))
+                pool.install(|| work(Crew { parallel: true, timeline }))
             }
-            _ => work(Crew::ALONE),
+            _ => work(Crew { parallel: false, timeline }),
         }
     }
 }
@@ -77,12 +83,18 @@ impl Drop for Workers {
 /// Leave to run jobs in parallel. It is only given inside the world's pool, so that rayon's
 /// global pool is never started.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew {
+pub(crate) struct Crew<'a> {
     parallel: bool,
+    /// Where jobs are recorded, while profiling.
+    timeline: Option<&'a Timeline>,
 }
 
-impl Crew {
-    pub const ALONE: Self = Self { parallel: false };
+impl Crew<'_> {
+    pub const ALONE: Self = Self { parallel: false, timeline: None };
+
+    pub fn is_profiling(self) -> bool {
+        self.timeline.is_some()
+    }
 
     pub fn is_parallel(self) -> bool {
         self.parallel
@@ -90,7 +102,7 @@ impl Crew {
 
     /// The same crew, or the caller alone if there are too few `items` to be worth sharing.
     pub fn for_work(self, items: usize) -> Self {
-        Self { parallel: self.parallel && items >= FEWEST_AGENTS_TO_SHARE }
+        Self { parallel: self.parallel && items >= FEWEST_AGENTS_TO_SHARE, ..self }
     }
 
     /// Runs every job, and returns their results in the jobs' order.
@@ -100,7 +112,15 @@ impl Crew {
         work: impl Fn(J) -> R + Sync,
     ) -> Vec<R> {
         // One compiled copy of `work` serves both branches.
-        let work: &(dyn Fn(J) -> R + Sync) = &work;
+        let work: &(dyn Fn(J) -> R + Sync) = &|job| {
+            let started = self.timeline.map(Timeline::now);
+            let result = work(job);
+            self.timeline
+                .zip(started)
+                .into_iter()
+                .for_each(|(timeline, started)| timeline.note_job(started, self.parallel));
+            result
+        };
         if self.parallel {
             Vec::from_iter(jobs).into_par_iter().with_max_len(1).map(work).collect()
         } else {

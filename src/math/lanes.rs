@@ -58,6 +58,31 @@ pub(crate) fn first_lanes<S: Simd>(simd: S, count: usize) -> Mask<S> {
     lane_numbers(simd).simd_lt(count.min(MAX_LANES) as i32)
 }
 
+/// A number for each lane, picked from the entry of `table` that its kind names.
+#[inline(always)]
+pub(crate) fn by_kind<S: Simd, T>(
+    simd: S,
+    kinds: &[u32],
+    table: &[T],
+    pick: impl Fn(&T) -> f32,
+) -> Floats<S> {
+    let kinds = &kinds[..width::<S>()];
+    if load_ints(simd, kinds, 0).simd_eq(kinds[0] as i32).all_true() {
+        return Floats::splat(simd, pick(&table[kinds[0] as usize]));
+    }
+    let mut values = [0.0; MAX_LANES];
+    for (value, &kind) in values.iter_mut().zip(kinds) {
+        *value = pick(&table[kind as usize]);
+    }
+    Floats::load(simd, &values, 0)
+}
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn mask_of<S: Simd>(simd: S, lanes: u16) -> Mask<S> {
+    Mask::<S>::from_bitmask(simd, lanes.into())
+}
+
 /// The numbers of the bits that are set.
 #[inline(always)]
 pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> {

@@ -102,6 +102,21 @@ impl<const D: usize> Space<D> {
         (position, mirror)
     }
 
+    /// Whether `position` is past a wall of a world that bounces.
+    #[inline(always)]
+    pub fn bounces<T: Real>(&self, position: Vector<T, D>) -> T::Mask {
+        let zero = position[0].constant(0.0);
+        let mut outside = zero.below(zero);
+        if let (Boundary::Bounce, Some(size)) = (self.boundary, self.size) {
+            for axis in 0..D {
+                outside = outside
+                    | position[axis].below(zero)
+                    | zero.constant(size[axis]).below(position[axis]);
+            }
+        }
+        outside
+    }
+
     /// The nearest place to `position` at which an agent can stand.
     pub fn nearest_inside(&self, mut position: Point<D>) -> Point<D> {
         if let (Boundary::Bounce, Some(size)) = (self.boundary, self.size) {
@@ -112,12 +127,7 @@ impl<const D: usize> Space<D> {
 
     /// Whether an agent can stand at `position`, once it is wrapped.
     pub fn admits(&self, position: Point<D>) -> bool {
-        match (self.boundary, self.size) {
-            (Boundary::Bounce, Some(size)) => {
-                (0..D).all(|axis| (0.0..=size[axis]).contains(&position[axis]))
-            }
-            _ => true,
-        }
+        !self.bounces(position)
     }
 }
 

@@ -50,11 +50,21 @@ pub(crate) struct Trip<const D: usize> {
     pub passed: u32,
     /// How near to a shared goal is near enough, once others are in the way. Zero for a goal of its own.
     pub crowd: f32,
-    /// The point that its group is making for, if it is in one. They share the route to it.
-    pub hub: Option<Point<D>>,
+    /// The digest of its group's goal, or of its own.
+    pub party: u32,
+    pub group: Option<Arc<Group<D>>>,
     pub top_speed: f32,
     /// The heading to end with.
     pub facing: Option<f32>,
+}
+
+/// What the units of one move share.
+#[derive(Debug)]
+pub(crate) struct Group<const D: usize> {
+    /// The point that they share a route to.
+    pub hub: Point<D>,
+    /// How wide a stream they would like to travel in.
+    pub breadth: f32,
 }
 
 /// Waypoints, each with the length of the path from it to the end.
@@ -103,7 +113,8 @@ impl<const D: usize> Trip<D> {
             path: None,
             passed: 0,
             crowd: 0.0,
-            hub: None,
+            party: site_of(goal),
+            group: None,
             top_speed: f32::INFINITY,
             facing: None,
         }

@@ -10,19 +10,12 @@ use crate::terrain::Way;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Unit<const D: usize> {
     pub mode: Mode<D>,
-    /// What rounding has taken off the position, so that slow motion survives far from the origin.
-    pub remainder: Point<D>,
     /// Whether it is driving straight on to get its goal out of its turning circle.
     pub clearing: bool,
     pub progress: Progress,
     pub lock: Lock,
-    /// What avoidance asks of this step.
-    pub dodge: Dodge<D>,
-    /// What its order asked of the last step, and what held it back.
-    pub wanted: Point<D>,
+    /// What held it back in the last step.
     pub limit: Option<Limit>,
-    /// How far contacts moved it in the last step.
-    pub pushed: Point<D>,
     /// The part of its last step that a wall took away.
     pub slip: f32,
     /// Its route on a map.
@@ -60,36 +53,33 @@ pub(crate) enum Mode<const D: usize> {
 /// How a unit is getting on.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Progress {
-    /// The length of the way still to go.
-    pub remaining: f32,
-    /// The least that has been.
+    /// The least length of the way that has been left.
     pub best: f32,
+    /// The length that was left when it last took note.
+    pub last: f32,
     /// Seconds of being obstructed since then. At rest, seconds since it was last disturbed.
     pub stalled: f32,
     /// The part of its patience that this has used up.
     pub weary: f32,
+    /// Whether something that may yet clear has held it up since then.
+    pub patient: bool,
+    /// Seconds for which it will still back away from oncoming traffic.
+    pub retreat: f32,
     /// The side on which it is working round an obstacle: 1 for left, -1 for right, or 0.
     pub detour: i8,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { remaining: f32::INFINITY, best: f32::INFINITY, stalled: 0.0, weary: 0.0, detour: 0 }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Dodge<const D: usize> {
-    /// Added to the wanted velocity.
-    pub swerve: Point<D>,
-    /// The part of its speed to give up.
-    pub slowing: f32,
-}
-
-impl<const D: usize> Dodge<D> {
-    /// What it adds to the velocity that is `wanted`.
-    pub fn change(self, wanted: Point<D>) -> Point<D> {
-        (wanted + self.swerve).shortened(wanted.length()) * (1.0 - self.slowing) - wanted
+        Self {
+            best: f32::INFINITY,
+            last: 0.0,
+            stalled: 0.0,
+            weary: 0.0,
+            patient: false,
+            retreat: 0.0,
+            detour: 0,
+        }
     }
 }
 
@@ -129,10 +119,11 @@ impl<const D: usize> Unit<D> {
         }
     }
 
-    /// The digest of the goal at which it has settled, or zero.
+    /// The digest of the goal that it is making for or has settled at, or zero.
     #[inline]
     pub fn site(&self) -> u32 {
         match self.mode {
+            Mode::Busy(_, Task::Move(ref trip)) => trip.party,
             Mode::Settled { goal, .. }
             | Mode::Busy(_, Task::Settle { goal, .. } | Task::Align { goal, .. }) => site_of(goal),
             _ => 0,
@@ -184,7 +175,9 @@ impl<const D: usize> Unit<D> {
     #[inline]
     pub fn status(&self, status: Status) -> Status {
         let mode = match &self.mode {
-            Mode::Busy(_, Task::Move(_)) | Mode::Returning(_) => Status::LED | Status::GOING,
+            Mode::Busy(_, Task::Move(_)) | Mode::Returning(_) => {
+                (Status::LED | Status::GOING).with(Status::RETREATING, self.progress.retreat > 0.0)
+            }
             Mode::Free => Status::NONE,
             Mode::Busy(_, Task::Hold) => Status::LED | Status::HOLDING,
             Mode::Busy(_, Task::Chase { quarry, .. }) => match quarry {
@@ -194,6 +187,6 @@ impl<const D: usize> Unit<D> {
             Mode::Driven(_) => Status::LED | Status::DRIVEN,
             _ => Status::LED,
         };
-        status.with(Status::OF_STEP | Status::CHASING, false) | mode
+        status.with(Status::OF_STEP, false).with(Status::SKIRTING, self.progress.detour != 0) | mode
     }
 }

@@ -4,17 +4,27 @@ use std::any::Any;
 
 use super::flock::Flock;
 use super::units::Units;
-use super::{State, index, walls};
+use super::{State, StepProfile, index, walls};
 use crate::agents::Status;
-use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Workers};
+use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Timeline, Workers};
 use crate::orders::Event;
 use crate::spatial::{Index, SpatialIndex};
+
+/// Marks the rest of a block for Tracy, puffin or tracing, with the `profiling` feature.
+macro_rules! scope {
+    ($name:literal) => {
+        #[cfg(feature = "profiling")]
+        profiling::scope!($name);
+    };
+}
 
 /// The means of stepping: threads, index and working memory. None of it can reach a result.
 pub(crate) struct Pipeline<const D: usize> {
     pub workers: Workers,
     pub isa: Isa,
     pub stats: StepStats,
+    /// The last step's detail, if the host has asked for that.
+    pub profile: Option<StepProfile>,
     /// What the last step reported.
     pub events: Vec<Event>,
     stages: Stages<D>,
@@ -33,7 +43,14 @@ impl<const D: usize> Pipeline<D> {
             flock: Flock::new(workers.threads()),
             units: Units::new(workers.threads()),
         };
-        Self { workers, isa, stats: StepStats::default(), events: Vec::new(), stages }
+        Self {
+            workers,
+            isa,
+            stats: StepStats::default(),
+            profile: None,
+            events: Vec::new(),
+            stages,
+        }
     }
 
     pub fn step(&mut self, state: &mut State<D>) {
@@ -41,11 +58,14 @@ impl<const D: usize> Pipeline<D> {
     }
 
     fn run(&mut self, state: &mut State<D>) {
-        let mut watch = Stopwatch::start();
+        scope!("throng step");
+        let mut watch = Stopwatch::start(self.profile.is_some());
+        let timeline = self.profile.is_some().then(|| Timeline::start(watch.last()));
         watch.stats.agents = state.rows.len();
         if state.rows.len() > 0 {
-            self.workers
-                .run(state.rows.len(), |crew| self.stages.run(state, self.isa, crew, &mut watch));
+            self.workers.run(state.rows.len(), timeline.as_ref(), |crew| {
+                self.stages.run(state, self.isa, crew, &mut watch)
+            });
         }
         self.events.clear();
         if !state.events.is_empty() {
@@ -55,6 +75,15 @@ impl<const D: usize> Pipeline<D> {
             watch.lap(Pass::Events);
         }
         state.steps += 1;
+        self.profile = timeline.zip(watch.detail).map(|(timeline, detail)| {
+            StepProfile::new(
+                state,
+                &watch.stats,
+                timeline.into_spans(detail.stages),
+                self.workers.threads(),
+                &detail.rows,
+            )
+        });
         self.stats = watch.stats;
     }
 }
@@ -68,28 +97,37 @@ impl<const D: usize> Stages<D> {
             .take(state.rows.len())
             .fold(Status::NONE, |all, &status| all | status);
         if let Some(reach) = index::typical_reach(state, flags.has(Status::AUTO_LOCK)) {
+            scope!("index");
             watch.stats.rebuilt = index::update(&mut self.index, state, reach, isa, crew);
             watch.lap(Pass::Index);
         }
         let (index, units) = (&self.index, &mut self.units);
         let (bodies, led) = (flags.has(Status::LAYERS), flags.has(Status::LED | Status::KNOCKED));
         if flags.has(Status::LOCKED | Status::AUTO_LOCK | Status::CHASING) {
+            scope!("lock");
             units.lock(state, index, isa, crew, watch);
         }
         if bodies || led {
             units.muster(state, isa, crew, watch);
         }
         if bodies {
+            scope!("bodies");
             units.avoid(state, index, isa, crew, watch);
         }
-        self.flock.run(state, index, isa, crew, watch);
+        {
+            scope!("flock");
+            self.flock.run(state, index, isa, crew, watch);
+        }
         if bodies || led {
-            units.follow_orders(state, crew, watch);
+            scope!("orders");
+            units.follow_orders(state, isa, crew, watch);
         }
         if bodies {
-            units.part(state, crew, watch);
+            scope!("contacts");
+            units.part(state, isa, crew, watch);
         }
         if !state.scenery.is_empty() {
+            scope!("walls");
             walls::run(state, crew);
             watch.lap(Pass::Walls);
         }

@@ -62,18 +62,27 @@ impl<const D: usize> Scenery<D> {
 }
 
 /// If `cast` finds something along `heading`: how far off it is, and the heading that turns least
-/// to miss it or, failing that, goes furthest.
+/// to miss it or, failing that, goes furthest. One that is already going round keeps to the side
+/// that it `leans` to.
 pub(super) fn way_past<const D: usize>(
     heading: Point<D>,
+    leans: Option<Point<D>>,
     cast: impl Fn(Point<D>) -> Option<Hit<D>>,
 ) -> Option<(f32, Point<D>)> {
     let hit = cast(heading)?;
-    let away = hit.normal - heading * hit.normal.dot(heading);
-    let right = (-heading.left()).direction_or(Point::flat(1.0, 0.0));
-    let side = if away.length_squared() > 1e-4 { away.direction_or(right) } else { right };
+    let sideways = |vector: Point<D>| {
+        Some(vector - heading * vector.dot(heading)).filter(|side| side.length_squared() > 1e-2)
+    };
+    let (kept, right) =
+        (leans.and_then(sideways), (-heading.left()).direction_or(Point::flat(1.0, 0.0)));
+    let side = kept.or(sideways(hit.normal)).map_or(right, |side| side.direction_or(right));
     let mut best = (hit.distance, -heading);
     for (cos, sin) in TURNS {
-        for turned in [heading * cos + side * sin, heading * cos - side * sin] {
+        for turned in [side, -side]
+            .into_iter()
+            .take(if kept.is_some() { 1 } else { 2 })
+            .map(|side| heading * cos + side * sin)
+        {
             match cast(turned) {
                 None => return Some((hit.distance, turned)),
                 Some(other) if other.distance > best.0 => best = (other.distance, turned),

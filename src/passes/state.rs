@@ -20,8 +20,8 @@ pub(crate) struct State<const D: usize> {
     /// How many agents there are of each of `kinds`.
     pub populations: Vec<usize>,
     pub rows: Rows<D>,
-    /// One for each row, once the rows are extended.
-    pub units: Vec<Unit<D>>,
+    /// One for each row, once the rows are extended. They are boxed so that a reordering moves little.
+    pub units: Vec<Box<Unit<D>>>,
     pub registry: Registry,
     pub scenery: Scenery<D>,
     pub routes: Routes,
@@ -89,7 +89,7 @@ impl<const D: usize> State<D> {
     pub fn extend(&mut self) {
         if !self.rows.is_extended() {
             self.rows.extend();
-            self.units.resize_with(self.rows.len(), Unit::default);
+            self.units.resize_with(self.rows.len(), Box::default);
         }
     }
 
@@ -108,6 +108,14 @@ impl<const D: usize> State<D> {
         rows.radius[row] = body.radius;
         rows.site[row] = unit.site();
         result
+    }
+
+    /// Has every unit look at its route again in the next step.
+    pub fn end_cruises(&mut self) {
+        self.rows
+            .status
+            .iter_mut()
+            .for_each(|status| *status = status.with(Status::CRUISING, false));
     }
 
     /// Has the agents that pass `test` take up changed settings.
@@ -129,15 +137,15 @@ impl<const D: usize> State<D> {
         self.rows.push(new, slot);
         self.populations[new.kind as usize] += 1;
         if self.rows.is_extended() {
-            self.units.push(Unit::default());
+            self.units.push(Box::default());
             self.edit(row, |_, status, _| *status = Status::NONE);
         }
     }
 
     /// Takes a row out, and cancels its orders.
-    pub fn remove(&mut self, row: usize) -> Unit<D> {
+    pub fn remove(&mut self, row: usize) -> Box<Unit<D>> {
         let mut unit =
-            if self.rows.is_extended() { self.units.swap_remove(row) } else { Unit::default() };
+            if self.rows.is_extended() { self.units.swap_remove(row) } else { Box::default() };
         unit.cancel_all(self.registry.id(self.rows.slot[row]), &mut self.events);
         self.populations[self.rows.kind[row] as usize] -= 1;
         self.rows.swap_remove(row);
@@ -151,7 +159,6 @@ impl<const D: usize> State<D> {
     pub fn reorder(&mut self, order: &[u32], crew: Crew) {
         self.rows.reorder(order, crew);
         self.registry.place(0, &self.rows.slot[..self.rows.len()]);
-        // Units are large, so they go round the permutation's cycles and need no second copy.
         let mut placed = vec![false; self.units.len()];
         for start in 0..self.units.len() {
             let mut row = start;

@@ -201,6 +201,14 @@ impl Footing<'_> {
             && self.layer.intrusion(self.ground.in_tiles(point), self.radius).is_none()
     }
 
+    /// A vector away from the nearest wall within `range`, from length 0 at that range to 1 on it.
+    #[inline]
+    pub fn nearness<const D: usize>(self, point: Point<D>, range: f32) -> Option<Point<D>> {
+        let range = (range / self.ground.map.tile_size).min(self.radius + 4.0);
+        let push = self.layer.intrusion(self.ground.in_tiles(point), range)? / range;
+        Some(Point::flat(push.x, push.y))
+    }
+
     /// The nearest place to `point` where a body has room, if there is one.
     pub fn nearest_room<const D: usize>(self, point: Point<D>) -> Option<Point<D>> {
         if self.has_room(point) {

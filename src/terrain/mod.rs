@@ -8,6 +8,7 @@ mod mesh;
 mod obstacles;
 mod paths;
 mod routes;
+mod shortcut;
 mod sight;
 mod slide;
 mod way;

@@ -34,7 +34,7 @@ impl Footing<'_> {
         let (mut corners, mut passed) = (vec![from], 0);
         let (mut here, end) = (self.ground.in_tiles(from), self.ground.in_tiles(to));
         loop {
-            passed += self.furthest(here, trail[passed..].iter().copied(), usize::MAX)?.0;
+            passed += self.furthest(here, trail[passed..].iter().copied(), usize::MAX)?.place;
             let last = passed + 1 == trail.len();
             if !last || !self.layer.is_clear(here, end, self.radius * 0.9) {
                 here = self.mesh.point(trail[passed].0);

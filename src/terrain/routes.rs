@@ -44,6 +44,7 @@ struct Entry {
     /// Short trips go first, until a long one has waited.
     turn: u64,
     last_used: u64,
+    last_searched: u64,
     shared: bool,
 }
 
@@ -95,12 +96,8 @@ impl Routes {
                 (requests[0].key, requests.iter().filter_map(|request| request.wanted).peekable());
             let entry = self.entries.entry(key).or_default();
             if let Some(&first) = wanted.peek().filter(|_| entry.wanted.is_empty()) {
-                entry.turn = step * 16
-                    + u64::from(if entry.field.is_some() {
-                        0
-                    } else {
-                        Metric::COARSE.between(first.into(), key.1.into())
-                    });
+                let length = Metric::COARSE.between(first.into(), key.1.into());
+                entry.turn = if entry.field.is_some() { 0 } else { step * 16 + u64::from(length) };
             }
             entry.wanted.extend(wanted);
             entry.wanted.sort_unstable();
@@ -125,7 +122,7 @@ impl Routes {
             for (&key, entry) in lane {
                 if budget > 0 {
                     entry.search(key, ground, &mut budget);
-                    entry.last_used = step;
+                    (entry.last_used, entry.last_searched) = (step, step);
                 }
             }
             u64::from(quota - budget)
@@ -141,11 +138,14 @@ impl Routes {
             return;
         }
         // Those who waited for a field get time to read it.
-        let done = self.entries.iter().filter(|(_, entry)| entry.wanted.is_empty());
+        let done = self
+            .entries
+            .iter()
+            .filter(|(_, entry)| entry.wanted.is_empty() && step - entry.last_searched > 4);
         let mut oldest: Vec<_> = done.map(|(&key, entry)| (entry.last_used, key)).collect();
         oldest.sort_unstable();
-        for (last_used, key) in oldest {
-            if excess > 0 && step - last_used > 4 {
+        for (_, key) in oldest {
+            if excess > 0 {
                 excess = excess.saturating_sub(
                     self.entries
                         .remove(&key)

@@ -4,18 +4,19 @@
 use glam::{IVec2, Vec2};
 
 use super::field::{Field, Metric};
-use super::layer::floor;
+use super::shortcut::{BRUSH, Glimpse};
 use super::{Footing, Request, Routes};
 use crate::math::Point;
 
 /// The furthest along a group's field that a unit looks, in nodes.
-const HORIZON: usize = 256;
+const HORIZON: usize = 81;
 
-/// The most steps between two looks.
-const LONGEST_WAIT: f32 = 60.0;
+/// The most steps between two looks, and the same for a unit that is against a wall.
+const LONGEST_WAIT: [u64; 2] = [120, 20];
 
-/// A unit sees past a wall that it would only brush.
-const BRUSH: f32 = 0.9;
+/// After this many, a unit keeps to its route while that is open, and no longer turns back for a
+/// gate that may shut again.
+const MOST_SETBACKS: u8 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) enum Course {
@@ -33,12 +34,11 @@ pub(crate) enum Course {
 pub(crate) struct Traveller<const D: usize> {
     pub position: Point<D>,
     pub target: Point<D>,
-    /// The point that its whole group is making for, if it has one.
-    pub hub: Option<Point<D>>,
+    /// If it is in a group: the point that all make for, and the width of their stream.
+    pub hub: Option<(Point<D>, f32)>,
     /// The length of a step at full speed.
     pub stride: f32,
-    /// Spreads a group's looks over several steps.
-    pub phase: u8,
+    pub step: u64,
 }
 
 /// One unit's route, in tiles.
@@ -51,8 +51,12 @@ pub(crate) struct Way {
     target: Vec2,
     /// The nearest that it can get, if it cannot reach that.
     end: Option<Vec2>,
-    /// Steps until it looks again.
-    countdown: u8,
+    /// It looks again in this step, or once it is further than `leash` from `origin`.
+    due: u64,
+    origin: Vec2,
+    leash: f32,
+    /// Spreads a group's looks over several steps, and its members across their stream.
+    phase: u8,
     version: u32,
     /// Whether it has left its group's field, to make for its own slot.
     alone: bool,
@@ -61,20 +65,41 @@ pub(crate) struct Way {
     passed: usize,
     /// Whether there may now be a better route than the trail.
     outdated: bool,
+    /// The length of its last route, while it waits for the next.
+    promised: f32,
+    /// How often an edit has lengthened its route.
+    setbacks: u8,
 }
 
 impl Way {
-    pub fn new(phase: u8, in_group: bool) -> Self {
+    pub fn new(phase: u8, in_group: bool, step: u64) -> Self {
         Self {
-            countdown: if in_group { phase % 3 } else { 0 },
+            due: step + if in_group { u64::from(phase % 4) } else { 0 },
+            phase,
+            leash: f32::INFINITY,
             target: Vec2::NAN,
+            promised: f32::INFINITY,
             ..Self::default()
         }
     }
 
-    /// Has it look again soon, because it has met a wall.
-    pub fn hurry(&mut self) {
-        self.countdown = self.countdown.min(8);
+    /// Has it look again soon, because it has met a wall or its target may have moved.
+    pub fn hurry(&mut self, step: u64) {
+        self.due = self.due.min(step + LONGEST_WAIT[1]);
+    }
+
+    /// The distance and the steps that a unit at `position` may go before it looks again.
+    pub fn slack<const D: usize>(
+        &self,
+        footing: Footing<'_>,
+        position: Point<D>,
+        step: u64,
+    ) -> (f32, u32) {
+        let gone = footing.ground.in_tiles(position).distance(self.origin);
+        (
+            (self.leash - gone) * footing.ground.map.tile_size,
+            self.due.saturating_sub(step + 1) as u32,
+        )
     }
 
     /// The point to make for, and the length of the route from there on.
@@ -94,7 +119,7 @@ impl Way {
             self.aim.x,
             self.aim.y,
             self.beyond,
-            self.countdown.into(),
+            self.due as f32,
             (self.course as u8).into(),
             self.passed as f32,
         ]
@@ -110,18 +135,27 @@ impl Way {
         requests: &mut Vec<Request>,
     ) -> bool {
         if self.version != footing.ground.version {
-            self.countdown = self.countdown.min(traveller.phase % 4);
+            self.due = self.due.min(traveller.step + u64::from(self.phase % 4));
         }
-        if self.countdown > 0 {
-            self.countdown -= 1;
+        let here = footing.ground.in_tiles(traveller.position);
+        if traveller.step < self.due
+            && here.distance_squared(self.origin) < self.leash * self.leash * 0.8
+        {
             return false;
         }
-        let before = (self.course == Course::Unknown, self.version, self.aim, self.beyond);
+        (self.origin, self.leash) = (here, f32::INFINITY);
+        self.due = traveller.step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
+        let was_known = self.course != Course::Unknown;
+        let old = if was_known { here.distance(self.aim) + self.beyond } else { self.promised };
         self.look(footing, routes, traveller, requests);
-        let here = footing.ground.in_tiles(traveller.position);
-        let longer =
-            here.distance(self.aim) + self.beyond > here.distance(before.2) + before.3 + 4.0;
-        (before.0 && self.course != Course::Unknown) || (before.1 != self.version && longer)
+        if self.course == Course::Unknown {
+            self.promised = old;
+            return false;
+        }
+        let longer = here.distance(self.aim) + self.beyond > old * 1.15 + 4.0;
+        self.setbacks = self.setbacks.saturating_add(u8::from(longer && self.version > 0));
+        self.alone |= self.setbacks >= MOST_SETBACKS;
+        !was_known || longer
     }
 
     #[inline(never)]
@@ -139,15 +173,20 @@ impl Way {
         let waiting = self.course == Course::Unknown
             && self.target == target
             && self.version == ground.version;
+        let winding = self.course == Course::Via
+            && self.version == ground.version
+            && traveller.hub.is_some_and(|(hub, _)| hub == traveller.target)
+            && here.distance(self.aim) + self.beyond > 1.2 * here.distance(target) + 20.0;
         self.review(footing, here, target);
         if !waiting
+            && !winding
             && footing.is_shortcut(here, target, here.distance(target) * f32::from(layer.cheapest))
         {
             self.end = None;
             return self.head_for(Course::Straight, here, target, 0.0, stride);
         }
 
-        let hub = traveller.hub.filter(|_| !self.alone).map(|hub| ground.in_tiles(hub));
+        let hub = traveller.hub.filter(|_| !self.alone).map(|(hub, _)| ground.in_tiles(hub));
         let (Some(node), Some(goal)) =
             (mesh.node_at(layer, here), mesh.node_at(layer, hub.unwrap_or(self.target)))
         else {
@@ -172,9 +211,9 @@ impl Way {
         let key = (footing.number, root.into());
         let field = routes.field(key).filter(|field| field.settled(node).is_some());
         let found = match hub {
-            Some(_) => field
-                .and_then(|field| footing.furthest(here, field.descent(node).take(HORIZON), 4))
-                .map(|(_, seen)| seen),
+            Some(_) => {
+                field.and_then(|field| footing.furthest(here, field.descent(node).take(HORIZON), 4))
+            }
             None => self.along_trail(footing, here, node, field),
         };
         if hub.is_some() || found.is_none() || self.outdated {
@@ -184,14 +223,14 @@ impl Way {
                 shared: hub.is_some(),
             });
         }
-        let Some((aim, cost)) = found else {
+        let Some(Glimpse { node: aim, cost, hidden, .. }) = found else {
             if self.course != Course::Via
                 || here.distance(self.aim) < 2.0 * stride
                 || !layer.is_clear(here, self.aim, footing.radius * BRUSH)
             {
                 (self.course, self.aim, self.beyond) = (Course::Unknown, target, 0.0);
             }
-            self.countdown = if hub.is_some() { 3 } else { 1 };
+            self.due = traveller.step + if hub.is_some() { 4 } else { 1 };
             return;
         };
 
@@ -211,10 +250,14 @@ impl Way {
             let at_root = aim == root && here.distance(point) < 0.5 + stride;
             self.alone |= at_root && hub.is_some_and(|hub| hub != target);
             self.outdated |= at_root && self.target != target;
+            let breadth = traveller.hub.map_or(0.0, |(_, breadth)| breadth / ground.map.tile_size);
+            let point = hidden.map_or(point, |hidden| {
+                footing.widen(here, point, mesh.point(hidden), breadth, self.phase)
+            });
             self.head_for(Course::Via, here, point, beyond.max(1e-3), stride);
         }
-        if self.outdated {
-            self.countdown = self.countdown.min(3);
+        if self.outdated && hub.is_none() {
+            self.due = traveller.step + 3;
         }
     }
 
@@ -225,7 +268,7 @@ impl Way {
             (self.target, self.end, self.outdated) = (target, None, true);
         }
         if self.version != ground.version {
-            self.outdated |= self.version < ground.eased
+            self.outdated |= (self.version < ground.eased && self.setbacks < MOST_SETBACKS)
                 || self.end.is_some()
                 || footing.layer.cheapest != footing.layer.dearest;
             let joined = |a: IVec2, b: IVec2| {
@@ -250,7 +293,7 @@ impl Way {
         here: Vec2,
         node: IVec2,
         field: Option<&Field>,
-    ) -> Option<(IVec2, u32)> {
+    ) -> Option<Glimpse> {
         if let Some(field) = field.filter(|_| self.outdated || self.trail.is_empty()) {
             (self.trail, self.passed, self.outdated) = (field.descent(node).collect(), 0, false);
         }
@@ -282,66 +325,17 @@ impl Way {
             return None;
         };
         self.passed = nearest.min(from);
-        footing.furthest(here, self.trail[from..].iter().copied(), usize::MAX).map(|(_, seen)| seen)
+        footing.furthest(here, self.trail[from..].iter().copied(), usize::MAX)
     }
 
     fn head_for(&mut self, course: Course, here: Vec2, aim: Vec2, beyond: f32, stride: f32) {
         (self.course, self.aim, self.beyond) = (course, aim, beyond);
-        let steps = 0.4 * here.distance(aim) / stride.max(1e-9) - 1.0;
-        self.countdown =
-            floor(steps.min(LONGEST_WAIT)).max(if course == Course::Straight { 4 } else { 0 })
-                as u8;
-    }
-}
-
-impl Footing<'_> {
-    /// Whether a body can go straight from one point to another, for no more than `cost`.
-    fn is_shortcut(self, from: Vec2, to: Vec2, cost: f32) -> bool {
-        let layer = self.layer;
-        layer.is_clear(from, to, self.radius * BRUSH)
-            && (layer.cheapest == layer.dearest || layer.cost_along(from, to) <= cost * 1.001)
-    }
-
-    /// Whether a body can step from a node to a point beside it.
-    fn is_near(self, node: IVec2, point: Vec2) -> bool {
-        let from = self.mesh.point(node);
-        from.distance(point) < self.radius + 1.5
-            && self.layer.is_clear(from, point, self.radius * BRUSH)
-    }
-
-    /// The furthest node of a route that can be reached straight from `here`, and its place. It
-    /// doubles its reach until it fails, then halves the gap until it is within one part in `fineness`.
-    pub(super) fn furthest(
-        self,
-        here: Vec2,
-        mut route: impl Iterator<Item = (IVec2, u32)>,
-        fineness: usize,
-    ) -> Option<(usize, (IVec2, u32))> {
-        let mut nodes = Vec::with_capacity(64);
-        nodes.push(route.next()?);
-        let (first, start) = nodes[0];
-        let lead_in = here.distance(self.mesh.point(first)) * f32::from(self.layer.cost.get(first));
-        let in_reach = |(node, cost): (IVec2, u32)| {
-            let saved = start.wrapping_sub(cost) as f32 / Metric::COARSE.straight as f32;
-            self.is_shortcut(here, self.mesh.point(node), saved * 1.02 + lead_in)
-        };
-        let (mut good, mut bad) = (0, None);
-        while bad.is_none() {
-            nodes.extend(route.by_ref().take((nodes.len() * 2).max(8)));
-            match nodes.len() - 1 {
-                last if last == good => break,
-                last if in_reach(nodes[last]) => good = last,
-                last => bad = Some(last),
-            }
-        }
-        while let Some(far) = bad.filter(|far| far - good > (good / fineness).max(1)) {
-            let middle = (good + far) / 2;
-            if in_reach(nodes[middle]) { good = middle } else { bad = Some(middle) }
-        }
-        // From its own node, the next is always in reach.
-        if good == 0 && nodes.len() > 1 && here.distance(self.mesh.point(first)) < 0.75 {
-            good = 1;
-        }
-        Some((good, nodes[good]))
+        // Members of a group look at different places, and so in different steps.
+        let part = 0.4 + f32::from(self.phase % 16) / 64.0;
+        self.leash = (part * here.distance(aim) - stride).max(if course == Course::Straight {
+            1.0
+        } else {
+            0.0
+        });
     }
 }

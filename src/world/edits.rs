@@ -29,8 +29,8 @@ impl<const D: usize> World<D> {
         rows.previous.set(row, position);
         self.queries.note_change(rows.slot[row]);
         if rows.is_extended() {
+            rows.course.remainder.set(row, Point::ZERO);
             self.state.edit(row, |unit, _, _| {
-                unit.remainder = Point::ZERO;
                 let mode = match std::mem::take(&mut unit.mode) {
                     Mode::Settled { .. } | Mode::Returning(_) => Mode::Resting,
                     mode => mode,

@@ -13,14 +13,24 @@ impl<const D: usize> World<D> {
     ///
     /// Tags are left out: they are the host's, and may differ between peers.
     pub fn state_hash(&self) -> u64 {
-        let state = &self.state;
+        let (state, rows) = (&self.state, &self.state.rows);
         let of_row = |row: usize| {
             let digest =
                 Digest(state.registry.id(state.rows.slot[row]).0).row(&state.rows.get(row));
             state
                 .units
                 .get(row)
-                .map_or(digest, |unit| digest.word(state.status(row).0).unit(unit))
+                .map_or(digest, |unit| {
+                    digest
+                        .word(rows.status[row].0)
+                        .points(&[
+                            rows.course.wanted.get(row),
+                            rows.course.remainder.get(row),
+                            rows.swerve.get(row),
+                        ])
+                        .numbers(&[rows.course.credit[row], rows.course.hindered[row]])
+                        .unit(unit)
+                })
                 .0
         };
         // A sum, because the order of the rows must not matter.
@@ -73,12 +83,12 @@ impl Digest {
     fn unit<const D: usize>(self, unit: &Unit<D>) -> Self {
         let progress = &unit.progress;
         let digest = self
-            .points(&[unit.remainder, unit.wanted, unit.dodge.swerve])
             .numbers(&[
-                progress.remaining,
                 progress.best,
+                progress.last,
                 progress.stalled,
                 progress.weary,
+                progress.retreat,
                 progress.detour.into(),
             ])
             .numbers(&unit.way.as_ref().map(|way| way.digest()).unwrap_or_default())

@@ -4,7 +4,7 @@ use super::{Agent, World};
 use crate::agents::{AgentId, Status, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::math::motion::bearing;
-use crate::orders::{Camera, Cycle, Event, EventKind, Lock, Sight, Unit, View, choose};
+use crate::orders::{Camera, Cycle, Event, EventKind, Lock, Sight, View, choose};
 use crate::passes::Viewer;
 
 /// An agent that a unit could lock on to.
@@ -155,7 +155,7 @@ impl<const D: usize> World<D> {
 
     fn viewer(&self, agent: AgentId) -> Result<Viewer<'_, D>> {
         let row = self.state.registry.row(agent)?;
-        Viewer::new(&self.state, row, self.state.units.get(row).and_then(Unit::camera))
+        Viewer::new(&self.state, row, self.state.units.get(row).and_then(|unit| unit.camera()))
             .ok_or_else(|| no_settings(agent))
     }
 

@@ -2,6 +2,7 @@
 
 mod clock;
 mod edits;
+mod explain;
 mod hash;
 mod lock_on;
 mod orders;
@@ -26,7 +27,7 @@ use crate::error::{Error, Result};
 use crate::exec::{SimdLevel, StepStats};
 use crate::limits;
 use crate::math::{Dim, Dimension};
-use crate::passes::{Pipeline, State};
+use crate::passes::{Pipeline, State, StepProfile};
 
 /// A crowd of agents in `D` dimensions, stepped at a fixed rate.
 ///
@@ -87,6 +88,16 @@ impl<const D: usize> World<D> {
     /// What the last step cost.
     pub fn stats(&self) -> &StepStats {
         &self.pipeline.stats
+    }
+
+    /// Sets whether steps keep a [`StepProfile`]. That slows them a little, and never changes their result.
+    pub fn set_profiling(&mut self, on: bool) {
+        self.pipeline.profile = on.then(|| self.pipeline.profile.take().unwrap_or_default());
+    }
+
+    /// The detail of the last step, while profiling is on.
+    pub fn profile(&self) -> Option<&StepProfile> {
+        self.pipeline.profile.as_ref()
     }
 
     /// The settings that the world was made with.

@@ -1,5 +1,6 @@
 //! Giving orders, and hearing how they ended.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -10,11 +11,16 @@ use crate::agents::{AgentId, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::limits;
 use crate::math::{Point, Vector, motion};
-use crate::orders::{Event, Formation, Mode, Order, OrderId, Path, Shape, Task, Trip};
+use crate::orders::{
+    Event, Formation, Group, Mode, Order, OrderId, Path, Shape, Task, Trip, site_of,
+};
 use crate::passes::Gait;
 
 /// The part of the ground that the bodies of a gathered group cover.
 const PACKING: f64 = 0.75;
+
+/// The width at which a group rounds a corner, as a part of the radius that its bodies would fill.
+const STREAM: f32 = 0.8;
 
 impl<const D: usize> World<D> {
     /// Gives one order to these agents, in place of those that they have in hand. Each agent
@@ -70,25 +76,7 @@ impl<const D: usize> World<D> {
             .collect::<Result<Vec<_>>>()?;
         rows.iter().try_for_each(|&row| self.check_able(row, order, queued))?;
         let mut tasks = self.tasks(&rows, order, queued)?;
-        for (&row, task) in rows.iter().zip(&mut tasks) {
-            if let Task::Move(trip) = task {
-                let state = &self.state;
-                let near = |point| {
-                    state.scenery.goal_near(
-                        state.rows.kind[row],
-                        state.tuning(row).body.radius,
-                        point,
-                        &state.space,
-                    )
-                };
-                let hub = if let Order::Move { goal, .. } = order {
-                    state.space.wrapped(Vector(*goal))
-                } else {
-                    trip.goal
-                };
-                (trip.goal, trip.hub) = (near(trip.goal), (rows.len() > 1).then(|| near(hub)));
-            }
-        }
+        self.fit_goals(&rows, order, &mut tasks);
         self.share_goals(&rows, &mut tasks);
 
         let id = OrderId(self.state.orders);
@@ -218,6 +206,32 @@ impl<const D: usize> World<D> {
                 })
             })
             .collect()
+    }
+
+    /// Moves each goal to where its unit has room, and has a group share one route.
+    fn fit_goals(&self, rows: &[usize], order: &Order<D>, tasks: &mut [Task<D>]) {
+        let state = &self.state;
+        let squares = rows
+            .iter()
+            .map(|&row| state.tuning(row).body.radius)
+            .map(|radius| f64::from(radius * radius));
+        let (breadth, mut groups) = (squares.sum::<f64>().sqrt() as f32 * STREAM, BTreeMap::new());
+        for (&row, task) in rows.iter().zip(tasks) {
+            let Task::Move(trip) = task else { return };
+            let kind = state.rows.kind[row];
+            let near = |point| {
+                state.scenery.goal_near(kind, state.tuning(row).body.radius, point, &state.space)
+            };
+            let hub = if let Order::Move { goal, .. } = order {
+                state.space.wrapped(Vector(*goal))
+            } else {
+                trip.goal
+            };
+            let group: &Arc<Group<D>> =
+                groups.entry(kind).or_insert_with(|| Arc::new(Group { hub: near(hub), breadth }));
+            trip.goal = if trip.goal == hub { group.hub } else { near(trip.goal) };
+            (trip.party, trip.group) = (site_of(hub), (rows.len() > 1).then(|| group.clone()));
+        }
     }
 
     /// Tells each body how near it must get to a goal that it shares: within the crowd of all who

@@ -170,6 +170,7 @@ impl<const D: usize> World<D> {
 
     /// Wakes the agents whose position and radius are `near` a change, and gets them out of walls.
     pub(super) fn evict(&mut self, near: impl Fn((Point<D>, f32)) -> bool) {
+        self.state.end_cruises();
         for row in 0..self.len() {
             if near((self.state.rows.position.get(row), self.state.tuning(row).body.radius)) {
                 self.evict_row(row);

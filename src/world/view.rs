@@ -8,9 +8,8 @@ use super::World;
 use crate::agents::{AgentId, KindId, Scale, Status};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
-use crate::orders::{Explanation, Order, OrderId, Unit};
+use crate::orders::{Order, OrderId, Unit};
 use crate::passes::State;
-use crate::terrain::Course;
 
 /// A view of one agent.
 #[derive(Clone, Copy)]
@@ -75,8 +74,8 @@ impl<'w, const D: usize> Agent<'w, D> {
         self.state.status(self.row).has(Status::ASLEEP)
     }
 
-    fn unit(self) -> Option<&'w Unit<D>> {
-        self.state.units.get(self.row)
+    pub(super) fn unit(self) -> Option<&'w Unit<D>> {
+        self.state.units.get(self.row).map(Box::as_ref)
     }
 
     /// Its position, velocity and direction.
@@ -122,25 +121,6 @@ where
     /// The unit vector that it faces along, which it keeps when it stands still.
     pub fn direction(self) -> VecN<D> {
         self.state.rows.heading.get(self.row).to_glam()
-    }
-
-    /// Why it moved as it did in the last step.
-    pub fn explain(self) -> Explanation<VecN<D>> {
-        let vectors = self.unit().map_or([Point::ZERO; 3], |unit| {
-            [unit.wanted, unit.dodge.change(unit.wanted), unit.pushed]
-        });
-        let [wanted, avoidance, pushed] = vectors.map(Point::to_glam);
-        let awaits_route = self
-            .unit()
-            .and_then(|unit| unit.way.as_ref())
-            .is_some_and(|way| way.course == Course::Unknown);
-        Explanation {
-            wanted,
-            avoidance,
-            pushed,
-            awaits_route,
-            limit: self.unit().and_then(|unit| unit.limit),
-        }
     }
 }
 

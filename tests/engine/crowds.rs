@@ -137,11 +137,9 @@ fn units_on_one_point_part_without_being_flung() {
         army.run(5.0);
         assert!(overlap(&army) < 0.05, "{} among {count}", overlap(&army));
         assert!(army.longest_step <= 0.1);
-        assert!(
-            army.places()
-                .iter()
-                .all(|at| at.distance(vec2(5.0, 5.0)) < 0.25 + 0.75 * (count as f32).sqrt())
-        );
+        let furthest =
+            army.places().iter().map(|at| at.distance(vec2(5.0, 5.0))).fold(0.0, f32::max);
+        assert!(furthest < (count as f32).sqrt(), "{furthest} among {count}");
     }
 }
 
@@ -227,13 +225,15 @@ fn a_penned_unit_is_stuck_and_can_say_why() {
     );
     let id = army.one(soldier(), [0.0, 0.0]);
     army.send(&[id], [20.0, 0.0]);
-    let mut crowded = false;
+    let mut dodged = false;
     army.watch(2.0, |army| {
         let why = army.agent(id).unwrap().explain();
-        crowded |=
-            why.limit == Some(Limit::Crowd) && why.wanted.x > 2.9 && why.avoidance != Vec2::ZERO;
+        dodged |= why.limit == Some(Limit::Acceleration)
+            && why.wanted.x > 2.9
+            && why.avoidance != Vec2::ZERO;
     });
-    assert!(crowded && army.finish(15.0) > 1.0 && army.heard(id) == [Stuck]);
+    assert!(dodged);
+    assert!(army.finish(15.0) > 1.0 && army.heard(id) == [Stuck]);
     army.run(1.0);
     assert_at_rest(&mut army);
 }

@@ -197,6 +197,10 @@ fn route_work_is_budgeted_and_a_short_trip_is_cheap() {
         army.send(&ids, [460.0, 20.0 + group as f32]);
     }
     army.watch(20.0, |army| {
-        assert!(army.stats().route_work() <= 10_000 && army.stats().route_bytes() < 9 << 20)
+        assert!(
+            army.stats().route_work() <= 10_000 && army.stats().route_bytes() < 9 << 20,
+            "{:?}",
+            army.stats()
+        )
     });
 }

@@ -9,6 +9,8 @@ use throng::formats::FileError;
 pub enum Failure {
     /// The user can mend it by changing a file or an option.
     BadInput(String),
+    /// A check that the user asked for did not pass.
+    Check(String),
     /// The named output could not be written.
     Output(String, io::Error),
 }
@@ -21,6 +23,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
             Self::BadInput(message) => (message, 2),
+            Self::Check(message) => (message, 1),
             // The reader has seen enough, as `head` does.
             Self::Output(_, cause) if cause.kind() == ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;

@@ -1,13 +1,19 @@
 //! The `throng` command.
 
+mod bench;
+mod chart;
+mod compare;
 mod failure;
+mod machine;
 mod options;
 mod output;
+mod profile;
+mod progress;
 mod recording;
-mod report;
 mod route;
 mod run;
 mod scenarios;
+mod summary;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,6 +35,12 @@ struct Cli {
 enum Command {
     /// Run a scenario, and print what each pass cost
     Run(Box<run::Args>),
+    /// Show where a scenario's time goes: by pass, rule, kind, thread and place
+    Profile(Box<profile::Args>),
+    /// Measure how a scenario scales with agents, threads and indexes
+    Bench(Box<bench::Args>),
+    /// Compare two JSON results, and exit with 1 if the second is slower
+    Compare(compare::Args),
     /// Print the shortest 8-neighbour length of each trip on a map, or inf
     Route(route::Args),
     /// List the built-in scenarios, or print one to edit
@@ -40,12 +52,16 @@ Next:
   throng scenarios                   list the built-in scenarios
   throng run flock --out flock.csv   keep the trajectories
   throng run agents.csv              start from your own positions
+  throng profile flock               see where the time goes
   throng help run                    every option";
 
 fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
     let done = match Cli::parse().command {
         Some(Command::Run(args)) => run::run(&args, out),
+        Some(Command::Profile(args)) => profile::run(&args, out),
+        Some(Command::Bench(args)) => bench::run(&args, out),
+        Some(Command::Compare(args)) => compare::run(&args, out),
         Some(Command::Route(args)) => route::run(&args, out),
         Some(Command::Scenarios(args)) => scenarios::run(&args, out),
         None => run::run(&run::Args::parse_from(["run", "flock"]), out)

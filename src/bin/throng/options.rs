@@ -1,6 +1,6 @@
 //! The options that choose a scenario and say how it is computed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use throng::formats::Scenario;
 use throng::{Execution, Index, SimdLevel};
@@ -10,13 +10,19 @@ use crate::failure::Failure;
 #[derive(clap::Args)]
 pub struct ScenarioOptions {
     /// A scenario file, a built-in name, or a table of agents (.csv, .tsv or .txt)
-    pub scenario: PathBuf,
+    scenario: PathBuf,
     /// Take this many steps [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
     /// Scale the counts to this many agents, and the world with them
     #[arg(long, value_name = "N")]
     agents: Option<usize>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(clap::Args)]
+pub struct Overrides {
     /// Use this seed [default: the scenario's]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -31,15 +37,25 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl ScenarioOptions {
+    pub fn name(&self) -> String {
+        self.scenario.display().to_string()
+    }
+
     pub fn open(&self) -> Result<Scenario, Failure> {
-        let mut scenario = Scenario::open(&self.scenario)?;
+        self.overrides.open(&self.scenario, self.agents)
+    }
+}
+
+impl Overrides {
+    pub fn open(&self, path: &Path, agents: Option<usize>) -> Result<Scenario, Failure> {
+        let mut scenario = Scenario::open(path)?;
         for (key, value) in &self.set {
             scenario.set(key, value)?;
         }
         if let Some(seed) = self.seed {
             scenario.set("world.seed", &seed.to_string())?;
         }
-        if let Some(agents) = self.agents {
+        if let Some(agents) = agents {
             scenario.scale_to(agents);
         }
         Ok(scenario)

@@ -18,6 +18,16 @@ impl Files {
         Self { taken: inputs.iter().filter_map(|path| path.canonicalize().ok()).collect() }
     }
 
+    /// As [`Self::create`], for an option that may not have been given.
+    pub fn create_if(
+        &mut self,
+        option: &str,
+        path: Option<&Path>,
+        extension: &str,
+    ) -> Result<Option<Output>, Failure> {
+        path.map(|path| self.create(option, path, extension)).transpose()
+    }
+
     /// Starts the file that `option` asks for, which must end in `extension` if it has one.
     pub fn create(
         &mut self,
@@ -84,6 +94,17 @@ pub struct Output {
 }
 
 impl Output {
+    /// Writes the whole file, but does not yet replace the old one.
+    pub fn fill(
+        mut self,
+        write: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> Result<Self, Failure> {
+        write(&mut self)
+            .and_then(|()| self.flush())
+            .map_err(|cause| Failure::writing(&self.path, cause))?;
+        Ok(self)
+    }
+
     pub fn finish(mut self) -> Result<(), Failure> {
         let flushed = self.file.flush();
         let moved = flushed

@@ -1,15 +1,14 @@
 //! `throng run`.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use throng::formats::Run;
 
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions};
+use crate::progress::Progress;
 use crate::recording::{Recording, RecordingOptions};
-use crate::report::Tally;
+use crate::summary::{Tally, write_json};
 
 #[derive(clap::Parser)]
 pub struct Args {
@@ -47,33 +46,6 @@ fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> R
     drop(progress);
     recording.finish()?;
 
-    let report = tally.report(
-        args.scenario.scenario.display().to_string(),
-        run.world(),
-        args.execution.index,
-    );
-    Ok(if args.json { report.write_json(out) } else { report.write_table(out) }?)
-}
-
-/// A bar on standard error, if that is a terminal and the run turns out to be long.
-struct Progress {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl Progress {
-    fn new(steps: u64) -> Self {
-        let style = ProgressStyle::with_template("{bar:40} step {pos} of {len}, {eta} left");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(steps)
-            .with_style(style)
-            .with_finish(indicatif::ProgressFinish::AndClear);
-        Self { bar, started: Instant::now() }
-    }
-
-    fn show(&self, step: u64) {
-        if self.started.elapsed() > Duration::from_millis(500) {
-            self.bar.set_position(step);
-        }
-    }
+    let summary = tally.summary(args.scenario.name(), run.world(), args.execution.index);
+    Ok(if args.json { write_json(out, &summary) } else { summary.write_table(out) }?)
 }

@@ -112,6 +112,14 @@ impl Scenario {
         self.agents = Some(agents);
     }
 
+    /// Whether [`scale_to`](Self::scale_to) has a `count` to scale.
+    pub fn can_scale(&self) -> bool {
+        self.root.get("spawn").is_some_and(|spawns| match &spawns.value {
+            Value::List(spawns) => spawns.iter().any(|spawn| spawn.get("count").is_some()),
+            _ => spawns.get("count").is_some(),
+        })
+    }
+
     /// 2 or 3: the `D` to [`start`](Self::start) it with.
     pub fn dimensions(&self) -> Result<usize, FileError> {
         let Some(world) = self.world_section()? else { return Ok(2) };

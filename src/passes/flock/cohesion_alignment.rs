@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::job::{Before, Job, JobVectors};
 use crate::agents::{JOB, Tuning, VectorColumn};
-use crate::exec::{Crew, StepStats, vectorised};
+use crate::exec::{Crew, RowWork, Stopwatch, vectorised};
 use crate::math::Real;
 use crate::math::exact_sum::{ExactSum, RUN, scale_for, wrapping_round};
 use crate::math::lanes::*;
@@ -138,7 +138,7 @@ pub(super) fn run<const D: usize>(
     candidates: &Candidates<D>,
     pulls: &Pulls<D>,
     offset: &mut JobVectors<D>,
-    stats: &mut StepStats,
+    watch: &mut Stopwatch,
 ) {
     vectorised!(job.before.scene.isa, simd => for tile in 0..candidates.tiles() {
         let (row, candidates) = (block + tile * width_of(simd), candidates.tile(tile));
@@ -150,8 +150,12 @@ pub(super) fn run<const D: usize>(
         };
         let inverse = job.by_kind(simd, row, &pulls.scales, |scale| scale.inverse);
         (sum * (inverse / Floats::from_ints(mates.max(1)))).store(offset, row);
-        stats.neighbours += (mates & job.live(simd, row).to_vector()).reduce_sum() as u64;
-        stats.pairs_tested += (candidates.far.len() * width_of(simd).min(job.len - row)) as u64;
+        watch.stats.neighbours += (mates & job.live(simd, row).to_vector()).reduce_sum() as u64;
+        watch.stats.pairs_tested += (candidates.far.len() * width_of(simd).min(job.len - row)) as u64;
+        if let Some(detail) = &mut watch.detail {
+            let rows = (job.first + row..job.first + job.len).zip(mates.as_slice());
+            detail.rows.extend(rows.map(|(row, &kept)| RowWork { row: row as u32, tested: candidates.far.len() as u32, kept: kept as u32 }));
+        }
     });
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Before<'a, const D: usize> {
     pub slots: &'a [u32],
     /// Both are empty in a plain flock.
     pub status: &'a [Status],
-    pub units: &'a [Unit<D>],
+    pub units: &'a [Box<Unit<D>>],
     pub scenery: &'a Scenery<D>,
     pub tunings: &'a [Tuning<D>],
     pub registry: &'a Registry,
@@ -138,13 +138,9 @@ impl<'a, const D: usize> Job<'a, D> {
         table: &[T],
         pick: impl Fn(&T) -> f32,
     ) -> Floats<S> {
-        if let Some(kind) = self.kind {
-            return Floats::splat(simd, pick(&table[kind]));
+        match self.kind {
+            Some(kind) => Floats::splat(simd, pick(&table[kind])),
+            None => by_kind(simd, &self.before.kinds[self.first + row..], table, pick),
         }
-        let mut values = [0.0; MAX_LANES];
-        for (lane, value) in values[..width::<S>()].iter_mut().enumerate() {
-            *value = pick(&table[self.kind_of(row + lane)]);
-        }
-        Floats::load(simd, &values, 0)
     }
 }

@@ -14,7 +14,7 @@ use self::cohesion_alignment::Pulls;
 use self::job::{Before, Job, JobVectors};
 use super::State;
 use crate::agents::{JOB, Rows, Tuning};
-use crate::exec::{Crew, Isa, Pass, Scratch, StepStats, Stopwatch};
+use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
 use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
 
 pub(super) struct Flock<const D: usize> {
@@ -53,6 +53,7 @@ struct Sweep<'a, const D: usize> {
     separates: bool,
     seeks: bool,
     drags: bool,
+    profiling: bool,
 }
 
 impl<const D: usize> Flock<D> {
@@ -103,12 +104,24 @@ impl<const D: usize> Flock<D> {
             watch.lap(Pass::CohesionAlignment);
         }
 
-        let sweep = Sweep { index, pulls: &self.pulls, flocks, separates, seeks, drags };
+        let sweep = Sweep {
+            index,
+            pulls: &self.pulls,
+            flocks,
+            separates,
+            seeks,
+            drags,
+            profiling: crew.is_profiling(),
+        };
         let jobs = position.jobs().zip(velocity.jobs()).zip(heading.jobs()).enumerate();
-        watch.share(crew.map(jobs, |(number, ((position, velocity), heading))| {
-            let (job, motion) = (Job::new(&before, number), Motion { position, velocity, heading });
-            self.scratch.with(|workspace| sweep.run(job, motion, workspace))
-        }));
+        watch.share(
+            "flock",
+            crew.map(jobs, |(number, ((position, velocity), heading))| {
+                let (job, motion) =
+                    (Job::new(&before, number), Motion { position, velocity, heading });
+                self.scratch.with(|workspace| sweep.run(job, motion, workspace))
+            }),
+        );
     }
 }
 
@@ -118,13 +131,13 @@ impl<const D: usize> Sweep<'_, D> {
         job: Job<'_, D>,
         mut motion: Motion<'_, D>,
         workspace: &mut Workspace<D>,
-    ) -> StepStats {
-        let mut watch = Stopwatch::start();
+    ) -> Stopwatch {
+        let mut watch = Stopwatch::start(self.profiling);
         let Workspace { offset, next, candidates } = workspace;
         if !job.any_free {
             movement::stay(job, &mut motion.position);
             watch.lap(Pass::Move);
-            return watch.stats;
+            return watch;
         }
         if self.flocks {
             self.neighbour_rules(job, candidates, offset, &mut watch);
@@ -149,7 +162,7 @@ impl<const D: usize> Sweep<'_, D> {
         watch.lap(Pass::Limits);
         movement::run(job, next, &mut motion.position, &mut motion.velocity, &mut motion.heading);
         watch.lap(Pass::Move);
-        watch.stats
+        watch
     }
 
     /// Sets `offset` to the rules that depend on neighbours, a block of tiles at a time.
@@ -168,7 +181,7 @@ impl<const D: usize> Sweep<'_, D> {
                 std::array::from_fn(|tile| reach(job, block + tile * width, width));
             self.index.find(scene, job.first + block, &reach[..tiles], candidates);
             watch.lap(Pass::Neighbours);
-            cohesion_alignment::run(job, block, candidates, self.pulls, offset, &mut watch.stats);
+            cohesion_alignment::run(job, block, candidates, self.pulls, offset, watch);
             watch.lap(Pass::CohesionAlignment);
             if self.separates {
                 separation::run(job, block, candidates, offset);

@@ -6,6 +6,9 @@ use crate::math::{Point, Real};
 use crate::passes::scenery::way_past;
 use crate::terrain::Hit;
 
+/// The seconds in which a wall that an agent touches turns its whole speed away.
+const SHYING_TIME: f32 = 0.1;
+
 #[inline(never)]
 pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
@@ -35,7 +38,14 @@ pub(super) fn run<const D: usize>(
                 before.scenery.obstacles.cast(here, direction, range, margin, before.scene.space),
             )
         };
-        if let Some((distance, heading)) = way_past(velocity * (1.0 / speed), cast) {
+        // A ray is thin, so a wall alongside also pushes.
+        if let Some(push) =
+            footing.and_then(|footing| footing.nearness(here, kind.body.radius + 0.3 * range))
+        {
+            let steer = push * (speed / (SHYING_TIME.at_least(before.dt) * kind.gain));
+            (0..D).for_each(|axis| offset[axis][row] += steer[axis]);
+        }
+        if let Some((distance, heading)) = way_past(velocity * (1.0 / speed), None, cast) {
             // The offset whose solve makes the turn in a small part of the time that is left.
             let time = (0.1 * distance / speed).at_least(before.dt);
             let steer = (heading * speed - velocity) * (1.0 / (time * kind.gain));

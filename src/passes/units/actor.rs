@@ -27,23 +27,41 @@ pub(super) struct Stage<'a, const D: usize> {
     pub routes: &'a Routes,
     pub registry: &'a Registry,
     pub dt: f32,
+    pub step: u64,
+}
+
+/// Leave to cruise toward `aim`, until within `leash` of it or for so many `steps`.
+#[derive(Clone, Copy)]
+pub(super) struct Cruise<const D: usize> {
+    pub aim: Point<D>,
+    pub beyond: f32,
+    pub leash: f32,
+    pub steps: u32,
 }
 
 pub(super) struct Actor<'a, const D: usize> {
     pub stage: &'a Stage<'a, D>,
     pub mover: Mover<D>,
     pub position: Point<D>,
+    pub remainder: Point<D>,
+    /// The seconds for which it was hindered in the cruise that has just ended.
+    pub hindered: f32,
+    pub cruise: Option<Cruise<D>>,
     /// As the last step left it.
     pub status: Status,
     pub unit: &'a mut Unit<D>,
     pub kind: &'a Tuning<D>,
     pub kind_number: u32,
     pub slot: u32,
+    /// The length of the way that is left.
+    pub remaining: f32,
+    /// How far a knock-back has carried it in this step.
+    pub knocked: Point<D>,
     pub requests: &'a mut Vec<Request>,
 }
 
 impl<const D: usize> Actor<'_, D> {
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self) -> Ending<D> {
         self.mover.speed = self.mover.speed.at_least(self.mover.gait.min_speed);
         match self.unit.mode {
@@ -144,14 +162,9 @@ impl<const D: usize> Actor<'_, D> {
     /// Returns whether it is stuck.
     #[inline]
     pub fn note_progress(&mut self, remaining: f32, hindered: bool) -> bool {
-        super::progress::note(
-            self.unit,
-            remaining,
-            hindered,
-            self.status,
-            &self.kind.body,
-            self.stage.dt,
-        )
+        self.remaining = remaining;
+        let seconds = self.hindered + if hindered { self.stage.dt } else { 0.0 };
+        super::progress::note(self.unit, remaining, seconds, self.status, &self.kind.body)
     }
 
     fn watch_goal(&mut self, goal: Point<D>) {
@@ -171,17 +184,17 @@ impl<const D: usize> Actor<'_, D> {
 
     /// Applies the step's travel and any knock-back. Returns the new flags, and the axes along
     /// which it has bounced.
-    #[inline]
+    #[inline(always)]
     pub fn end_step(&mut self) -> (Status, Option<Point<D>>) {
         let knock = if self.status.has(Status::KNOCKED) { self.knock_back() } else { Point::ZERO };
         let (unit, mover, space) = (&mut *self.unit, &self.mover, self.stage.space);
-        (unit.wanted, unit.limit, unit.pushed) = (mover.wanted, mover.limit, knock);
+        (unit.limit, self.knocked) = (mover.limit, knock);
         let (travel, mut mirror) = (mover.travel + knock, None);
         let moved = mover.speed > 0.0 || travel != Point::ZERO;
         if moved {
-            let travel = travel + unit.remainder;
+            let travel = travel + self.remainder;
             let free = self.position + travel;
-            unit.remainder = travel - (free - self.position);
+            self.remainder = travel - (free - self.position);
             let (confined, bounced) = space.confine(free);
             self.position = confined;
             mirror = (space.boundary == Boundary::Bounce).then_some(bounced);
@@ -198,6 +211,8 @@ impl<const D: usize> Actor<'_, D> {
         let status = unit
             .status(self.status)
             .with(Status::STIRRED, moved || self.status.has(Status::JOLTED));
+        let status =
+            status.with(Status::DEADLOCKED, super::progress::is_deadlocked(unit, &self.kind.body));
         (
             status
                 .with(Status::JOLTED, false)

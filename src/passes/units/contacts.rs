@@ -3,17 +3,22 @@
 //! In each round every body gathers its push from where the last round left the others, so no
 //! order of bodies or of contacts can reach the result.
 
-use super::squad::{Contact, Pressed};
-use super::{Squad, yielding};
-use crate::agents::{JOB, Rows, Status, point_at, set_point};
-use crate::exec::{Crew, Scratch};
+use super::squad::Contact;
+use super::tile::{Nearby, Tile, bits};
+use super::{Squad, touch, yielding};
+use crate::agents::{JOB, Rows, Status, VectorColumn, point_at, set_point};
+use crate::exec::{Crew, Isa, vectorised};
+use crate::math::exact_sum::{ExactSum, RUN};
+use crate::math::lanes::*;
 use crate::math::random::parting_point;
-use crate::math::{Point, Real, Vector};
-use crate::orders::{Mode, site_of};
+use crate::math::{Point, Real};
 use crate::passes::State;
 
 /// The most rounds in a step. What overlap is left carries over to the next.
 const ROUNDS: usize = 6;
+
+/// An overlap beyond the slop starts a push only if it is this deep, so most pairs need one round.
+const NEGLIGIBLE: f32 = 0.004;
 
 /// Several contacts that each gave their full push would together overshoot, so the sum is divided
 /// by this part of their shares.
@@ -21,185 +26,178 @@ const DAMPING: f32 = 0.85;
 
 /// The overlap that is let be, as a part of the smaller body's width, by how many of the two are on
 /// their way. Two movers keep a little apart, and a crowd that has stopped has slack to stay still.
-const SLOP: [f32; 3] = [0.03, 0.005, -0.02];
+const SLOP: [f32; 3] = [0.025, 0.002, -0.05];
 
 /// Bodies nearer than this part of the smaller one's width count as touching.
 const TOUCH: f32 = 0.15;
 
 /// A push shorter than this part of a radius is dropped, so that a crowd comes to a true rest.
-const LEAST_PUSH: f32 = 1e-3;
+const LEAST_PUSH: f32 = 5e-4;
 
 /// Pushes are summed as integers, with this many to a radius.
 const GRAIN: f32 = (1 << 20) as f32;
 
+/// A body with one of these moves under its own power.
+const MOVING: Status = Status(Status::GOING.0 | Status::DRIVEN.0);
+
 /// How far each row has been pushed in this step: after the last round, and after this one. Both
 /// are all zero between steps.
+#[derive(Default)]
 pub(super) struct Pushes<const D: usize> {
-    last: Vec<Point<D>>,
-    next: Vec<Point<D>>,
-    sums: Scratch<Vec<Sum<D>>>,
+    last: Round<D>,
+    next: Round<D>,
 }
 
-#[derive(Clone, Copy)]
-struct Sum<const D: usize> {
-    push: [i64; D],
-    shares: i64,
+#[derive(Default)]
+struct Round<const D: usize> {
+    push: VectorColumn<D>,
+    /// For each tile, the lanes that the round pushed.
+    pressed: Vec<u16>,
 }
 
-impl<const D: usize> Pushes<D> {
-    pub fn new(threads: usize) -> Self {
-        Self { last: Vec::new(), next: Vec::new(), sums: Scratch::new(threads) }
+impl<const D: usize> Round<D> {
+    fn jobs(&mut self, width: usize) -> impl Iterator<Item = ([&mut [f32]; D], &mut [u16])> {
+        self.push.jobs().zip(self.pressed.chunks_mut(JOB / width))
     }
 }
 
 /// Returns the number of contacts.
 pub(super) fn run<const D: usize>(
     state: &mut State<D>,
-    squads: &mut [Squad<D>],
+    squads: &mut [Squad],
     pushes: &mut Pushes<D>,
+    isa: Isa,
     crew: Crew,
 ) -> u64 {
-    let Pushes { last, next, sums } = pushes;
-    last.resize(state.rows.len(), Point::ZERO);
-    next.resize(state.rows.len(), Point::ZERO);
-    squads.iter_mut().for_each(Squad::forget_contacts);
+    let Pushes { last, next } = pushes;
+    for round in [&mut *last, &mut *next] {
+        round.push.fit(state.rows.len());
+        round.pressed.clear();
+        round.pressed.resize(state.rows.len().div_ceil(isa.width()), 0);
+    }
     let jobs =
-        squads.iter_mut().zip(last.chunks_mut(JOB)).filter(|(squad, _)| !squad.nearby.is_empty());
-    crew.for_each(jobs, |(squad, pushes)| find(state, squad, pushes));
+        squads.iter_mut().zip(last.push.jobs()).filter(|(squad, _)| !squad.nearby.is_empty());
+    let count: u64 = crew
+        .map(
+            jobs,
+            |(squad, mut pushes)| vectorised!(isa, simd => find(simd, state, squad, &mut pushes)),
+        )
+        .into_iter()
+        .sum();
 
-    let count: usize = squads.iter().map(|squad| squad.contacts.len()).sum();
-    let sharers = crew.for_work(count);
-    for _ in 0..ROUNDS {
-        let jobs =
-            squads.iter().zip(next.chunks_mut(JOB)).filter(|(squad, _)| !squad.pressed.is_empty());
-        let overlaps =
-            sharers.map(jobs, |(squad, next)| sums.with(|sums| relax(squad, last, next, sums)));
+    let crew = crew.for_work(2 * count as usize);
+    for round in 0..ROUNDS {
+        let jobs = squads
+            .iter()
+            .zip(next.jobs(isa.width()))
+            .filter(|(squad, _)| !squad.contacts.is_empty());
+        let overlaps = crew.map(jobs, |(squad, next)| vectorised!(isa, simd => relax(simd, state, squad, round == 0, last, next)));
         std::mem::swap(last, next);
         if !overlaps.contains(&true) {
             break;
         }
     }
-    apply(state, squads, last, next, sharers);
-    count as u64
+    apply(state, squads, pushes, isa, crew);
+    count
 }
 
-/// Finds which of the nearby bodies touch now that all have moved, and what each row learns from that.
-fn find<const D: usize>(state: &State<D>, squad: &mut Squad<D>, pushes: &mut [Point<D>]) {
-    let rows = &state.rows;
-    let positions = rows.position.axes();
-    let mut places = [u16::MAX; JOB];
-    let mut asides: Vec<(u16, u32, Point<D>)> = Vec::new();
-    for &(local, other) in &squad.nearby {
-        let (row, other_row) = (squad.first + usize::from(local), other as usize);
-        let (status, others) = (rows.status[row], rows.status[other_row]);
-        if others.has(Status::ASLEEP) && status.has(Status::STIRRED) {
-            squad.disturbed.push(other);
-        }
-        let mut apart =
-            state.space.between(point_at(&positions, row), point_at(&positions, other_row));
-        let (width, smaller) = (
-            rows.radius[row] + rows.radius[other_row],
-            2.0 * rows.radius[row].at_most(rows.radius[other_row]),
-        );
-        let (squared, touch) = (apart.length_squared(), width + TOUCH * smaller);
-        if squared >= touch * touch {
-            continue;
-        }
-        if squared < 1e-8 * width * width {
-            let [own, theirs] = [row, other_row].map(|row| {
-                parting_point::<D>(state.seed, state.registry.id(rows.slot[row]).number())
-            });
-            apart = (theirs - own) * (1e-3 * width);
-        }
-
-        let [mut share, their_share] = yielding::shares(state, row, other_row);
-        let mut felt = Status::NONE.with(Status::JOSTLED, others.has(Status::GOING));
-        if status.has(Status::GOING) {
-            felt = felt | feel(state, row, other_row, apart, their_share);
-        }
-        if shares_a_point(state, row, other_row) {
-            share = their_share;
-        }
-        if felt != Status::NONE {
-            squad.felt.push((local, felt));
-        }
-        let reach = width
-            - smaller
-                * SLOP[[status, others]
-                    .iter()
-                    .filter(|status| status.has(Status::GOING | Status::DRIVEN))
-                    .count()];
-
-        if share > 0.0 {
-            let place = &mut places[usize::from(local)];
-            if *place == u16::MAX {
-                *place = squad.pressed.len() as u16;
-                squad.pressed.push(Pressed {
-                    row: local,
-                    radius: rows.radius[row],
-                    most_push: state.tuning(row).body.most_push,
-                });
+/// Finds which of the nearby bodies touch now that all have moved, and what each row learns from
+/// that. Returns how many do.
+#[inline(always)]
+fn find<S: Simd, const D: usize>(
+    simd: S,
+    state: &State<D>,
+    squad: &mut Squad,
+    pushes: &mut [&mut [f32]; D],
+) -> u64 {
+    let Squad { first, nearby, contacts, shares, felt, disturbed, .. } = squad;
+    let (rows, mut count, mut nudges) = (&state.rows, 0, Vec::new());
+    let positions = same_length(rows.position.axes());
+    for (local, others) in nearby.iter() {
+        let tile = Tile::new(simd, state, *first + local);
+        let (stirred, kinds) =
+            (bits::<S>(tile.having(Status::STIRRED)), load_ints(simd, &rows.kind, tile.row));
+        let unusual = tile.having(Status::RETREATING | Status::DEADLOCKED | Status::FIRM);
+        let (ordinary, mut jostled) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
+        for &Nearby { lanes, row } in others {
+            let (other, status) = (row as usize, rows.status[row as usize]);
+            if status.has(Status::ASLEEP) && lanes & stirred != 0 {
+                disturbed.push(row);
             }
-            squad.contacts.push(Contact { row: local, place: *place, other, apart, reach, share });
-            if !status.has(Status::GOING | Status::ENGAGED)
-                && others.has(Status::GOING | Status::DRIVEN)
-                && share > 0.5
-            {
-                asides.push((
-                    local,
-                    rows.slot[other_row],
-                    step_aside(state, other_row, apart, width) * share,
-                ));
+            let (squared, radius) = (
+                tile.apart(&positions, other).length_squared(),
+                tile.radius.constant(rows.radius[other]),
+            );
+            let touch = tile.radius + radius + tile.radius.at_most(radius) * (2.0 * TOUCH);
+            let touching = lanes & bits::<S>(squared.below(touch * touch));
+            // Two movers of one kind, which is most pairs, share alike and learn only that they touch.
+            let alike = if status.only(Status::GOING | Status::RETREATING) == Status::GOING {
+                ordinary
+            } else {
+                0
+            };
+            let alike = touching
+                & alike
+                & bits::<S>(
+                    kinds.simd_eq(rows.kind[other] as i32) & (touch * touch * 1e-8).below(squared),
+                );
+            let mut contact =
+                Contact { other: Nearby { lanes: touching, row }, shares: Contact::HALVES };
+            if alike != touching {
+                contact.shares = shares.len() as u32;
+                shares.resize(shares.len() + width::<S>(), 0.5);
+                for lane in set_lanes(touching & !alike) {
+                    let (share, flags) = meet(state, tile.row + lane, other, &mut nudges);
+                    shares[contact.shares as usize + lane] = share;
+                    contact.other.lanes &= !(u16::from(share == 0.0) << lane);
+                    felt.extend((flags != Status::NONE).then_some((
+                        local as u16,
+                        1 << lane,
+                        flags,
+                    )));
+                }
             }
+            contacts.items.push(contact);
+            contacts.items.truncate(contacts.items.len() - usize::from(contact.other.lanes == 0));
+            (jostled, count) = (jostled | alike, count + u64::from(touching.count_ones()));
         }
+        contacts.close(local);
+        felt.push((local as u16, jostled, Status::BLOCKED | Status::JOSTLED));
     }
-    asides.sort_unstable_by_key(|&(local, slot, _)| (local, slot));
-    asides.into_iter().for_each(|(local, _, aside)| pushes[usize::from(local)] += aside);
+    nudges.sort_unstable_by_key(|&(row, slot, _)| (row, slot));
+    nudges.dedup_by_key(|&mut (row, slot, _)| (row, slot));
+    nudges.into_iter().for_each(|(row, _, nudge)| {
+        set_point(pushes, row - *first, point_at(pushes, row - *first) + nudge)
+    });
+    count
 }
 
-/// Whether one of two bodies has settled on a point that the other, on its own, is making for.
-/// The first to come then keeps the point.
-#[inline]
-fn shares_a_point<const D: usize>(state: &State<D>, row: usize, other: usize) -> bool {
-    let site = &state.rows.site;
-    let claims = |mover: usize, settled: usize| {
-        site[settled] != 0
-            && state.rows.status[mover].has(Status::GOING)
-            && state.units[mover]
-                .goal()
-                .is_some_and(|(goal, crowd)| crowd == 0.0 && site_of(goal) == site[settled])
-            && yielding::shares(state, mover, settled)
-                .iter()
-                .all(|&share| share > 0.0 && share != 0.5)
-    };
-    claims(row, other) || claims(other, row)
-}
-
-/// What a mover learns from touching `other`, which gives up `their_share` of an overlap.
-#[inline]
-fn feel<const D: usize>(
+/// The part of an overlap with `other` that `row` gives up, and what it learns. Adds to `nudges`
+/// how it moves before the first round, keyed by the slot of the body that it does so for.
+#[inline(never)]
+fn meet<const D: usize>(
     state: &State<D>,
     row: usize,
     other: usize,
-    apart: Point<D>,
-    their_share: f32,
-) -> Status {
-    let (rows, unit) = (&state.rows, &state.units[row]);
-    if apart.dot(unit.wanted) <= 0.0 {
-        return Status::NONE;
+    nudges: &mut Vec<(usize, u32, Point<D>)>,
+) -> (f32, Status) {
+    let rows = &state.rows;
+    let (status, others, [share, their_share]) =
+        (rows.status[row], rows.status[other], yielding::shares(state, row, other));
+    let (apart, width) = (
+        state.space.between(rows.position.get(row), rows.position.get(other)),
+        rows.radius[row] + rows.radius[other],
+    );
+    if share > 0.0 && apart.length_squared() < 1e-8 * width * width {
+        let pretended = parting_point::<D>(state.seed, state.registry.id(rows.slot[row]).number());
+        nudges.push((row, rows.slot[row], pretended * (1e-3 * rows.radius[row])));
+    } else if share > 0.5 && !status.has(Status::GOING | Status::ENGAGED) && others.has(MOVING) {
+        nudges.push((row, rows.slot[other], step_aside(state, other, apart, width) * share));
     }
-    let Some((goal, crowd)) = unit.goal().filter(|_| !rows.status[other].has(Status::GOING)) else {
-        return Status::BLOCKED;
-    };
-    let from_goal = state.space.between(goal, rows.position.get(other)).length();
-    let (settled, same_goal) = (rows.site[other] != 0, rows.site[other] == site_of(goal));
-    let covers = from_goal < 0.98 * (rows.radius[row] + rows.radius[other]);
-    let owns_its_place = settled
-        && matches!(state.units[other].mode, Mode::Settled { own: true, goal } if goal == rows.position.get(other));
-    Status::BLOCKED.with(Status::AT_CROWD, same_goal).with(
-        Status::GOAL_TAKEN,
-        covers && (their_share < 0.5 || (same_goal && crowd == 0.0) || owns_its_place),
-    )
+    match status.has(Status::GOING) {
+        true => (share, touch::feel(state, row, other, apart, their_share)),
+        false => (share, Status::NONE.with(Status::JOSTLED, others.has(Status::GOING))),
+    }
 }
 
 /// The step that an idle body takes out of the path of a `mover` that lies at `apart` from it.
@@ -222,70 +220,132 @@ fn step_aside<const D: usize>(
 }
 
 /// One round. Returns whether any bodies overlapped.
-fn relax<const D: usize>(
-    squad: &Squad<D>,
-    last: &[Point<D>],
-    next: &mut [Point<D>],
-    sums: &mut Vec<Sum<D>>,
+#[inline(always)]
+fn relax<S: Simd, const D: usize>(
+    simd: S,
+    state: &State<D>,
+    squad: &Squad,
+    first_round: bool,
+    last: &Round<D>,
+    (mut next, pressed): ([&mut [f32]; D], &mut [u16]),
 ) -> bool {
-    sums.clear();
-    sums.resize(squad.pressed.len(), Sum { push: [0; D], shares: 0 });
-    let mut overlaps = false;
-    for contact in &squad.contacts {
-        let apart = contact.apart
-            + (last[contact.other as usize] - last[squad.first + usize::from(contact.row)]);
-        let squared = apart.length_squared();
-        if squared < contact.reach * contact.reach && squared > 0.0 {
-            let (place, weight) = (usize::from(contact.place), contact.share * GRAIN);
-            let push = apart
-                * ((contact.reach / squared.sqrt() - 1.0) * weight / squad.pressed[place].radius);
-            let sum = &mut sums[place];
-            (0..D).for_each(|axis| sum.push[axis] = sum.push[axis].wrapping_sub(push[axis] as i64));
-            sum.shares += weight as i64;
-            overlaps = true;
+    let (rows, zero, width) = (&state.rows, Ints::<S>::splat(simd, 0), width::<S>());
+    let positions = same_length(rows.position.axes());
+    let pushes = same_length(last.push.axes().map(|axis| &axis[..positions[0].len()]));
+    let (radii, statuses) =
+        (&rows.radius[..positions[0].len()], &rows.status[..positions[0].len()]);
+    let (mut any, mut live) = (false, [Contact::default(); RUN]);
+    for (local, contacts) in squad.contacts.iter() {
+        let tile = Tile::new(simd, state, squad.first + local);
+        let (own, one, moving) = (
+            Vectors::load(simd, &pushes, tile.row),
+            tile.radius.constant(1.0),
+            tile.having(MOVING),
+        );
+        let slops = [
+            Floats::select(moving, one * SLOP[1], one * SLOP[0]) * 2.0,
+            Floats::select(moving, one * SLOP[2], one * SLOP[1]) * 2.0,
+        ];
+        let (grain, stale) = (
+            one * GRAIN / tile.radius,
+            if first_round { u16::MAX } else { last.pressed[tile.row / width] },
+        );
+        let (mut total, mut weights, mut overlaps) =
+            (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
+        for run in contacts.chunks(RUN) {
+            // Two bodies that the last round left alone still do not overlap.
+            let mut count = 0;
+            for &contact in run {
+                let other = contact.other.row as usize;
+                live[count] = contact;
+                count += usize::from(
+                    (contact.other.lanes & stale)
+                        | (last.pressed[other / width] >> (other % width) & 1)
+                        != 0,
+                );
+            }
+            let (mut sum, mut weight) = ([zero; D], zero);
+            for contact in &live[..count] {
+                let other = contact.other.row as usize;
+                let apart = tile.apart(&positions, other)
+                    + (Vectors::broadcast(simd, &pushes, other) - own);
+                let (radius, distance) = (one.constant(radii[other]), apart.length());
+                let smaller = tile.radius.min(radius);
+                let depth = tile.radius + radius
+                    - smaller * slops[usize::from(statuses[other].has(MOVING))]
+                    - distance;
+                let pressing = tile.mask(contact.other.lanes)
+                    & (smaller * (2.0 * NEGLIGIBLE)).below(depth)
+                    & !apart.is_tiny();
+                let share = match contact.shares {
+                    Contact::HALVES => one.constant(0.5),
+                    place => Floats::load(simd, &squad.shares, place as usize),
+                };
+                let amount = (depth * (share * grain)).min(one.constant(4.0 * GRAIN)) / distance;
+                for axis in 0..D {
+                    sum[axis] -= (apart[axis] * amount).masked(pressing).truncate();
+                }
+                weight += (share * GRAIN).masked(pressing).truncate();
+                overlaps |= pressing;
+            }
+            total.add(sum);
+            weights.add([weight]);
+        }
+        pressed[local / width] = bits::<S>(overlaps);
+        if overlaps.any_true() {
+            let push =
+                total.total() * (tile.radius / (weights.total()[0] * DAMPING).max(one * GRAIN));
+            Vectors::select(
+                overlaps,
+                (own + push).shortened(tile.setting(|body| body.most_push)),
+                own,
+            )
+            .store(&mut next, local);
+            any = true;
+        } else {
+            own.store(&mut next, local);
         }
     }
-    for (pressed, sum) in squad.pressed.iter().zip(sums) {
-        let scale = pressed.radius / (sum.shares as f32 * DAMPING).at_least(GRAIN);
-        let push = Vector(sum.push.map(|part| part as f32)) * scale;
-        let row = usize::from(pressed.row);
-        next[row] = (last[squad.first + row] + push).shortened(pressed.most_push);
-    }
-    overlaps
+    any
 }
 
 /// Moves the bodies, tells them what they felt, and wakes those who were disturbed.
 fn apply<const D: usize>(
     state: &mut State<D>,
-    squads: &[Squad<D>],
-    last: &mut [Point<D>],
-    next: &mut [Point<D>],
+    squads: &[Squad],
+    pushes: &mut Pushes<D>,
+    isa: Isa,
     crew: Crew,
 ) {
-    let State { rows: Rows { position, status, .. }, units, space, .. } = state;
-    let columns = position.jobs().zip(status.chunks_mut(JOB)).zip(units.chunks_mut(JOB));
-    let jobs = squads.iter().zip(columns).zip(last.chunks_mut(JOB).zip(next.chunks_mut(JOB)));
-    crew.for_each(
-        jobs.filter(|((squad, _), _)| !squad.nearby.is_empty()),
-        |((squad, ((mut position, status), units)), (last, next))| {
-            for &(row, felt) in &squad.felt {
-                status[usize::from(row)] = status[usize::from(row)] | felt;
+    let State { rows: Rows { position, status, pushed, radius, .. }, space, .. } = state;
+    let columns = position.jobs().zip(pushed.jobs()).zip(status.chunks_mut(JOB));
+    let jobs = squads.iter().zip(columns).zip(pushes.last.push.jobs().zip(pushes.next.push.jobs()));
+    crew.for_each(jobs.filter(|((squad, _), _)| !squad.nearby.is_empty()), |((squad, ((mut position, mut pushed), status)), (mut last, mut next))| {
+        let status: &mut [i32] = bytemuck::cast_slice_mut(status);
+        vectorised!(isa, simd => {
+            let none = Vectors::splat(simd, Point::ZERO);
+            for &(row, lanes, felt) in &squad.felt {
+                mark(simd, &mut status[row.into()..], mask_of(simd, lanes), felt, Status::NONE);
             }
-            for pressed in &squad.pressed {
-                let row = usize::from(pressed.row);
-                let push = std::mem::take(&mut last[row]);
-                next[row] = Point::ZERO;
-                if push.length() > (LEAST_PUSH * pressed.radius).at_most(0.1 * pressed.most_push) {
-                    let moved = space.confine(point_at(&position, row) + push).0;
-                    set_point(&mut position, row, moved);
-                    units[row].pushed += push;
-                    status[row] =
-                        status[row].with(Status::ASLEEP, false) | Status::STIRRED | Status::JOLTED;
-                }
+            for (row, _) in squad.contacts.iter() {
+                let (push, here) = (Vectors::load(simd, &last, row), Vectors::load(simd, &position, row));
+                let moves = (Floats::load(simd, radius, squad.first + row) * LEAST_PUSH).below(push.length());
+                Vectors::select(moves, space.confine(here + push).0, here).store(&mut position, row);
+                (Vectors::load(simd, &pushed, row) + Vectors::select(moves, push, none)).store(&mut pushed, row);
+                mark(simd, &mut status[row..], moves, Status::STIRRED | Status::JOLTED, Status::ASLEEP);
+                none.store(&mut last, row);
+                none.store(&mut next, row);
             }
-        },
-    );
+        });
+    });
     for &row in squads.iter().flat_map(|squad| &squad.disturbed) {
         status[row as usize] = status[row as usize].with(Status::ASLEEP, false);
     }
+}
+
+#[inline(always)]
+fn mark<S: Simd>(simd: S, status: &mut [i32], lanes: Mask<S>, set: Status, clear: Status) {
+    let status = &mut status[..width::<S>()];
+    let old = Ints::<S>::from_slice(simd, status);
+    lanes.select(old & !clear.0 as i32 | set.0 as i32, old).store_slice(status);
 }

@@ -3,7 +3,6 @@
 
 use crate::agents::Status;
 use crate::math::{Point, Real};
-use crate::orders::Unit;
 use crate::passes::State;
 
 /// The room that a mover leaves in passing, as a factor on the width.
@@ -13,17 +12,18 @@ const BERTH: f32 = 1.04;
 type Shadow = (f32, f32, [f32; 2]);
 
 /// The heading that takes the mover in `row` round those `standing` between it and its goal, and
-/// the side that is on: 1 for left and -1 for right. It keeps to a side once it has chosen. `None`
+/// the side that is on: 1 for left and -1 for right. It keeps to a `side` that it has chosen. `None`
 /// if its course is free, or if no heading is.
 #[inline(never)]
 pub(super) fn way_round<const D: usize>(
     state: &State<D>,
     row: usize,
-    unit: &Unit<D>,
+    side: i8,
     standing: impl Iterator<Item = usize> + Clone,
 ) -> Option<(Point<D>, i8)> {
-    let (rows, remaining) = (&state.rows, unit.progress.remaining);
-    let (here, course) = (rows.position.get(row), unit.wanted.direction_or(Point::ZERO));
+    let (rows, remaining) = (&state.rows, state.rows.course.remaining[row]);
+    let (here, course) =
+        (rows.position.get(row), rows.course.wanted.get(row).direction_or(Point::ZERO));
     let across = course.left().direction_or(Point::flat(0.0, 1.0));
     let discs =
         standing.filter_map(|other| {
@@ -51,7 +51,7 @@ pub(super) fn way_round<const D: usize>(
             (turn, (course * x + across * (y * f32::from(side))).direction_or(course), side)
         })
     };
-    let chosen = match unit.progress.detour {
+    let chosen = match side {
         0 => match (edge(1), edge(-1)) {
             // A tie goes right, as movers pass each other.
             (Some(left), Some(right)) => Some(if left.0 < right.0 - 0.01 { left } else { right }),

@@ -61,7 +61,7 @@ struct Job<'a, const D: usize> {
     scene: Scene<'a, D>,
     cones: &'a [Cones],
     first: usize,
-    units: &'a mut [Unit<D>],
+    units: &'a mut [Box<Unit<D>>],
     events: Vec<Event>,
     changed: Vec<(usize, Status)>,
 }
@@ -172,8 +172,7 @@ impl<const D: usize> Job<'_, D> {
                     unit.finish(id, EventKind::Cancelled, Mode::Resting, &mut self.events);
                 }
             }
-            status = unit.status(status)
-                | status.only(Status::STIRRED | Status::BLOCKED | Status::JOSTLED | Status::WALLED);
+            status = unit.status(status) | status.only(Status::STIRRED | Status::FELT);
         }
         status = status.with(Status::LOCKED, unit.lock.target.is_some());
         if status != rows.status[row] {

@@ -4,6 +4,7 @@
 mod actor;
 mod avoidance;
 mod contacts;
+mod cruise;
 mod detour;
 mod encounter;
 mod gait;
@@ -12,6 +13,8 @@ mod orders;
 mod progress;
 mod squad;
 mod steering;
+mod tile;
+mod touch;
 mod travel;
 mod viewer;
 mod yielding;
@@ -19,6 +22,7 @@ mod yielding;
 use self::contacts::Pushes;
 pub(crate) use self::gait::Gait;
 use self::squad::Squad;
+pub(crate) use self::steering::dodged;
 pub(crate) use self::viewer::Viewer;
 use super::State;
 use crate::agents::JOB;
@@ -27,14 +31,14 @@ use crate::spatial::{Candidates, SpatialIndex};
 
 pub(super) struct Units<const D: usize> {
     /// One for each job.
-    squads: Vec<Squad<D>>,
+    squads: Vec<Squad>,
     candidates: Scratch<Candidates<D>>,
     pushes: Pushes<D>,
 }
 
 impl<const D: usize> Units<D> {
     pub fn new(threads: usize) -> Self {
-        Self { squads: Vec::new(), candidates: Scratch::new(threads), pushes: Pushes::new(threads) }
+        Self { squads: Vec::new(), candidates: Scratch::new(threads), pushes: Pushes::default() }
     }
 
     pub fn lock(
@@ -58,7 +62,8 @@ impl<const D: usize> Units<D> {
                 squad.muster(number * JOB, status, state.rows.len(), isa);
             }
         });
-        watch.stats.awake = self.squads.iter().map(|squad| squad.awake.len()).sum();
+        watch.stats.awake = self.squads.iter().map(Squad::count).sum();
+        watch.stats.asleep = self.squads.iter().map(|squad| squad.asleep).sum();
         watch.lap(Pass::Orders);
     }
 
@@ -70,19 +75,17 @@ impl<const D: usize> Units<D> {
         crew: Crew,
         watch: &mut Stopwatch,
     ) {
-        let mut units = std::mem::take(&mut state.units);
-        let scene = state.scene(isa);
-        let jobs =
-            self.squads.iter_mut().zip(units.chunks_mut(JOB)).filter(|(squad, _)| squad.is_awake());
-        watch.share(crew.map(jobs, |(squad, units)| {
-            self.candidates
-                .with(|candidates| avoidance::run(state, scene, index, squad, units, candidates))
-        }));
-        state.units = units;
+        avoidance::run(state, index, &mut self.squads, &self.candidates, isa, crew, watch);
     }
 
-    pub fn follow_orders(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {
-        let requests = orders::run(state, &self.squads, crew);
+    pub fn follow_orders(
+        &mut self,
+        state: &mut State<D>,
+        isa: Isa,
+        crew: Crew,
+        watch: &mut Stopwatch,
+    ) {
+        let requests = orders::run(state, &self.squads, isa, crew);
         watch.lap(Pass::Orders);
         if let Some(ground) = &state.scenery.ground {
             watch.stats.route_work = state.routes.serve(requests, ground, state.steps, crew);
@@ -91,8 +94,8 @@ impl<const D: usize> Units<D> {
         }
     }
 
-    pub fn part(&mut self, state: &mut State<D>, crew: Crew, watch: &mut Stopwatch) {
-        watch.stats.contacts = contacts::run(state, &mut self.squads, &mut self.pushes, crew);
+    pub fn part(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
+        watch.stats.contacts = contacts::run(state, &mut self.squads, &mut self.pushes, isa, crew);
         watch.lap(Pass::Contacts);
     }
 }

@@ -7,38 +7,52 @@ use crate::orders::Unit;
 const PATIENCE: (f32, f32) = (4.0, 24.0);
 
 /// The same among others who are on their way too, where a jam may yet clear.
-const PATIENCE_IN_TRAFFIC: (f32, f32) = (45.0, 240.0);
+const PATIENCE_IN_TRAFFIC: (f32, f32) = (60.0, 360.0);
 
 /// Beats without progress after which the edge of the crowd at its goal will do.
 const BEATS_BEFORE_SETTLING: f32 = 6.0;
 
-/// Notes how much of the way is left, and whether something hinders the unit. Returns whether it
-/// is stuck.
+/// Beats without progress after which it gives way to oncoming traffic, and for how many at a time.
+const BEATS_BEFORE_RETREAT: f32 = 9.0;
+const BEATS_OF_RETREAT: f32 = 4.0;
+
+/// Notes how much of the way is left, and for how long the unit has been `hindered` since the last
+/// note. Returns whether it is stuck.
 #[inline]
 pub(super) fn note<const D: usize>(
     unit: &mut Unit<D>,
     remaining: f32,
-    hindered: bool,
+    hindered: f32,
     status: Status,
     body: &Body,
-    dt: f32,
 ) -> bool {
     let progress = &mut unit.progress;
-    progress.remaining = remaining;
+    let gained = std::mem::replace(&mut progress.last, remaining) - remaining;
     if remaining < progress.best - 0.5 * body.radius {
-        (progress.best, progress.stalled, progress.weary) = (remaining, 0.0, 0.0);
-    }
-    if !hindered {
+        (progress.best, progress.stalled, progress.weary, progress.patient) =
+            (remaining, 0.0, 0.0, false);
         return false;
     }
-    let (seconds, beats) = if status.has(Status::JOSTLED) { PATIENCE_IN_TRAFFIC } else { PATIENCE };
+    progress.patient |= status.has(Status::JOSTLED);
+    let (seconds, beats) = if progress.patient { PATIENCE_IN_TRAFFIC } else { PATIENCE };
     let turns = |stalled: f32| (stalled / (BEATS_BEFORE_SETTLING * body.beat)) as u32;
-    if status.has(Status::WALLED) && turns(progress.stalled + dt) > turns(progress.stalled) {
+    if status.has(Status::WALLED) && turns(progress.stalled + hindered) > turns(progress.stalled) {
         // The way round that it chose ends at a wall.
         progress.detour = -progress.detour;
     }
-    progress.stalled += dt;
-    progress.weary += dt / seconds.max((beats * body.beat).min(60.0 * seconds));
+    progress.stalled += hindered;
+    // In traffic, winning back lost ground restores its patience, and giving way costs none.
+    let regained = if progress.patient && body.radius > 0.0 {
+        gained / body.radius * body.beat * 3.0
+    } else {
+        0.0
+    };
+    if progress.retreat == 0.0 && hindered > 0.0 {
+        progress.weary = (progress.weary
+            + (hindered - regained.clamp(-3.0 * hindered, 3.0 * hindered))
+                / seconds.max((beats * body.beat).min(60.0 * seconds)))
+        .max(0.0);
+    }
     progress.weary >= 1.0
 }
 
@@ -71,4 +85,26 @@ pub(super) fn waits_its_turn<const D: usize>(unit: &mut Unit<D>, dt: f32) -> boo
         *weary = if *weary < 2.0 { *weary + dt / SECONDS } else { 0.5 };
     }
     *weary >= 1.0
+}
+
+/// Whether a unit should back away in this step, to let oncoming traffic out of a narrow place.
+#[inline]
+pub(super) fn retreats<const D: usize>(
+    unit: &mut Unit<D>,
+    status: Status,
+    body: &Body,
+    dt: f32,
+) -> bool {
+    let progress = &mut unit.progress;
+    if status.has(Status::OUTRANKED) && progress.retreat < body.beat {
+        progress.retreat = BEATS_OF_RETREAT * body.beat;
+    }
+    progress.retreat = (progress.retreat - dt).max(0.0);
+    progress.retreat > 0.0
+}
+
+/// Whether a unit has been held up for long enough to give way to oncoming traffic.
+#[inline]
+pub(super) fn is_deadlocked<const D: usize>(unit: &Unit<D>, body: &Body) -> bool {
+    unit.progress.stalled > BEATS_BEFORE_RETREAT * body.beat
 }

@@ -1,71 +1,109 @@
 //! One job's rows as the unit passes see them, and what those passes hand to each other.
 
+use std::ops::Range;
+
+use super::tile::Nearby;
 use crate::agents::{JOB, Status};
 use crate::exec::{Isa, vectorised};
-use crate::math::Point;
 use crate::math::lanes::*;
 
 /// Rows here count from `first`, unless they are another body's.
 #[derive(Default)]
-pub(super) struct Squad<const D: usize> {
+pub(super) struct Squad {
     pub first: usize,
-    /// The rows that need work, in order.
-    pub awake: Vec<u16>,
-    /// Each row with each body that it may touch during the step.
-    pub nearby: Vec<(u16, u32)>,
-    /// Those that do touch, or nearly, once everybody has moved.
-    pub contacts: Vec<Contact<D>>,
-    /// The rows that contacts may move.
-    pub pressed: Vec<Pressed>,
-    /// What rows have learnt from their contacts.
-    pub felt: Vec<(u16, Status)>,
+    /// The tiles that need work, in order: the first row of each, and its lanes that are awake.
+    pub awake: Vec<(u16, u16)>,
+    pub asleep: usize,
+    /// For each tile, the bodies that it may touch during the step.
+    pub nearby: Runs<Nearby>,
+    /// Those that push it, or nearly do, once everybody has moved.
+    pub contacts: Runs<Contact>,
+    /// A register's worth of shares for each contact that has its own.
+    pub shares: Vec<f32>,
+    /// What tiles' lanes have learnt from their contacts.
+    pub felt: Vec<(u16, u16, Status)>,
     /// The sleepers that they have disturbed.
     pub disturbed: Vec<u32>,
 }
 
-/// One side of a contact.
-pub(super) struct Contact<const D: usize> {
-    pub row: u16,
-    /// The row's place in [`Squad::pressed`].
-    pub place: u16,
-    pub other: u32,
-    /// From this body to the other, before any push.
-    pub apart: Point<D>,
-    /// The distance between the centres below which they are pushed apart.
-    pub reach: f32,
-    /// The part of the overlap that this body gives up.
-    pub share: f32,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Contact {
+    pub other: Nearby,
+    /// Where in [`Squad::shares`] to find the part of the overlap that each lane gives up.
+    pub shares: u32,
 }
 
-pub(super) struct Pressed {
-    pub row: u16,
-    pub radius: f32,
-    pub most_push: f32,
+impl Contact {
+    /// In place of `shares`, when every lane gives up half.
+    pub const HALVES: u32 = u32::MAX;
 }
 
-impl<const D: usize> Squad<D> {
+/// A list for each of some tiles.
+pub(super) struct Runs<T> {
+    pub items: Vec<T>,
+    tiles: Vec<(u16, Range<u32>)>,
+}
+
+impl<T> Default for Runs<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), tiles: Vec::new() }
+    }
+}
+
+impl<T> Runs<T> {
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.tiles.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// Gives the items that were added since the last call to the tile at `row`.
+    #[inline]
+    pub fn close(&mut self, row: usize) {
+        let items = self.tiles.last().map_or(0, |(_, items)| items.end)..self.items.len() as u32;
+        if !items.is_empty() {
+            self.tiles.push((row as u16, items));
+        }
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &[T])> {
+        self.tiles.iter().map(|(row, items)| {
+            (usize::from(*row), &self.items[items.start as usize..items.end as usize])
+        })
+    }
+}
+
+impl Squad {
     pub fn is_awake(&self) -> bool {
         !self.awake.is_empty()
     }
 
-    pub fn forget_contacts(&mut self) {
-        self.contacts.clear();
-        self.pressed.clear();
-        self.felt.clear();
-        self.disturbed.clear();
+    pub fn count(&self) -> usize {
+        self.awake.iter().map(|(_, lanes)| lanes.count_ones() as usize).sum()
     }
 
     pub fn muster(&mut self, first: usize, status: &[Status], rows: usize, isa: Isa) {
         const NEEDY: i32 = (Status::LED.0 | Status::LAYERS.0 | Status::KNOCKED.0) as i32;
-        self.first = first;
+        (self.first, self.asleep) = (first, 0);
         self.awake.clear();
         self.nearby.clear();
+        self.contacts.clear();
+        self.shares.clear();
+        self.felt.clear();
+        self.disturbed.clear();
         let len = JOB.min(rows - first);
         vectorised!(isa, simd => for row in (0..len).step_by(width_of(simd)) {
             let status = load_ints(simd, bytemuck::cast_slice(status), first + row);
-            let awake = (status & Status::ASLEEP.0 as i32).simd_eq(0) & !(status & NEEDY).simd_eq(0);
-            let lanes = (awake & first_lanes(simd, len - row)).to_bitmask();
-            self.awake.extend(set_lanes(lanes as u16).map(|lane| (row + lane) as u16));
+            let (live, asleep) = (first_lanes(simd, len - row), !(status & Status::ASLEEP.0 as i32).simd_eq(0));
+            let lanes = (live & !asleep & !(status & NEEDY).simd_eq(0)).to_bitmask();
+            self.asleep += (live & asleep).to_bitmask().count_ones() as usize;
+            if lanes != 0 {
+                self.awake.push((row as u16, lanes as u16));
+            }
         });
     }
 }

@@ -4,8 +4,8 @@ use super::Gait;
 use crate::math::motion::{Turn, turn_between};
 use crate::math::pace::Stride;
 use crate::math::turn::{turn_limit, turn_toward};
-use crate::math::{Point, Real, angle};
-use crate::orders::{Dodge, Limit};
+use crate::math::{Point, Real, Vector, angle};
+use crate::orders::Limit;
 
 /// A unit in the course of a step.
 pub(super) struct Mover<const D: usize> {
@@ -16,6 +16,9 @@ pub(super) struct Mover<const D: usize> {
     pub travel: Point<D>,
     pub wanted: Point<D>,
     pub limit: Option<Limit>,
+    /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
+    pub swerve: Point<D>,
+    pub slowing: f32,
     /// The part of its steps that walls leave it, which is all that it can turn in.
     pub grip: f32,
 }
@@ -29,6 +32,24 @@ pub(super) struct Aim<const D: usize> {
     pub top_speed: f32,
     /// Whether it only shows the way, and need not be reached.
     pub loose: bool,
+}
+
+/// The direction and the speed that avoidance makes of going `toward` something at speed `top`.
+#[inline(always)]
+pub(crate) fn dodged<T: Real, const D: usize>(
+    toward: Vector<T, D>,
+    top: T,
+    swerve: Vector<T, D>,
+    slowing: T,
+) -> (Vector<T, D>, T) {
+    let velocity = toward * top + swerve;
+    let (length, straight) = (velocity.length(), swerve.is_tiny());
+    let direction = Vector::select(
+        straight | velocity.is_tiny(),
+        toward,
+        velocity * (top.constant(1.0) / length),
+    );
+    (direction, T::select(straight, top, length.at_most(top)) * (-slowing + 1.0))
 }
 
 impl<const D: usize> Mover<D> {
@@ -85,18 +106,12 @@ impl<const D: usize> Mover<D> {
 
     /// Takes a step toward `aim`. Returns whether it ends there at rest or, for a unit that cannot
     /// rest, passes it.
-    #[inline]
-    pub fn seek(
-        &mut self,
-        aim: Aim<D>,
-        distance: f32,
-        dodge: Dodge<D>,
-        clearing: &mut bool,
-    ) -> bool {
+    #[inline(always)]
+    pub fn seek(&mut self, aim: Aim<D>, distance: f32, clearing: &mut bool) -> bool {
         let Gait { pace, min_speed, .. } = self.gait;
         let (speed, whole_way) =
             (f64::from(self.speed), f64::from(distance) + f64::from(aim.beyond));
-        let mut top = self.gait.top_speed.at_most(aim.top_speed).at_least(min_speed);
+        let top = self.gait.top_speed.at_most(aim.top_speed).at_least(min_speed);
         // A miss this small is rounding, and not worth a turn.
         let near = (top * pace.dt as f32 * 1e-3).at_most(1e-4);
         let toward = if distance > near { aim.offset * (1.0 / distance) } else { self.heading };
@@ -112,16 +127,8 @@ impl<const D: usize> Mover<D> {
             return false;
         }
 
-        let mut direction = toward;
-        let dodging = dodge.swerve != Point::ZERO;
-        if dodging {
-            let velocity = self.wanted + dodge.swerve;
-            let length = velocity.length();
-            direction = if length > top * 1e-6 { velocity.direction_or(toward) } else { toward };
-            top = top.at_most(length);
-        }
-        if dodge.slowing > 0.0 {
-            top *= 1.0 - dodge.slowing;
+        let (mut direction, mut top) = dodged(toward, top, self.swerve, self.slowing);
+        if self.slowing > 0.0 {
             self.limit = Some(Limit::Crowd);
         }
         if !self.gait.turns_freely() {
@@ -154,6 +161,7 @@ impl<const D: usize> Mover<D> {
 
     /// The speed at which a turn toward `direction` leads to a point `distance` away, and not into
     /// an orbit round it. If the point is inside the turning circle, the direction becomes straight on.
+    #[inline(never)]
     fn plan_turn(
         &mut self,
         direction: &mut Point<D>,
@@ -234,12 +242,17 @@ impl<const D: usize> Mover<D> {
             * self.grip
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn(&mut self, direction: Point<D>, stride: Stride) {
         if self.gait.turns_freely() {
             self.heading = direction;
-            return;
+        } else {
+            self.turn_within_limits(direction, stride);
         }
+    }
+
+    #[inline(never)]
+    fn turn_within_limits(&mut self, direction: Point<D>, stride: Stride) {
         let most = turn_limit(self.gait.max_turn, self.gait.turn_radius, self.arc_length(stride));
         self.heading = turn_toward(self.heading, direction, most);
         if self.heading != direction {
@@ -248,7 +261,7 @@ impl<const D: usize> Mover<D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn go(&mut self, stride: Stride, target: f32) {
         let speed = stride.speed as f32;
         self.limit = self.limit.or(match speed {

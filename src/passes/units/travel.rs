@@ -1,6 +1,6 @@
 //! The tasks that take a unit somewhere: moves, waypoints, chases, and going back to its place.
 
-use super::actor::{Actor, Ending};
+use super::actor::{Actor, Cruise, Ending};
 use super::progress;
 use super::steering::Aim;
 use crate::agents::Status;
@@ -13,10 +13,14 @@ use crate::terrain::{Course, Traveller, Way};
 struct Leg<const D: usize> {
     aim: Aim<D>,
     distance: f32,
+    /// The point that `aim` is the offset of.
+    point: Point<D>,
     /// The nearest that walls let it get, if that is not the target.
     end: Option<Point<D>>,
     /// Whether it is only guessing, until its route is found.
     guessing: bool,
+    /// Whether it is feeling its way round an obstacle.
+    skirting: bool,
 }
 
 impl<const D: usize> Leg<D> {
@@ -28,17 +32,19 @@ impl<const D: usize> Leg<D> {
 impl<const D: usize> Actor<'_, D> {
     #[inline]
     fn offset_to(&self, point: Point<D>) -> Point<D> {
-        self.stage.space.between(self.position, point) - self.unit.remainder
+        self.stage.space.between(self.position, point) - self.remainder
     }
 
     #[inline(always)]
-    fn leg(&mut self, target: Point<D>, hub: Option<Point<D>>, top_speed: f32) -> Leg<D> {
+    fn leg(&mut self, target: Point<D>, hub: Option<(Point<D>, f32)>, top_speed: f32) -> Leg<D> {
         let offset = self.offset_to(target);
         let leg = Leg {
             aim: Aim { offset, beyond: 0.0, top_speed, loose: false },
             distance: offset.length(),
+            point: target,
             end: None,
             guessing: false,
+            skirting: false,
         };
         if self.stage.scenery.is_empty() { leg } else { self.round_scenery(leg, target, hub) }
     }
@@ -47,21 +53,26 @@ impl<const D: usize> Actor<'_, D> {
         &mut self,
         mut leg: Leg<D>,
         target: Point<D>,
-        hub: Option<Point<D>>,
+        hub: Option<(Point<D>, f32)>,
     ) -> Leg<D> {
         let (stage, radius) = (self.stage, self.kind.body.radius);
         let stride = self.mover.gait.top_speed.at_most(leg.aim.top_speed) * stage.dt;
         if let Some(ground) = &stage.scenery.ground {
-            let (footing, phase) =
-                (ground.footing(self.kind_number), stage.registry.id(self.slot).number() as u8);
-            let way = self.unit.way.get_or_insert_with(|| Box::new(Way::new(phase, hub.is_some())));
-            if self.status.has(Status::WALLED) {
-                way.hurry();
+            let footing = ground.footing(self.kind_number);
+            let way = self.unit.way.get_or_insert_with(|| {
+                Box::new(Way::new(
+                    stage.registry.id(self.slot).number() as u8,
+                    hub.is_some(),
+                    stage.step,
+                ))
+            });
+            if self.status.has(Status::WALLED | Status::CHASING) {
+                way.hurry(stage.step);
             }
             if way.update(
                 footing,
                 stage.routes,
-                Traveller { position: self.position, target, hub, stride, phase },
+                Traveller { position: self.position, target, hub, stride, step: stage.step },
                 self.requests,
             ) {
                 self.unit.progress.best = f32::INFINITY;
@@ -70,11 +81,18 @@ impl<const D: usize> Actor<'_, D> {
             (leg.end, leg.guessing) = (way.end(footing), course == Course::Unknown);
             if course == Course::Via || (course == Course::Straight && leg.end.is_some()) {
                 let offset = self.offset_to(aim);
+                leg.point = aim;
                 (leg.aim, leg.distance) = (
                     Aim { offset, beyond, loose: course == Course::Via, ..leg.aim },
                     offset.length(),
                 );
             }
+        }
+        if progress::retreats(self.unit, self.status, &self.kind.body, stage.dt) {
+            // Backward and to its own right, so that it leaves the middle of the way.
+            let wanted =
+                leg.aim.offset.direction_or(self.mover.heading) * self.mover.gait.top_speed;
+            self.mover.swerve = wanted * -1.9 - wanted.left() * 0.4;
         }
         if !stage.scenery.obstacles.is_empty() {
             let range = (self.kind.body.foresight + 2.0 * self.mover.gait.circle() + 8.0 * stride)
@@ -88,9 +106,13 @@ impl<const D: usize> Actor<'_, D> {
                     stage.space,
                 )
             };
-            if let Some((_, heading)) =
-                way_past(leg.aim.offset.direction_or(self.mover.heading), cast)
-            {
+            if let Some((_, heading)) = way_past(
+                leg.aim.offset.direction_or(self.mover.heading),
+                Some(self.mover.heading),
+                cast,
+            ) {
+                self.unit.progress.patient = true;
+                leg.skirting = true;
                 leg.aim = Aim { offset: heading * leg.distance, loose: true, ..leg.aim };
             }
         }
@@ -100,20 +122,26 @@ impl<const D: usize> Actor<'_, D> {
     /// Takes a step along `leg`. Returns whether it got to its end, and whether it is stuck.
     #[inline(always)]
     fn seek(&mut self, leg: &Leg<D>) -> (bool, bool) {
-        let there =
-            self.mover.seek(leg.aim, leg.distance, self.unit.dodge, &mut self.unit.clearing);
+        let there = self.mover.seek(leg.aim, leg.distance, &mut self.unit.clearing);
         let held = self.status.has(Status::BLOCKED | Status::WALLED)
-            || self.unit.dodge.slowing > 0.5
-            || self.unit.progress.detour != 0;
+            || (self.status.has(Status::DEADLOCKED) && !self.unit.clearing)
+            || self.mover.slowing > 0.5
+            || self.unit.progress.detour != 0
+            || leg.skirting;
         let hindered =
             self.is_crippled() || (held && self.mover.gait.top_speed > 0.0 && !leg.guessing);
         (there && !leg.aim.loose && !leg.guessing, self.note_progress(leg.remaining(), hindered))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn travel(&mut self) -> Ending<D> {
         let Mode::Busy(_, Task::Move(trip)) = &self.unit.mode else { return None };
-        let Trip { goal, crowd, hub, top_speed, facing, .. } = *trip;
+        let Trip { goal, crowd, top_speed, facing, .. } = *trip;
+        let hub = trip
+            .group
+            .as_ref()
+            .filter(|_| self.stage.scenery.ground.is_some())
+            .map(|group| (group.hub, group.breadth));
         if trip.path.is_some() && self.follow_waypoints() {
             return None;
         }
@@ -151,15 +179,58 @@ impl<const D: usize> Actor<'_, D> {
                 self.go_on_to(Task::Stop(ending(EventKind::Stuck)));
                 None
             }
-            _ => None,
+            _ => {
+                self.cruise = self.plan_cruise(&leg, crowd);
+                None
+            }
         }
+    }
+
+    /// For how long a unit has nothing to do but make for the end of `leg`.
+    #[inline]
+    fn plan_cruise(&self, leg: &Leg<D>, crowd: f32) -> Option<Cruise<D>> {
+        let (kind, stage, progress) = (self.kind, self.stage, &self.unit.progress);
+        let plain = self.mover.gait.circle() == 0.0
+            && leg.aim.top_speed >= kind.max_speed
+            && stage.scenery.obstacles.is_empty();
+        if !plain
+            || self.is_crippled()
+            || self.status.has(Status::SCALED | Status::KNOCKED)
+            || progress.retreat > 0.0
+        {
+            return None;
+        }
+        let speed = kind.max_speed.at_least(self.mover.speed);
+        let stride = speed * stage.dt;
+        let stopping = 1.01 * speed * speed / (2.0 * kind.max_brake)
+            + 2.0 * stride
+            + crowd
+            + 3.0 * kind.body.radius;
+        let turning = if self.mover.gait.turns_freely() {
+            stride
+        } else {
+            4.0 * speed / self.mover.gait.turn_rate() + stride
+        };
+        let mut cruise = Cruise {
+            aim: leg.point,
+            beyond: leg.aim.beyond,
+            leash: (stopping - leg.aim.beyond).at_least(turning),
+            // It looks up now and then to see how it is getting on, and not all look at once.
+            steps: if progress.stalled > 0.0 { 4 } else { 24 + self.slot % 32 },
+        };
+        if let (Some(way), Some(ground)) = (&self.unit.way, &stage.scenery.ground) {
+            let (distance, steps) =
+                way.slack(ground.footing(self.kind_number), self.position, stage.step);
+            (cruise.leash, cruise.steps) =
+                (cruise.leash.at_least(leg.distance - distance), cruise.steps.min(steps));
+        }
+        (cruise.leash < leg.distance).then_some(cruise)
     }
 
     fn land(&mut self, goal: Point<D>) {
         if self.mover.gait.min_speed == 0.0 {
             self.status = self.status | Status::STIRRED | Status::JOLTED;
-            (self.position, self.unit.remainder, self.mover.travel) =
-                (goal, Point::ZERO, Point::ZERO);
+            (self.position, self.remainder, self.mover.travel) = (goal, Point::ZERO, Point::ZERO);
         }
     }
 
@@ -193,13 +264,13 @@ impl<const D: usize> Actor<'_, D> {
             trip.passed += 1;
             self.unit.way = None;
         }
-        let (Some((point, beyond)), top_speed, in_group) =
-            (in_hand(trip), trip.top_speed, trip.hub.is_some())
+        let (Some((point, beyond)), top_speed, breadth) =
+            (in_hand(trip), trip.top_speed, trip.group.as_ref().map(|group| group.breadth))
         else {
             return false;
         };
 
-        let mut leg = self.leg(point, in_group.then_some(point), top_speed);
+        let mut leg = self.leg(point, breadth.map(|breadth| (point, breadth)), top_speed);
         let crowded_end = leg.end.is_some() && leg.remaining() <= near;
         leg.aim.beyond += beyond;
         let (there, stuck) = self.seek(&leg);

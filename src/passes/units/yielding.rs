@@ -1,5 +1,6 @@
 //! Who gives way when two bodies overlap.
 
+use super::touch::got_there_first;
 use crate::agents::{Status, Yields};
 use crate::passes::State;
 
@@ -47,10 +48,18 @@ pub(super) fn shares<const D: usize>(state: &State<D>, row: usize, other: usize)
     match [row, other].map(|row| stance(state, row, hostile)) {
         [Stance::Rooted, Stance::Rooted] => [0.0, 0.0],
         [Stance::Yielding, Stance::Yielding] => {
-            let [own, others] = [row, other].map(|row| {
-                let busy = state.rows.status[row].has(Status::GOING | Status::ENGAGED);
-                state.tuning(row).body.mass * if busy { RIGHT_OF_WAY } else { 1.0 }
-            });
+            let weight = |row: usize, other: usize| {
+                let status = state.rows.status[row];
+                let busy =
+                    status.has(Status::GOING | Status::ENGAGED) && !status.has(Status::RETREATING);
+                let first = if busy {
+                    !got_there_first(state, other, row)
+                } else {
+                    got_there_first(state, row, other)
+                };
+                state.tuning(row).body.mass * if first { RIGHT_OF_WAY } else { 1.0 }
+            };
+            let (own, others) = (weight(row, other), weight(other, row));
             let inverse = 1.0 / (own + others);
             [others * inverse, own * inverse]
         }

@@ -2,7 +2,7 @@
 //!
 //! A tree of boxes over the tiles is refitted every step, which keeps the search exact however
 //! old the order is. An old order only costs time, and is renewed once it has cost as much as
-//! renewing it does.
+//! renewing it does. That work is spread over a few steps, so that none of them stands out.
 
 mod boxes;
 mod order;
@@ -17,30 +17,67 @@ use crate::exec::Crew;
 /// What a new order costs, in searches with a fresh one.
 const REORDER_COST: f32 = 1.2;
 
+/// The steps that divide the slabs of a new order, between the one that begins it and the one that
+/// applies it.
+const STEPS_TO_DIVIDE: usize = 2;
+
+/// An order that wastes this many searches in one step is renewed at once.
+const URGENT: f32 = 1.5;
+
 #[derive(Default)]
 pub(crate) struct Tiles<const D: usize> {
     tree: BoxTree<D>,
     order: KdOrder<D>,
+    phase: Phase,
     /// For each tile, the volume that it searched when the order was new. Empty until then.
     fresh_volumes: Vec<f32>,
-    just_ordered: bool,
     /// The extra searching that the order's age has caused so far.
     waste: f32,
 }
 
+/// How far the next order has come.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    NotDue,
+    Dividing,
+    Ready,
+    JustApplied,
+}
+
 impl<const D: usize> Tiles<D> {
     pub fn update(&mut self, scene: Scene<'_, D>, reach: f32, crew: Crew) -> Option<&[u32]> {
+        if self.phase == Phase::Ready {
+            self.phase = Phase::JustApplied;
+            return Some(self.order.finish(scene.len));
+        }
         self.tree.refit(scene, crew);
-        let volumes = self.tree.searched_volumes(reach);
-        if std::mem::take(&mut self.just_ordered) {
+        let (volumes, width) = (self.tree.searched_volumes(reach), scene.isa.width());
+        if self.phase == Phase::JustApplied {
             self.fresh_volumes.clear();
-            self.fresh_volumes.extend(volumes);
-            self.waste = 0.0;
+            self.fresh_volumes.extend(volumes.take(self.order.len().div_ceil(width)));
+            (self.phase, self.waste) = (Phase::NotDue, 0.0);
             return None;
         }
-        self.waste += growth(volumes, &self.fresh_volumes);
-        self.just_ordered = self.waste > REORDER_COST;
-        self.just_ordered.then(|| self.order.sort(scene, crew))
+        let growth = growth(volumes, &self.fresh_volumes);
+        self.waste += growth;
+        if growth > URGENT || self.fresh_volumes.is_empty() {
+            self.order.begin(scene, crew);
+            self.order.advance(1, width, crew);
+            self.phase = Phase::JustApplied;
+            return Some(self.order.finish(scene.len));
+        }
+        match self.phase {
+            Phase::NotDue if self.waste > REORDER_COST => {
+                self.order.begin(scene, crew);
+                self.phase = Phase::Dividing;
+            }
+            Phase::Dividing if self.order.advance(STEPS_TO_DIVIDE, width, crew) => {
+                self.phase = Phase::Ready
+            }
+            _ => {}
+        }
+        None
     }
 
     pub fn find(
@@ -62,6 +99,10 @@ fn growth(volumes: impl ExactSizeIterator<Item = f32>, fresh: &[f32]) -> f32 {
     let tiles = volumes.len() as f32;
     let worst = (tiles / USUAL).max(2.0);
     let newcomers = volumes.len().saturating_sub(fresh.len()) as f32;
-    let known: f32 = volumes.zip(fresh).map(|(now, fresh)| (now / fresh).min(worst)).sum();
+    // Every fourth tile is enough to tell.
+    let sample = volumes.zip(fresh).step_by(4);
+    let (count, weight) = (sample.len().max(1), tiles - newcomers);
+    let known =
+        sample.map(|(now, fresh)| (now / fresh).min(worst)).sum::<f32>() / count as f32 * weight;
     ((known + newcomers * worst) / tiles - 1.0).max(0.0)
 }

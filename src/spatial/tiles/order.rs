@@ -19,22 +19,65 @@ struct Entry<const D: usize> {
     row: u32,
 }
 
+/// A sort that can be spread over several steps. It works on a copy of the positions, and an order
+/// that is a few steps old is nearly as good.
 #[derive(Default)]
 pub(super) struct KdOrder<const D: usize> {
     entries: Vec<Entry<D>>,
     spare: Vec<Entry<D>>,
     order: Vec<u32>,
+    /// The rows in each slab of the first cut, and how many slabs have been divided since.
+    slab: usize,
+    divided: usize,
 }
 
 impl<const D: usize> KdOrder<D> {
-    /// The rows in their new order.
-    pub fn sort(&mut self, scene: Scene<'_, D>, crew: Crew) -> &[u32] {
-        let entry = |row| Entry { position: point_at(&scene.positions, row).0, row: row as u32 };
-        self.entries.clear();
-        self.entries.extend((0..scene.len).map(entry));
-        self.spare.resize(scene.len, Entry { position: [0.0; D], row: 0 });
+    /// Copies the positions, and makes the first cut.
+    pub fn begin(&mut self, scene: Scene<'_, D>, crew: Crew) {
+        const ROWS: usize = 16 * JOB;
+        let blank = Entry { position: [0.0; D], row: 0 };
+        self.entries.resize(scene.len, blank);
+        self.spare.resize(scene.len, blank);
         self.order.resize(scene.len, 0);
-        divide(&mut self.entries, &mut self.spare, &mut self.order, scene.isa.width(), crew);
+        let corners = crew.map(self.spare.chunks_mut(ROWS).enumerate(), |(job, entries)| {
+            for (entry, row) in entries.iter_mut().zip(job * ROWS..) {
+                *entry = Entry { position: point_at(&scene.positions, row).0, row: row as u32 };
+            }
+            bounds(entries).map(|position| Entry { position, row: 0 })
+        });
+        let cut = Cut::choose(bounds(corners.as_flattened()), scene.len, scene.isa.width());
+        cut.apply(&self.spare, &mut self.entries);
+        (self.slab, self.divided) = (cut.rows, 0);
+    }
+
+    /// Divides another one part in `parts` of the slabs. Returns whether that was the last.
+    pub fn advance(&mut self, parts: usize, width: usize, crew: Crew) -> bool {
+        let total = self.entries.len().div_ceil(self.slab);
+        let count = total.div_ceil(parts).next_multiple_of(2);
+        let slabs = self
+            .entries
+            .chunks_mut(self.slab)
+            .zip(self.spare.chunks_mut(self.slab))
+            .zip(self.order.chunks_mut(self.slab));
+        crew.for_each(slabs.skip(self.divided).take(count), |((entries, spare), order)| {
+            divide(entries, spare, order, width, crew)
+        });
+        self.divided += count;
+        self.divided >= total
+    }
+
+    /// How many rows it has sorted.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The rows in their new order, now that there are `len` of them.
+    pub fn finish(&mut self, len: usize) -> &[u32] {
+        let sorted = self.order.len();
+        if len < sorted {
+            self.order.retain(|&row| (row as usize) < len);
+        }
+        self.order.extend(sorted as u32..len as u32);
         &self.order
     }
 }
@@ -51,7 +94,7 @@ fn divide<const D: usize>(
         order.iter_mut().zip(entries).for_each(|(row, entry)| *row = entry.row);
         return;
     }
-    let cut = Cut::choose(entries, width);
+    let cut = Cut::choose(bounds(entries), entries.len(), width);
     cut.apply(entries, spare);
     let parts = spare.chunks_mut(cut.rows).zip(entries.chunks_mut(cut.rows));
     let parts = parts.zip(order.chunks_mut(cut.rows));
@@ -72,8 +115,8 @@ struct Cut {
 }
 
 impl Cut {
-    fn choose<const D: usize>(entries: &[Entry<D>], width: usize) -> Self {
-        let (low, mut extents) = bounds(entries);
+    fn choose<const D: usize>([low, high]: [[f32; D]; 2], len: usize, width: usize) -> Self {
+        let mut extents: [f32; D] = std::array::from_fn(|axis| high[axis] - low[axis]);
         let widest = |extents: &[f32; D]| {
             (1..D).fold(0, |best, axis| if extents[axis] > extents[best] { axis } else { best })
         };
@@ -81,7 +124,7 @@ impl Cut {
         let extent = extents[axis];
 
         // Play out the next halvings, stopping at whole blocks, and make those on `axis` now.
-        let tiles = entries.len().div_ceil(width).next_power_of_two();
+        let tiles = len.div_ceil(width).next_power_of_two();
         let cells = if tiles > BLOCK { tiles / BLOCK } else { tiles };
         let mut rows = tiles * width;
         for _ in 0..cells.ilog2().min(4 * D as u32) {
@@ -138,8 +181,8 @@ impl Cut {
     }
 }
 
-/// The low corner and the extents of the entries' box.
-fn bounds<const D: usize>(entries: &[Entry<D>]) -> ([f32; D], [f32; D]) {
+/// The low and high corners of the entries' box.
+fn bounds<const D: usize>(entries: &[Entry<D>]) -> [[f32; D]; 2] {
     let (mut low, mut high) = (entries[0].position, entries[0].position);
     for entry in entries {
         for (axis, &value) in entry.position.iter().enumerate() {
@@ -147,5 +190,5 @@ fn bounds<const D: usize>(entries: &[Entry<D>]) -> ([f32; D], [f32; D]) {
             high[axis] = if value > high[axis] { value } else { high[axis] };
         }
     }
-    (low, std::array::from_fn(|axis| high[axis] - low[axis]))
+    [low, high]
 }

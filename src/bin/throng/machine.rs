@@ -1,0 +1,45 @@
+//! A record of where a measurement was made.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Machine {
+    processor: String,
+    cores: usize,
+    os: String,
+    arch: String,
+    /// Whether the build was a debug one, whose times mean little.
+    debug: bool,
+}
+
+impl Machine {
+    pub fn this() -> Self {
+        let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let listed = listing.lines().find_map(|line| {
+            Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().into())
+        });
+        Self {
+            processor: listed
+                .or(std::env::var("PROCESSOR_IDENTIFIER").ok())
+                .unwrap_or("unknown processor".into()),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            os: std::env::consts::OS.into(),
+            arch: std::env::consts::ARCH.into(),
+            debug: cfg!(debug_assertions),
+        }
+    }
+}
+
+impl fmt::Display for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { processor, cores, os, arch, debug } = self;
+        let text = format!(
+            "{processor}, {cores} cores, {os} {arch}{}",
+            if *debug { ", debug build" } else { "" }
+        );
+        text.escape_debug().fmt(f)
+    }
+}

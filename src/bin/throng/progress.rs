@@ -1,0 +1,28 @@
+//! The progress bar.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A bar on standard error, if that is a terminal and the run turns out to be long.
+pub struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    pub fn new(steps: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:40} {pos} of {len}, {eta} left");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(steps)
+            .with_style(style)
+            .with_finish(indicatif::ProgressFinish::AndClear);
+        Self { bar, started: Instant::now() }
+    }
+
+    pub fn show(&self, step: u64) {
+        if self.started.elapsed() > Duration::from_millis(500) {
+            self.bar.set_position(step);
+        }
+    }
+}
