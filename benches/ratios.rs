@@ -42,6 +42,16 @@ fn flocks(table: &Table) {
     table.row("flock-3d clumped, from step 600 : plain", || against_plain::<3>(100_000, 600, 40));
     table.row("flock-2d, 1,000, two threads : one", || two_threads_against_one(1000));
     table.row("flock-2d, 100,000, two threads : one", || two_threads_against_one(100_000));
+    table.row("flock-2d, open : wrapped", || {
+        let open = support::start::<2>("flock-2d", 100_000, THREADS, &[("world.boundary", "open")]);
+        compare(FLOCK_STEPS, [&mut stepping(open), &mut stepping(flock::<2>(100_000, THREADS))])
+    });
+    table.row("flock-2d, median step : p99", || {
+        support::spikes(FLOCK_STEPS, 99, || flock::<2>(100_000, THREADS))
+    });
+    table.row("flock-3d, median step : p99", || {
+        support::spikes(FLOCK_STEPS, 99, || flock::<3>(100_000, THREADS))
+    });
     table.row("flock-2d, 100,000 : 1,000,000", || {
         let [small, large] = [100_000, 1_000_000].map(|agents| flock::<2>(agents, THREADS));
         compare(FLOCK_STEPS, [&mut stepping(small), &mut stepping(large)])

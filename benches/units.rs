@@ -137,19 +137,6 @@ fn army_against_open_ground() -> String {
     compare(300, [&mut awake(open), &mut awake(army())])
 }
 
-/// Each step's time is its least in three runs, so that the machine's own pauses do not count.
-fn army_spikes() -> String {
-    let mut times = vec![f64::INFINITY; 300];
-    for mut run in [army(), army(), army()] {
-        for least in &mut times {
-            run.step().unwrap();
-            *least = least.min(run.world().stats().total().as_secs_f64() * 1e3);
-        }
-    }
-    times.sort_by(f64::total_cmp);
-    format!("{:>9.3}{:>10.3}{:>8.2}", times[150], times[299], times[299] / times[150])
-}
-
 fn main() {
     let Some(table) = Table::from_arguments() else { return };
     table.row("orders, 100,000 : flock-2d", || {
@@ -177,5 +164,5 @@ fn main() {
     }
     table.row("field, 100,000, memory", field_memory);
     table.row("army, open ground : map", army_against_open_ground);
-    table.row("army, median step : slowest", army_spikes);
+    table.row("army, median step : slowest", || support::spikes(300, 100, army));
 }

@@ -8,7 +8,7 @@ pub mod table;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use throng::formats::{Run, Scenario};
-use throng::{Dim, Dimension, Execution, World};
+use throng::{Dim, Dimension, Execution, SimdLevel, World};
 
 use self::plain::Plain;
 
@@ -22,7 +22,8 @@ pub fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
 }
 
-/// A built-in scenario, scaled to `agents`, with some keys overridden.
+/// A built-in scenario, scaled to `agents`, with some keys overridden. `THRONG_SIMD` names the
+/// instruction set.
 pub fn start<const D: usize>(
     name: &str,
     agents: usize,
@@ -35,7 +36,8 @@ where
     let mut scenario = Scenario::open(name).unwrap();
     set.iter().for_each(|(key, value)| scenario.set(key, value).unwrap());
     scenario.scale_to(agents);
-    scenario.start(Execution::new().threads(threads)).unwrap()
+    let simd = std::env::var("THRONG_SIMD").map_or(SimdLevel::Auto, |level| level.parse().unwrap());
+    scenario.start(Execution::new().threads(threads).simd(simd)).unwrap()
 }
 
 /// flock-2d or flock-3d.
@@ -56,4 +58,20 @@ where
         positions: world.agents().map(|agent| agent.position().into()).collect(),
         velocities: world.agents().map(|agent| agent.velocity().into()).collect(),
     }
+}
+
+/// The median step, a `percentile` and their ratio. Each step's time is its least in three runs, so
+/// that the machine's own pauses do not count.
+pub fn spikes<const D: usize>(steps: u64, percentile: usize, start: impl Fn() -> Run<D>) -> String {
+    let mut times = vec![f64::INFINITY; steps as usize];
+    for mut run in [start(), start(), start()] {
+        for least in &mut times {
+            run.step().unwrap();
+            *least = least.min(run.world().stats().total().as_secs_f64() * 1e3);
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    let [median, high] =
+        [50, percentile].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
+    format!("{median:>9.3}{high:>10.3}{:>8.2}", high / median)
 }

@@ -29,7 +29,7 @@ impl<T: Pod> Column<T> {
     /// Makes room for exactly `rows` rows and their padding.
     pub fn fit(&mut self, rows: usize) {
         const { assert!(size_of::<T>() == size_of::<u32>()) };
-        self.lines.resize(rows.div_ceil(MAX_LANES), CacheLine::zeroed());
+        self.bits_mut().fit(rows);
     }
 
     pub fn bits_mut(&mut self) -> Bits<'_> {
@@ -46,7 +46,12 @@ impl Bits<'_> {
     }
 
     pub fn fit(&mut self, rows: usize) {
-        self.0.resize(rows.div_ceil(MAX_LANES), CacheLine::zeroed());
+        let lines = rows.div_ceil(MAX_LANES);
+        if lines > self.0.capacity() {
+            // Doubling would leave up to half of every column unused.
+            self.0.reserve_exact(lines.max(self.0.len() * 9 / 8) - self.0.len());
+        }
+        self.0.resize(lines, CacheLine::zeroed());
     }
 
     pub fn swap_with(&mut self, other: &mut Column<u32>) {

@@ -38,7 +38,8 @@ const STOWED: u32 = u32::MAX - 1;
 pub(crate) struct Registry {
     ids: Vec<AgentId>,
     rows: Vec<u32>,
-    pub tags: Vec<u64>,
+    /// Ends at the last slot that has been given one, so a world without tags holds none.
+    tags: Vec<u64>,
     empty: usize,
     next: u64,
 }
@@ -57,6 +58,17 @@ impl Registry {
     pub fn row_at(&self, slot: u32) -> Option<usize> {
         let row = self.rows[slot as usize];
         (row < STOWED).then_some(row as usize)
+    }
+
+    pub fn tag(&self, slot: u32) -> u64 {
+        self.tags.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    pub fn set_tag(&mut self, slot: u32, tag: u64) {
+        if tag != self.tag(slot) {
+            self.tags.resize(self.tags.len().max(slot as usize + 1), 0);
+            self.tags[slot as usize] = tag;
+        }
     }
 
     pub fn slot(&self, id: AgentId) -> Option<u32> {
@@ -84,7 +96,7 @@ impl Registry {
     pub fn add(&mut self, row: usize, tag: u64) -> u32 {
         self.ids.push(self.next_id());
         self.rows.push(row as u32);
-        self.tags.push(tag);
+        self.set_tag(self.ids.len() as u32 - 1, tag);
         self.next += 1;
         self.ids.len() as u32 - 1
     }
@@ -121,7 +133,7 @@ impl Registry {
             }
             self.ids[kept] = self.ids[slot];
             self.rows[kept] = self.rows[slot];
-            self.tags[kept] = self.tags[slot];
+            self.set_tag(kept as u32, self.tag(slot as u32));
             kept += 1;
         }
         self.ids.truncate(kept);

@@ -153,6 +153,8 @@ pub(crate) struct Stopwatch {
 pub(crate) struct Detail {
     pub stages: Vec<Span>,
     pub rows: Vec<RowWork>,
+    /// The `rows` of each job that has been shared out.
+    pub jobs: Vec<Vec<RowWork>>,
 }
 
 /// What one search did for one row.
@@ -193,7 +195,7 @@ impl Stopwatch {
             self.stats.neighbours += job.neighbours;
             self.stats.pairs_tested += job.pairs_tested;
             spent.iter_mut().zip(job.times).for_each(|(sum, time)| *sum += time);
-            self.detail.iter_mut().zip(detail).for_each(|(all, job)| all.rows.extend(job.rows));
+            self.detail.iter_mut().zip(detail).for_each(|(all, job)| all.jobs.push(job.rows));
         }
         let total: Duration = spent.iter().sum();
         if !total.is_zero() {

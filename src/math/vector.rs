@@ -41,6 +41,15 @@ impl<T: Real, const D: usize> Vector<T, D> {
         self.length_squared().below(self[0].constant(NO_LENGTH))
     }
 
+    #[inline(always)]
+    pub fn is_zero(self) -> T::Mask {
+        let mut size = self[0].abs();
+        for axis in 1..D {
+            size = size + self[axis].abs();
+        }
+        !size.constant(0.0).below(size)
+    }
+
     /// The unit vector along `self`, or `fallback` if there is none.
     #[inline(always)]
     pub fn direction_or(self, fallback: Self) -> Self {

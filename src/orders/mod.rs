@@ -15,6 +15,6 @@ pub use formation::{Formation, Shape};
 pub use lock::{Camera, Cycle, Latch};
 pub(crate) use lock::{Lock, Sight, View, choose};
 pub use order::{Order, OrderId};
-pub(crate) use task::{Group, Path, Quarry, Task, Trip, site_of};
+pub(crate) use task::{Path, Quarry, Task, Trip, site_of};
 pub(crate) use teams::Teams;
 pub(crate) use unit::{Mode, Rare, Unit};

@@ -6,6 +6,7 @@ use super::{EventKind, Order};
 use crate::math::motion::Turn;
 use crate::math::random::mix;
 use crate::math::{Point, Space};
+use crate::terrain::Group;
 
 /// One unit's part of an order.
 #[derive(Debug, Clone)]
@@ -56,15 +57,6 @@ pub(crate) struct Trip<const D: usize> {
     pub top_speed: f32,
     /// The heading to end with.
     pub facing: Option<f32>,
-}
-
-/// What the units of one move share.
-#[derive(Debug)]
-pub(crate) struct Group<const D: usize> {
-    /// The point that they share a route to.
-    pub hub: Point<D>,
-    /// How wide a stream they would like to travel in.
-    pub breadth: f32,
 }
 
 /// Waypoints, each with the length of the path from it to the end.

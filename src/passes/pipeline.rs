@@ -63,7 +63,10 @@ impl<const D: usize> Pipeline<D> {
         let timeline = self.profile.is_some().then(|| Timeline::start(watch.last()));
         watch.stats.agents = state.rows.len();
         if state.rows.len() > 0 {
-            self.workers.run(state.rows.len(), timeline.as_ref(), |crew| {
+            // Sleepers cost little, and few of them wake from one step to the next.
+            let load =
+                state.rows.len().saturating_sub(self.stats.asleep * 15 / 16) + 3 * self.stats.awake;
+            self.workers.run(load, timeline.as_ref(), |crew| {
                 self.stages.run(state, self.isa, crew, &mut watch)
             });
         }
@@ -81,7 +84,7 @@ impl<const D: usize> Pipeline<D> {
                 &watch.stats,
                 timeline.into_spans(detail.stages),
                 self.workers.threads(),
-                &detail.rows,
+                &detail.jobs.concat(),
             )
         });
         self.stats = watch.stats;
@@ -110,13 +113,15 @@ impl<const D: usize> Stages<D> {
         if bodies || led {
             units.muster(state, isa, crew, watch);
         }
+        // A unit that is awake costs about as much as four boids.
+        let (flock_crew, crew) = (crew, crew.for_work(4 * watch.stats.awake));
         if bodies {
             scope!("bodies");
             units.avoid(state, index, isa, crew, watch);
         }
         {
             scope!("flock");
-            self.flock.run(state, index, isa, crew, watch);
+            self.flock.run(state, index, isa, flock_crew, watch);
         }
         if bodies || led {
             scope!("orders");
@@ -128,7 +133,7 @@ impl<const D: usize> Stages<D> {
         }
         if !state.scenery.is_empty() {
             scope!("walls");
-            walls::run(state, crew);
+            walls::run(state, flock_crew);
             watch.lap(Pass::Walls);
         }
     }

@@ -20,11 +20,10 @@ pub(super) fn run<const D: usize>(state: &mut State<D>, crew: Crew) {
         jobs.enumerate(),
         |(number, ((mut position, (mut velocity, mut remainder)), (status, units)))| {
             let (first, previous) = (number * JOB, previous.axes());
-            for (row, (status, unit)) in status
-                .iter_mut()
-                .zip(units)
-                .enumerate()
-                .filter(|(_, (status, _))| !status.has(Status::ASLEEP))
+            for (row, (status, unit)) in
+                status.iter_mut().zip(units).enumerate().filter(|(_, (status, _))| {
+                    status.only(Status::ASLEEP | Status::STIRRED) != Status::ASLEEP
+                })
             {
                 let (from, wanted, kind) =
                     (point_at(&previous, first + row), point_at(&position, row), kind[first + row]);
@@ -68,7 +67,9 @@ pub(super) fn run<const D: usize>(state: &mut State<D>, crew: Crew) {
                 }
                 // A push that a wall took up disturbs nobody, and a wall's own push does.
                 let jolted = end != from && (status.has(Status::JOLTED) || tried.is_tiny());
-                *status = status.with(Status::JOLTED, jolted);
+                *status = status
+                    .with(Status::JOLTED, jolted)
+                    .with(Status::ASLEEP, status.has(Status::ASLEEP) && !jolted);
             }
         },
     );

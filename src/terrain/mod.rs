@@ -19,4 +19,4 @@ pub(crate) use obstacles::{Hit, Obstacles};
 pub use obstacles::{Obstacle, ObstacleId};
 pub use paths::TileDistances;
 pub(crate) use routes::{Request, Routes};
-pub(crate) use way::{Course, Traveller, Way};
+pub(crate) use way::{Course, Group, Traveller, Way};

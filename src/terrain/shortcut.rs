@@ -83,10 +83,9 @@ impl Footing<'_> {
         aim: Vec2,
         hidden: Vec2,
         breadth: f32,
-        member: u8,
+        lane: f32,
     ) -> Vec2 {
         let left = (aim - here).normalize_or_zero().perp();
-        let lane = f32::from(member.reverse_bits()) / 255.0;
         // A member keeps its place across the stream, whichever way the route bends. A corner on
         // the left gets a wider berth, which leaves the inside to oncoming traffic.
         let out =

@@ -29,13 +29,24 @@ pub(crate) enum Course {
     Via,
 }
 
+/// What the units of one move share.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Group<const D: usize> {
+    /// The point that they share a route to.
+    pub hub: Point<D>,
+    /// How wide a stream they would like to travel in.
+    pub breadth: f32,
+    /// Their middle when they were sent, and their mean distance from it.
+    pub middle: Point<D>,
+    pub spread: f32,
+}
+
 /// Who is asking the way.
 #[derive(Clone, Copy)]
 pub(crate) struct Traveller<const D: usize> {
     pub position: Point<D>,
     pub target: Point<D>,
-    /// If it is in a group: the point that all make for, and the width of their stream.
-    pub hub: Option<(Point<D>, f32)>,
+    pub group: Option<Group<D>>,
     /// The length of a step at full speed.
     pub stride: f32,
     pub step: u64,
@@ -55,8 +66,10 @@ pub(crate) struct Way {
     due: u64,
     origin: Vec2,
     leash: f32,
-    /// Spreads a group's looks over several steps, and its members across their stream.
+    /// Spreads a group's looks over several steps.
     phase: u8,
+    /// Its place across its group's stream, from 0 at the left to 1 at the right.
+    lane: Option<f32>,
     version: u32,
     /// Whether it has left its group's field, to make for its own slot.
     alone: bool,
@@ -175,7 +188,7 @@ impl Way {
             && self.version == ground.version;
         let winding = self.course == Course::Via
             && self.version == ground.version
-            && traveller.hub.is_some_and(|(hub, _)| hub == traveller.target)
+            && traveller.group.is_some_and(|group| group.hub == traveller.target)
             && here.distance(self.aim) + self.beyond > 1.2 * here.distance(target) + 20.0;
         self.review(footing, here, target);
         if !waiting
@@ -186,7 +199,7 @@ impl Way {
             return self.head_for(Course::Straight, here, target, 0.0, stride);
         }
 
-        let hub = traveller.hub.filter(|_| !self.alone).map(|(hub, _)| ground.in_tiles(hub));
+        let hub = traveller.group.filter(|_| !self.alone).map(|group| ground.in_tiles(group.hub));
         let (Some(node), Some(goal)) =
             (mesh.node_at(layer, here), mesh.node_at(layer, hub.unwrap_or(self.target)))
         else {
@@ -250,10 +263,27 @@ impl Way {
             let at_root = aim == root && here.distance(point) < 0.5 + stride;
             self.alone |= at_root && hub.is_some_and(|hub| hub != target);
             self.outdated |= at_root && self.target != target;
-            let breadth = traveller.hub.map_or(0.0, |(_, breadth)| breadth / ground.map.tile_size);
-            let point = hidden.map_or(point, |hidden| {
-                footing.widen(here, point, mesh.point(hidden), breadth, self.phase)
+            let wide = traveller.group.zip(hidden).map(|(group, hidden)| {
+                let lane = self.lane.get_or_insert_with(|| {
+                    let aside = (ground.in_tiles(traveller.position - group.middle))
+                        .perp_dot((point - here).normalize_or_zero());
+                    // One that has strayed since the group was sent takes any lane.
+                    let lane = 0.5 + aside * ground.map.tile_size / (3.0 * group.spread + 1e-6);
+                    if (-0.5..1.5).contains(&lane) {
+                        lane.clamp(0.0, 1.0)
+                    } else {
+                        f32::from(self.phase.reverse_bits()) / 255.0
+                    }
+                });
+                footing.widen(
+                    here,
+                    point,
+                    mesh.point(hidden),
+                    group.breadth / ground.map.tile_size,
+                    *lane,
+                )
             });
+            let point = wide.unwrap_or(point);
             self.head_for(Course::Via, here, point, beyond.max(1e-3), stride);
         }
         if self.outdated && hub.is_none() {

@@ -11,16 +11,15 @@ use crate::agents::{AgentId, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::limits;
 use crate::math::{Point, Vector, motion};
-use crate::orders::{
-    Event, Formation, Group, Mode, Order, OrderId, Path, Shape, Task, Trip, site_of,
-};
+use crate::orders::{Event, Formation, Mode, Order, OrderId, Path, Shape, Task, Trip, site_of};
 use crate::passes::Gait;
+use crate::terrain::Group;
 
 /// The part of the ground that the bodies of a gathered group cover.
 const PACKING: f64 = 0.75;
 
 /// The width at which a group rounds a corner, as a part of the radius that its bodies would fill.
-const STREAM: f32 = 0.8;
+const STREAM: f32 = 1.0;
 
 impl<const D: usize> World<D> {
     /// Gives one order to these agents, in place of those that they have in hand. Each agent
@@ -216,6 +215,10 @@ impl<const D: usize> World<D> {
             .map(|&row| state.tuning(row).body.radius)
             .map(|radius| f64::from(radius * radius));
         let (breadth, mut groups) = (squares.sum::<f64>().sqrt() as f32 * STREAM, BTreeMap::new());
+        let (places, share) =
+            (rows.iter().map(|&row| state.rows.position.get(row)), 1.0 / rows.len() as f32);
+        let middle = places.clone().fold(Point::ZERO, |sum, place| sum + place * share);
+        let spread = places.map(|place| (place - middle).length() * share).sum();
         for (&row, task) in rows.iter().zip(tasks) {
             let Task::Move(trip) = task else { return };
             let kind = state.rows.kind[row];
@@ -227,8 +230,9 @@ impl<const D: usize> World<D> {
             } else {
                 trip.goal
             };
-            let group: &Arc<Group<D>> =
-                groups.entry(kind).or_insert_with(|| Arc::new(Group { hub: near(hub), breadth }));
+            let group: &Arc<Group<D>> = groups
+                .entry(kind)
+                .or_insert_with(|| Arc::new(Group { hub: near(hub), breadth, middle, spread }));
             trip.goal = if trip.goal == hub { group.hub } else { near(trip.goal) };
             (trip.party, trip.group) = (site_of(hub), (rows.len() > 1).then(|| group.clone()));
         }

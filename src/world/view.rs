@@ -36,7 +36,7 @@ impl<'w, const D: usize> Agent<'w, D> {
 
     /// The number that the host gave it.
     pub fn tag(self) -> u64 {
-        self.state.registry.tags[self.state.rows.slot[self.row] as usize]
+        self.state.registry.tag(self.state.rows.slot[self.row])
     }
 
     /// The length of its velocity.
@@ -219,7 +219,7 @@ impl<const D: usize> World<D> {
     /// Changes the number that the engine keeps for the host.
     pub fn set_tag(&mut self, id: AgentId, tag: u64) -> Result<()> {
         let slot = self.state.rows.slot[self.state.registry.row(id)?];
-        self.state.registry.tags[slot as usize] = tag;
+        self.state.registry.set_tag(slot, tag);
         Ok(())
     }
 }

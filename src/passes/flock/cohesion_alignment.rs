@@ -179,6 +179,8 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool>(
     let range = job.setting(simd, row, |kind| kind.range);
     let limit = range * range.abs();
     let zero = Ints::<S>::splat(simd, 0);
+    // With mask registers, a 1 that the compiler cannot see is counted in one instruction and not two.
+    let one = Ints::<S>::splat(simd, std::hint::black_box(1));
     let mut periods = [zero; D];
     if SEAM {
         for (axis, period) in periods.iter_mut().enumerate() {
@@ -207,7 +209,11 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool>(
             if MIXED {
                 mate &= own_kind.simd_eq(kinds[other] as i32);
             }
-            count -= mate.to_vector();
+            count = if width::<S>() == MAX_LANES {
+                count + (one & mate.to_vector())
+            } else {
+                count - mate.to_vector()
+            };
             for axis in 0..D {
                 sum[axis] += pull[axis] & mate.to_vector();
             }

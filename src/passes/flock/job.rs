@@ -58,6 +58,20 @@ impl<'a, const D: usize> Job<'a, D> {
         Self { before, first, len, kind: shared.then_some(kinds[0] as usize), any_free, flags }
     }
 
+    /// Whether any row that the flock passes move has a velocity.
+    pub fn any_coasts(self, velocity: &[&mut [f32]; D]) -> bool {
+        let Some(status) = self.before.status.get(self.first..self.first + self.len) else {
+            return true;
+        };
+        let moves = |axis: &&mut [f32]| {
+            status
+                .iter()
+                .zip(&**axis)
+                .fold(false, |any, (status, &part)| any | (!status.has(NOT_FREE) & (part != 0.0)))
+        };
+        velocity.iter().any(moves)
+    }
+
     /// The first row of each tile.
     #[inline(always)]
     pub fn tiles<S: Simd>(self, _: S) -> StepBy<Range<usize>> {

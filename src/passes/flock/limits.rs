@@ -25,7 +25,7 @@ pub(super) fn run<const D: usize>(
         let max_turn = job.limit(simd, row, |kind| kind.max_turn, |scale| scale.turn);
         let limit = turn_limit(max_turn, job.setting(simd, row, |kind| kind.turn_radius), travel);
         let turned = turn_toward(facing, wanted.direction_or(facing), limit);
-        job.if_free(simd, row, turned, facing).store(heading, row);
+        job.if_free(simd, row, Vectors::select(wanted.is_tiny(), facing, turned), facing).store(heading, row);
         (turned * speed).store(next, row);
     });
 }

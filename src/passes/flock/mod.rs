@@ -53,6 +53,8 @@ struct Sweep<'a, const D: usize> {
     separates: bool,
     seeks: bool,
     drags: bool,
+    /// Whether nothing would set an agent that is at rest in motion.
+    inert: bool,
     profiling: bool,
 }
 
@@ -73,6 +75,7 @@ impl<const D: usize> Flock<D> {
         let (flocks, separates) = (any(Tuning::flocks), any(|kind| kind.separation_range > 0.0));
         let (seeks, drags) =
             (any(|kind| kind.goal_weight > 0.0), any(|kind| kind.drag_factor < 1.0));
+        let inert = !flocks && !any(|kind| kind.min_speed > 0.0);
         let one_kind = state.present().count() == 1;
 
         // Every position is written afresh, so the old ones need no copy.
@@ -111,6 +114,7 @@ impl<const D: usize> Flock<D> {
             separates,
             seeks,
             drags,
+            inert,
             profiling: crew.is_profiling(),
         };
         let jobs = position.jobs().zip(velocity.jobs()).zip(heading.jobs()).enumerate();
@@ -134,7 +138,7 @@ impl<const D: usize> Sweep<'_, D> {
     ) -> Stopwatch {
         let mut watch = Stopwatch::start(self.profiling);
         let Workspace { offset, next, candidates } = workspace;
-        if !job.any_free {
+        if !job.any_free || (self.inert && !job.any_coasts(&motion.velocity)) {
             movement::stay(job, &mut motion.position);
             watch.lap(Pass::Move);
             return watch;
@@ -177,8 +181,10 @@ impl<const D: usize> Sweep<'_, D> {
         let width = scene.isa.width();
         for block in (0..job.len).step_by(BLOCK * width) {
             let tiles = (job.len - block).div_ceil(width).min(BLOCK);
-            let reach: [Reach; BLOCK] =
-                std::array::from_fn(|tile| reach(job, block + tile * width, width));
+            let mut reach = [reach_of(job, block, width); BLOCK];
+            for tile in (1..tiles).filter(|_| job.kind.is_none()) {
+                reach[tile] = reach_of(job, block + tile * width, width);
+            }
             self.index.find(scene, job.first + block, &reach[..tiles], candidates);
             watch.lap(Pass::Neighbours);
             cohesion_alignment::run(job, block, candidates, self.pulls, offset, watch);
@@ -192,7 +198,7 @@ impl<const D: usize> Sweep<'_, D> {
 }
 
 /// How far the tile at `row` looks: far for flockmates, and near for separation.
-fn reach<const D: usize>(job: Job<'_, D>, row: usize, width: usize) -> Reach {
+fn reach_of<const D: usize>(job: Job<'_, D>, row: usize, width: usize) -> Reach {
     let of_kind = |kind: usize| {
         let Tuning { range, separation_range, .. } = job.before.tunings[kind];
         Reach {

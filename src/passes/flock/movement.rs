@@ -24,8 +24,10 @@ pub(super) fn run<const D: usize>(
             let facing = Vectors::load(simd, heading, row);
             job.if_free(simd, row, facing.scaled_by(mirror), facing).store(heading, row);
         }
-        job.if_free(simd, row, moved, here).store(position, row);
-        job.if_free(simd, row, next, old).store(velocity, row);
+        // An agent at rest keeps its bits, as it does in a job that is skipped.
+        let still = old.is_zero() & next.is_zero();
+        job.if_free(simd, row, Vectors::select(still, here, moved), here).store(position, row);
+        job.if_free(simd, row, Vectors::select(still, old, next), old).store(velocity, row);
     });
 }
 

@@ -200,7 +200,7 @@ impl<const D: usize> Actor<'_, D> {
             mirror = (space.boundary == Boundary::Bounce).then_some(bounced);
         }
         let idle = !moved
-            && !self.status.has(Status::STIRRED | Status::KNOCKED)
+            && !self.status.has(Status::KNOCKED)
             && match unit.mode {
                 Mode::Free => !self.kind.flocks() && self.kind.min_speed == 0.0,
                 Mode::Resting | Mode::Busy(_, Task::Hold) => true,
@@ -213,12 +213,7 @@ impl<const D: usize> Actor<'_, D> {
             .with(Status::STIRRED, moved || self.status.has(Status::JOLTED));
         let status =
             status.with(Status::DEADLOCKED, super::progress::is_deadlocked(unit, &self.kind.body));
-        (
-            status
-                .with(Status::JOLTED, false)
-                .with(Status::ASLEEP, idle && !self.status.has(Status::JOLTED)),
-            mirror,
-        )
+        (status.with(Status::JOLTED, false).with(Status::ASLEEP, idle), mirror)
     }
 
     /// How far a knock-back carries it in this step.

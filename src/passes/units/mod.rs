@@ -54,12 +54,20 @@ impl<const D: usize> Units<D> {
     }
 
     /// Lists the rows that the other passes work on.
-    pub fn muster(&mut self, state: &State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
-        let status = &state.rows.status;
-        self.squads.resize_with(state.rows.len().div_ceil(JOB), Squad::default);
-        crew.for_each(self.squads.chunks_mut(16).enumerate(), |(batch, squads)| {
-            for (squad, number) in squads.iter_mut().zip(batch * 16..) {
-                squad.muster(number * JOB, status, state.rows.len(), isa);
+    pub fn muster(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
+        const BATCH: usize = 32;
+        let len = state.rows.len();
+        self.squads.resize_with(len.div_ceil(JOB), Squad::default);
+        let batches = self
+            .squads
+            .chunks_mut(BATCH)
+            .zip(state.rows.status.chunks_mut(BATCH * JOB))
+            .enumerate();
+        crew.for_work(len / 16).for_each(batches, |(batch, (squads, status))| {
+            for ((squad, status), number) in
+                squads.iter_mut().zip(status.chunks_mut(JOB)).zip(batch * BATCH..)
+            {
+                squad.muster(number * JOB, status, len, isa);
             }
         });
         watch.stats.awake = self.squads.iter().map(Squad::count).sum();

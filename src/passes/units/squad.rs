@@ -86,8 +86,10 @@ impl Squad {
         self.awake.iter().map(|(_, lanes)| lanes.count_ones() as usize).sum()
     }
 
-    pub fn muster(&mut self, first: usize, status: &[Status], rows: usize, isa: Isa) {
+    /// `status` starts at row `first`. What sleepers did and felt in the last step is cleared from it.
+    pub fn muster(&mut self, first: usize, status: &mut [Status], rows: usize, isa: Isa) {
         const NEEDY: i32 = (Status::LED.0 | Status::LAYERS.0 | Status::KNOCKED.0) as i32;
+        const PAST: i32 = (Status::STIRRED.0 | Status::FELT.0) as i32;
         (self.first, self.asleep) = (first, 0);
         self.awake.clear();
         self.nearby.clear();
@@ -97,10 +99,15 @@ impl Squad {
         self.disturbed.clear();
         let len = JOB.min(rows - first);
         vectorised!(isa, simd => for row in (0..len).step_by(width_of(simd)) {
-            let status = load_ints(simd, bytemuck::cast_slice(status), first + row);
+            let column: &mut [i32] = bytemuck::cast_slice_mut(&mut status[row..][..width_of(simd)]);
+            let status = load_ints(simd, bytemuck::cast_slice(column), 0);
             let (live, asleep) = (first_lanes(simd, len - row), !(status & Status::ASLEEP.0 as i32).simd_eq(0));
             let lanes = (live & !asleep & !(status & NEEDY).simd_eq(0)).to_bitmask();
             self.asleep += (live & asleep).to_bitmask().count_ones() as usize;
+            let stale = asleep & !(status & PAST).simd_eq(0);
+            if stale.any_true() {
+                stale.select(status & !PAST, status).store_slice(column);
+            }
             if lanes != 0 {
                 self.awake.push((row as u16, lanes as u16));
             }

@@ -7,7 +7,7 @@ use crate::agents::Status;
 use crate::math::{Point, Real};
 use crate::orders::{EventKind, Mode, Quarry, Task, Trip};
 use crate::passes::scenery::way_past;
-use crate::terrain::{Course, Traveller, Way};
+use crate::terrain::{Course, Group, Traveller, Way};
 
 /// The next straight stretch toward a target.
 struct Leg<const D: usize> {
@@ -36,7 +36,7 @@ impl<const D: usize> Actor<'_, D> {
     }
 
     #[inline(always)]
-    fn leg(&mut self, target: Point<D>, hub: Option<(Point<D>, f32)>, top_speed: f32) -> Leg<D> {
+    fn leg(&mut self, target: Point<D>, group: Option<Group<D>>, top_speed: f32) -> Leg<D> {
         let offset = self.offset_to(target);
         let leg = Leg {
             aim: Aim { offset, beyond: 0.0, top_speed, loose: false },
@@ -46,14 +46,14 @@ impl<const D: usize> Actor<'_, D> {
             guessing: false,
             skirting: false,
         };
-        if self.stage.scenery.is_empty() { leg } else { self.round_scenery(leg, target, hub) }
+        if self.stage.scenery.is_empty() { leg } else { self.round_scenery(leg, target, group) }
     }
 
     fn round_scenery(
         &mut self,
         mut leg: Leg<D>,
         target: Point<D>,
-        hub: Option<(Point<D>, f32)>,
+        group: Option<Group<D>>,
     ) -> Leg<D> {
         let (stage, radius) = (self.stage, self.kind.body.radius);
         let stride = self.mover.gait.top_speed.at_most(leg.aim.top_speed) * stage.dt;
@@ -62,7 +62,7 @@ impl<const D: usize> Actor<'_, D> {
             let way = self.unit.way.get_or_insert_with(|| {
                 Box::new(Way::new(
                     stage.registry.id(self.slot).number() as u8,
-                    hub.is_some(),
+                    group.is_some(),
                     stage.step,
                 ))
             });
@@ -72,7 +72,7 @@ impl<const D: usize> Actor<'_, D> {
             if way.update(
                 footing,
                 stage.routes,
-                Traveller { position: self.position, target, hub, stride, step: stage.step },
+                Traveller { position: self.position, target, group, stride, step: stage.step },
                 self.requests,
             ) {
                 self.unit.progress.best = f32::INFINITY;
@@ -137,15 +137,11 @@ impl<const D: usize> Actor<'_, D> {
     pub fn travel(&mut self) -> Ending<D> {
         let Mode::Busy(_, Task::Move(trip)) = &self.unit.mode else { return None };
         let Trip { goal, crowd, top_speed, facing, .. } = *trip;
-        let hub = trip
-            .group
-            .as_ref()
-            .filter(|_| self.stage.scenery.ground.is_some())
-            .map(|group| (group.hub, group.breadth));
+        let group = trip.group.as_deref().copied();
         if trip.path.is_some() && self.follow_waypoints() {
             return None;
         }
-        let leg = self.leg(goal, hub, top_speed);
+        let leg = self.leg(goal, group, top_speed);
         let ending =
             |reached: EventKind| if leg.end.is_some() { EventKind::Unreachable } else { reached };
         if !leg.guessing
@@ -264,13 +260,13 @@ impl<const D: usize> Actor<'_, D> {
             trip.passed += 1;
             self.unit.way = None;
         }
-        let (Some((point, beyond)), top_speed, breadth) =
-            (in_hand(trip), trip.top_speed, trip.group.as_ref().map(|group| group.breadth))
+        let (Some((point, beyond)), top_speed, group) =
+            (in_hand(trip), trip.top_speed, trip.group.as_deref().copied())
         else {
             return false;
         };
 
-        let mut leg = self.leg(point, breadth.map(|breadth| (point, breadth)), top_speed);
+        let mut leg = self.leg(point, group.map(|group| Group { hub: point, ..group }), top_speed);
         let crowded_end = leg.end.is_some() && leg.remaining() <= near;
         leg.aim.beyond += beyond;
         let (there, stuck) = self.seek(&leg);
