@@ -6,16 +6,8 @@
 mod support;
 
 use support::table::{Table, compare};
-use support::{FLOCK_STEPS, THREADS, flock, plain_from, pool};
-use throng::formats::Run;
+use support::{FLOCK_STEPS, THREADS, flock, plain_from, pool, stepping};
 use throng::{Dim, Dimension};
-
-fn stepping<const D: usize>(mut run: Run<D>) -> impl FnMut() -> f64 {
-    move || {
-        run.step().unwrap();
-        run.world().stats().neighbours()
-    }
-}
 
 fn against_plain<const D: usize>(agents: usize, after_steps: u64, steps: u64) -> String
 where

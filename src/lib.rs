@@ -17,8 +17,8 @@ mod terrain;
 mod world;
 
 pub use agents::{
-    AgentId, Boids, Class, Kind, KindId, LockOn, Priority, Scale, Scatter, Solver, Spawn, Terrain,
-    Yields,
+    AgentId, Boids, Class, Kind, KindId, LockOn, Memory, Priority, Reaction, Rule, Scale, Scatter,
+    Seen, SharedRule, Solver, Spawn, Steer, Surroundings, Terrain, Vicsek, Yields, Zones,
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
@@ -30,7 +30,7 @@ pub use passes::{AgentCost, StepProfile};
 pub use spatial::Index;
 pub use terrain::{Map, Obstacle, ObstacleId, TileDistances};
 pub use world::{
-    Agent, Candidate, Clock, Columns, Execution, Instance, Neighbour, Query, RayHit, Route,
-    Settings, World, World2, World3,
+    Agent, Candidate, Clock, Columns, Execution, Instance, Metrics, Neighbour, Query, RayHit,
+    Route, Settings, World, World2, World3,
 };
 pub use {bytemuck, glam, rayon};

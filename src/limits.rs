@@ -19,6 +19,12 @@ pub const FOOTPRINTS: usize = 64;
 /// Balls and boxes in a world.
 pub const OBSTACLES: usize = 4096;
 
+/// The nearest flockmates that a boid follows.
+pub const NEAREST: usize = 64;
+
+/// Custom rules, and reactions to other kinds, of one kind.
+pub const RULES: usize = 64;
+
 /// Orders that wait in one unit's queue.
 pub const QUEUE: usize = 10_000;
 

@@ -75,3 +75,11 @@ pub fn spikes<const D: usize>(steps: u64, percentile: usize, start: impl Fn() ->
         [50, percentile].map(|percent| times[(times.len() * percent).div_ceil(100) - 1]);
     format!("{median:>9.3}{high:>10.3}{:>8.2}", high / median)
 }
+
+/// A step whose work is the mean number of neighbours.
+pub fn stepping<const D: usize>(mut run: Run<D>) -> impl FnMut() -> f64 {
+    move || {
+        run.step().unwrap();
+        run.world().stats().neighbours()
+    }
+}

@@ -1,6 +1,7 @@
 //! The settings that agents of one kind share.
 
-use super::{Boids, Class, LockOn};
+use super::boids::check_range;
+use super::{Boids, Class, LockOn, Rule, SharedRule, Vicsek, Zones};
 use crate::error::{Error, Result, check_amount, check_between, check_limit};
 use crate::limits;
 use crate::math::Space;
@@ -58,6 +59,12 @@ pub struct Kind<const D: usize> {
     pub turn_radius: f32,
     /// The flock rules. Default: none, so the agent coasts.
     pub boids: Option<Boids<D>>,
+    /// Vicsek's model, in place of the boids rules. Default: none.
+    pub vicsek: Option<Vicsek>,
+    /// Couzin's zones, in place of the boids rules. Default: none.
+    pub zones: Option<Zones>,
+    /// Rules of the host's own, beside any of those. Default: none.
+    pub rules: Vec<SharedRule<D>>,
     /// What it can lock on to. Default: nothing.
     pub lock: Option<LockOn>,
     /// The radius of its body. Default: 0, which is no body, so no avoidance and no contacts.
@@ -87,6 +94,9 @@ impl<const D: usize> Default for Kind<D> {
             turn_rate: f32::INFINITY,
             turn_radius: 0.0,
             boids: None,
+            vicsek: None,
+            zones: None,
+            rules: Vec::new(),
             lock: None,
             radius: 0.0,
             mass: 1.0,
@@ -114,6 +124,8 @@ impl<const D: usize> Kind<D> {
         turn_rate: f32,
         turn_radius: f32,
         boids: Boids<D>,
+        vicsek: Vicsek,
+        zones: Zones,
         lock: LockOn,
         radius: f32,
         mass: f32,
@@ -121,6 +133,36 @@ impl<const D: usize> Kind<D> {
         yields: Yields,
         foresight: f32,
         class: Class,
+    }
+
+    /// Adds to [`rules`](field@Self::rules).
+    #[must_use]
+    pub fn rule(mut self, rule: impl Rule<D>) -> Self {
+        self.rules.push(SharedRule::new(rule));
+        self
+    }
+
+    fn check_model(&self, space: &Space<D>) -> Result<()> {
+        let flies = self.vicsek.is_some() || self.zones.is_some();
+        if flies && (self.boids.is_some() || self.vicsek.is_some() == self.zones.is_some()) {
+            let setting = if self.zones.is_some() { "zones" } else { "vicsek" };
+            return Err(Error::invalid(
+                setting,
+                "set",
+                "keep only one of `boids`, `vicsek` and `zones`",
+            ));
+        }
+        if flies && self.max_speed > limits::MAGNITUDE {
+            return Err(Error::invalid(
+                "max_speed",
+                "missing",
+                "this model flies at it, so give one",
+            ));
+        }
+        self.vicsek.iter().try_for_each(|model| model.check(space))?;
+        self.zones.iter().try_for_each(|model| model.check(space))?;
+        check_between("rules", self.rules.len() as f32, 0.0, limits::RULES as f32)?;
+        self.rules.iter().try_for_each(|rule| check_range("range", rule.range, space))
     }
 
     pub(crate) fn check(&self, dt: f32, space: &Space<D>) -> Result<()> {
@@ -139,6 +181,7 @@ impl<const D: usize> Kind<D> {
             let remedy = format!("keep it at or below the `max_speed` of {}", self.max_speed);
             return Err(Error::invalid("min_speed", self.min_speed, remedy));
         }
+        self.check_model(space)?;
         self.lock.as_ref().map_or(Ok(()), |lock| lock.check(space))?;
         self.boids.as_ref().map_or(Ok(()), |boids| boids.check(dt, space))
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Memory;
 use crate::error::{Error, Result};
 
 /// An agent of one world. Ids are given out in spawn order and never reused, so a stale id is an
@@ -38,8 +39,9 @@ const STOWED: u32 = u32::MAX - 1;
 pub(crate) struct Registry {
     ids: Vec<AgentId>,
     rows: Vec<u32>,
-    /// Ends at the last slot that has been given one, so a world without tags holds none.
-    tags: Vec<u64>,
+    tags: Sparse<u64>,
+    /// For each place in a list of custom rules.
+    memories: Vec<Sparse<Memory>>,
     empty: usize,
     next: u64,
 }
@@ -61,14 +63,21 @@ impl Registry {
     }
 
     pub fn tag(&self, slot: u32) -> u64 {
-        self.tags.get(slot as usize).copied().unwrap_or(0)
+        self.tags.get(slot as usize)
     }
 
     pub fn set_tag(&mut self, slot: u32, tag: u64) {
-        if tag != self.tag(slot) {
-            self.tags.resize(self.tags.len().max(slot as usize + 1), 0);
-            self.tags[slot as usize] = tag;
-        }
+        self.tags.set(slot as usize, tag);
+    }
+
+    #[inline]
+    pub fn memory(&self, place: usize, slot: u32) -> Memory {
+        self.memories.get(place).map_or([0.0; 4], |memories| memories.get(slot as usize))
+    }
+
+    pub fn set_memory(&mut self, place: usize, slot: u32, memory: Memory) {
+        self.memories.resize_with(self.memories.len().max(place + 1), Sparse::default);
+        self.memories[place].set(slot as usize, memory);
     }
 
     pub fn slot(&self, id: AgentId) -> Option<u32> {
@@ -133,13 +142,33 @@ impl Registry {
             }
             self.ids[kept] = self.ids[slot];
             self.rows[kept] = self.rows[slot];
-            self.set_tag(kept as u32, self.tag(slot as u32));
+            self.tags.set(kept, self.tags.get(slot));
+            self.memories.iter_mut().for_each(|memories| memories.set(kept, memories.get(slot)));
             kept += 1;
         }
         self.ids.truncate(kept);
         self.rows.truncate(kept);
-        self.tags.truncate(kept);
+        self.tags.0.truncate(kept);
+        self.memories.iter_mut().for_each(|memories| memories.0.truncate(kept));
         self.empty = 0;
         true
+    }
+}
+
+/// A value for each slot. It ends at the last that is not the default, so one that is unused is empty.
+#[derive(Default)]
+struct Sparse<T>(Vec<T>);
+
+impl<T: Copy + Default + PartialEq> Sparse<T> {
+    #[inline]
+    fn get(&self, slot: usize) -> T {
+        self.0.get(slot).copied().unwrap_or_default()
+    }
+
+    fn set(&mut self, slot: usize, value: T) {
+        if slot < self.0.len() || value != T::default() {
+            self.0.resize(self.0.len().max(slot + 1), T::default());
+            self.0[slot] = value;
+        }
     }
 }

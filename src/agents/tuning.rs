@@ -1,6 +1,6 @@
 //! A kind's settings in the form that the passes use: flat, finite, and scaled to one step.
 
-use super::{Boids, Kind, LockOn, Solver, Status, Yields};
+use super::{Boids, Kind, LockOn, Reaction, SharedRule, Solver, Status, Vicsek, Yields, Zones};
 use crate::limits;
 use crate::math::exact_sum::scale_for;
 use crate::math::{Point, Space, Vector};
@@ -39,18 +39,52 @@ pub(crate) struct Tuning<const D: usize> {
     pub carry: f32,
     /// `2 / horizon²`.
     pub gain: f32,
+
+    pub model: Model,
+    /// The cosine at the edge of the view, times its own size. Below -1 when it sees all round.
+    pub view: f32,
+    /// Zero when all in range are flockmates.
+    pub nearest: usize,
+    pub cruise_speed: f32,
+    /// `cruise_weight * horizon`, or zero.
+    pub cruise_time: f32,
+    pub wander: f32,
+    pub margin: f32,
+    /// Zero without a margin.
+    pub margin_weight: f32,
+    pub reactions: Vec<Reaction>,
+    pub rules: Vec<SharedRule<D>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Model {
+    /// The boids rules, or none.
+    Offsets,
+    Vicsek(Vicsek),
+    Zones(Zones),
 }
 
 impl<const D: usize> Tuning<D> {
     pub fn new(kind: &Kind<D>, dt: f32, space: &Space<D>) -> Self {
-        let no_rules = Boids::new(-1.0);
+        // Both models sum the headings of flockmates, as alignment sums their velocities.
+        let (model, no_rules) = match (&kind.vicsek, &kind.zones) {
+            (Some(model), _) => {
+                (Model::Vicsek(model.clone()), Boids::new(model.range).alignment(1.0))
+            }
+            (_, Some(model)) => (
+                Model::Zones(model.clone()),
+                Boids::new(model.attraction).alignment(1.0).view(model.view),
+            ),
+            _ => (Model::Offsets, Boids::new(-1.0)),
+        };
         let boids = kind.boids.as_ref().unwrap_or(&no_rules);
         let solver_time = match boids.solver {
             Solver::Kinematic => boids.horizon,
             Solver::Literal => 1.0,
         };
+        let edge = libm::cosf(boids.view * 0.5);
         Self {
-            min_speed: kind.min_speed,
+            min_speed: if model == Model::Offsets { kind.min_speed } else { kind.max_speed },
             max_speed: kind.max_speed.min(limits::MAGNITUDE),
             max_accel: kind.max_accel.min(ANY_ACCEL),
             max_brake: kind.max_brake.unwrap_or(kind.max_accel).min(ANY_ACCEL),
@@ -59,7 +93,7 @@ impl<const D: usize> Tuning<D> {
             drag_factor: libm::expf(-kind.drag * dt),
             max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
             turn_radius: kind.turn_radius,
-            range: boids.range,
+            range: boids.range.min(4.0 * limits::MAGNITUDE),
             cohesion: boids.cohesion,
             alignment_time: boids.alignment * boids.horizon,
             separation_range: if boids.separation > 0.0 { boids.separation_range } else { 0.0 },
@@ -69,7 +103,27 @@ impl<const D: usize> Tuning<D> {
             goal_weight: if boids.goal.is_some() { boids.goal_weight } else { 0.0 },
             carry: boids.coast * boids.horizon - solver_time,
             gain: 2.0 / (boids.horizon * boids.horizon),
+            model,
+            view: if edge < -0.999_999_5 { -2.0 } else { edge * edge.abs() },
+            nearest: boids.nearest.unwrap_or(0),
+            cruise_speed: boids.cruise_speed.unwrap_or(0.0),
+            cruise_time: boids.cruise_speed.map_or(0.0, |_| boids.cruise_weight * boids.horizon),
+            wander: boids.wander,
+            margin: boids.margin,
+            margin_weight: if boids.margin > 0.0 { boids.margin_weight } else { 0.0 },
+            reactions: boids.reactions.clone(),
+            rules: kind.rules.clone(),
         }
+    }
+
+    /// Whether it chooses a heading, and flies along that.
+    pub fn aims(&self) -> bool {
+        !matches!(self.model, Model::Offsets)
+    }
+
+    /// Whether some rule may set it in motion.
+    pub fn is_steered(&self) -> bool {
+        self.flocks() || !self.rules.is_empty()
     }
 
     pub fn flocks(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a step cost.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Span;
@@ -37,10 +38,22 @@ passes! {
     Neighbours = "neighbours",
     /// Foresees collisions between bodies.
     Avoidance = "avoidance",
+    /// Runs the host's own rules.
+    Custom = "custom",
+    /// Finds how far each boid's nearest few flockmates reach.
+    Nearest = "nearest",
     /// The cohesion and alignment offsets, which share one sum over flockmates.
     CohesionAlignment = "cohesion_alignment",
     /// The separation offset.
     Separation = "separation",
+    /// Sums over the three zones of Couzin's model.
+    Zones = "zones",
+    /// The wanted heading of Vicsek's model and Couzin's, with its noise.
+    Heading = "heading",
+    /// The offsets of fleeing and pursuing.
+    Reactions = "reactions",
+    /// The offsets of cruising, wandering and keeping out of the margin.
+    Habits = "habits",
     /// The goal offset.
     Goal = "goal",
     /// The offset that steers a flock past walls and obstacles.
@@ -85,6 +98,7 @@ pub struct StepStats {
     pub(crate) contacts: u64,
     pub(crate) awake: usize,
     pub(crate) asleep: usize,
+    pub(crate) rules: Vec<(Arc<str>, Duration)>,
     pub(crate) route_work: u64,
     pub(crate) route_bytes: usize,
 }
@@ -98,6 +112,11 @@ impl StepStats {
     /// The time of one pass: zero if no agent needed it.
     pub fn time(&self, pass: Pass) -> Duration {
         self.times[pass as usize]
+    }
+
+    /// The time of each custom rule, by name. Together they are [`Pass::Custom`].
+    pub fn rules(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.rules.iter().map(|(name, time)| (&**name, *time))
     }
 
     /// The mean number of flockmates an agent.

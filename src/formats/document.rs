@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::FileError;
 use super::error::{excerpt, suggest};
+use crate::math::random::mix;
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -67,6 +68,23 @@ impl Node {
             ),
         };
         Self { value, source: source.clone(), line }
+    }
+
+    pub fn fingerprint(&self, state: u64) -> u64 {
+        let text = |state, text: &str| {
+            text.bytes().map(u64::from).fold(mix(state, text.len() as u64), mix)
+        };
+        match &self.value {
+            Value::Integer(number) => mix(state, *number as u64),
+            Value::Flag(flag) => mix(state, u64::from(*flag)),
+            Value::Float(letters) | Value::Text(letters) => text(state, letters),
+            Value::List(items) => items
+                .iter()
+                .fold(mix(state, items.len() as u64), |state, item| item.fingerprint(state)),
+            Value::Table(entries) => {
+                entries.iter().fold(state, |state, (key, node)| node.fingerprint(text(state, key)))
+            }
+        }
     }
 
     /// Where this value is, without what it holds.

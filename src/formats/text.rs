@@ -39,7 +39,7 @@ pub(super) fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError
 const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
 
 /// A name as one CSV cell that a spreadsheet shows as text.
-pub(super) fn guard(name: &str) -> Cow<'_, str> {
+pub fn guard(name: &str) -> Cow<'_, str> {
     let name = match name.starts_with(FORMULA_STARTS) {
         true => Cow::Owned(format!("'{name}")),
         false => Cow::Borrowed(name),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::text;
-use crate::World;
+use crate::{Agent, World};
 
 /// Streams the state of every agent, a step at a time, as rows of
 /// `step,id,x,y,vx,vy,heading,kind,team`. In 3D there are also `z` and `vz`.
@@ -28,16 +28,9 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
         let mut digits = ryu::Buffer::new();
         for agent in world.agents() {
             write!(self.out, "{},{}", world.steps(), agent.id())?;
-            let [position, velocity, direction] = agent.vectors();
-            for number in position
-                .0
-                .into_iter()
-                .chain(velocity.0)
-                .chain([degrees(direction[0], direction[1])])
-            {
+            for number in numbers(agent) {
                 self.out.write_all(b",")?;
-                // Adding zero turns a negative zero into a plain one.
-                self.out.write_all(digits.format(number + 0.0).as_bytes())?;
+                self.out.write_all(digits.format(number).as_bytes())?;
             }
             writeln!(self.out, ",{},{}", kinds[agent.kind().index()], agent.team())?;
         }
@@ -48,6 +41,18 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
     pub fn into_inner(self) -> W {
         self.out
     }
+}
+
+/// An agent's position, velocity and heading in degrees.
+pub(super) fn numbers<const D: usize>(agent: Agent<'_, D>) -> impl Iterator<Item = f32> {
+    let [position, velocity, direction] = agent.vectors();
+    // Adding zero turns a negative zero into a plain one.
+    position
+        .0
+        .into_iter()
+        .chain(velocity.0)
+        .chain([degrees(direction[0], direction[1])])
+        .map(|number| number + 0.0)
 }
 
 fn degrees(x: f32, y: f32) -> f32 {

@@ -9,6 +9,9 @@ pub(crate) enum Purpose {
     Parting = 2,
     #[cfg(feature = "formats")]
     Goal = 3,
+    Noise = 4,
+    Wander = 5,
+    Rule = 6,
 }
 
 /// A short stream of SplitMix64 numbers.
@@ -29,6 +32,16 @@ impl Random {
     #[inline]
     pub fn new(seed: u64, purpose: Purpose, id: u64) -> Self {
         Self(mix(mix(seed, purpose as u64), id))
+    }
+
+    /// What [`Self::keyed`] needs of all but the id, for a draw that differs from one `turn` to the next.
+    pub fn key(seed: u64, purpose: Purpose, turn: u64) -> u64 {
+        mix(mix(seed, purpose as u64), turn)
+    }
+
+    #[inline]
+    pub fn keyed(key: u64, id: u64) -> Self {
+        Self(mix(key, id))
     }
 
     /// Uniform from 0 up to 1.

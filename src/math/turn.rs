@@ -63,6 +63,23 @@ fn cross<T: Real, const D: usize>(a: Vector<T, D>, b: Vector<T, D>) -> Vector<T,
     product
 }
 
+/// The sine and cosine of any angle.
+#[inline(always)]
+pub(crate) fn sin_cos_of_any<T: Real>(angle: T) -> (T, T) {
+    let (sin, cos) = sin_cos((angle - (angle * (0.5 / PI) + 0.5).floor() * (2.0 * PI)) * 0.5);
+    (sin * cos * 2.0, cos * cos - sin * sin)
+}
+
+/// A unit vector square to `heading`, at an `angle` round it from its left. In 2D it is the left.
+#[inline(always)]
+pub(crate) fn square_to<T: Real, const D: usize>(heading: Vector<T, D>, angle: T) -> Vector<T, D> {
+    if D == 2 {
+        return heading.left();
+    }
+    let (left, (sin, cos)) = (sideways(heading, -heading), sin_cos_of_any(angle));
+    left * cos + cross(heading, left) * sin
+}
+
 /// The sine and cosine of an angle up to a quarter turn, by their Taylor series.
 #[inline(always)]
 fn sin_cos<T: Real>(angle: T) -> (T, T) {

@@ -9,7 +9,10 @@ use crate::spatial::SpatialIndex;
 pub(super) fn typical_reach<const D: usize>(state: &State<D>, acquiring: bool) -> Option<f32> {
     let reaches = |kind: &Tuning<D>| {
         [
-            kind.flocks().then_some(kind.range.max(kind.separation_range)),
+            kind.flocks().then_some(
+                if kind.nearest > 0 { 0.0 } else { kind.range }.max(kind.separation_range),
+            ),
+            kind.rules.iter().map(|rule| rule.range).reduce(f32::max),
             (kind.body.radius > 0.0).then_some(kind.body.radius + kind.body.foresight),
             kind.lock.as_ref().filter(|_| acquiring).map(|lock| lock.range),
         ]

@@ -7,8 +7,16 @@ use crate::agents::{AgentId, Status};
 use crate::exec::{Pass, RowWork, Span, StepStats};
 
 /// The passes whose time grows with the pairs that are tested.
-const SEARCHING: [Pass; 5] =
-    [Pass::Neighbours, Pass::CohesionAlignment, Pass::Separation, Pass::Avoidance, Pass::Contacts];
+const SEARCHING: [Pass; 8] = [
+    Pass::Custom,
+    Pass::Nearest,
+    Pass::Zones,
+    Pass::Neighbours,
+    Pass::CohesionAlignment,
+    Pass::Separation,
+    Pass::Avoidance,
+    Pass::Contacts,
+];
 
 /// The detail of one step, from [`World::profile`](crate::World::profile).
 #[derive(Debug, Clone, Default)]

@@ -33,10 +33,24 @@ pub(crate) struct Reach {
 impl Reach {
     pub const NONE: Self = Self { far: -1.0, near: -1.0, lanes: 0 };
 
-    /// A reach of `far` for one more lane.
-    #[inline(always)]
-    pub fn and(self, lane: usize, far: f32) -> Self {
-        self.union(Self { far, near: -1.0, lanes: 1 << lane })
+    /// The reach of each tile of a block of `rows`, of which those ask that have a `range`.
+    #[inline]
+    pub fn of_rows(
+        rows: Range<usize>,
+        width: usize,
+        mut range: impl FnMut(usize) -> Option<f32>,
+    ) -> [Self; BLOCK] {
+        let (mut reach, shift) = ([Self::NONE; BLOCK], width.ilog2());
+        for (place, row) in rows.enumerate() {
+            if let Some(far) = range(row) {
+                reach[place >> shift] = reach[place >> shift].union(Self {
+                    far,
+                    near: -1.0,
+                    lanes: 1 << (place & (width - 1)),
+                });
+            }
+        }
+        reach
     }
 
     #[inline(always)]

@@ -77,6 +77,11 @@ impl<const D: usize> SpatialIndex<D> {
         None
     }
 
+    /// Whether rows that are near in memory are near in space.
+    pub fn orders_rows(&self) -> bool {
+        matches!(self, Self::Tiles(_))
+    }
+
     /// Lists the candidates of the block that starts at row `first`, given each tile's reach.
     pub fn find(
         &self,

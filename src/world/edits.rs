@@ -1,7 +1,7 @@
 //! The everyday changes that a game makes to one agent, between steps.
 
 use super::World;
-use crate::agents::{AgentId, KindId, Row, Scale, Status, check_position};
+use crate::agents::{AgentId, KindId, Memory, Row, Scale, Status, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::limits;
 use crate::math::{Point, Vector};
@@ -61,6 +61,21 @@ impl<const D: usize> World<D> {
         state.rows.kind[row] = kind.0.into();
         state.units.get_mut(row).into_iter().for_each(|unit| unit.way = None);
         self.evict_row(row);
+        Ok(())
+    }
+
+    /// Sets what the custom rule at this `place` in its kind's list keeps for an agent.
+    pub fn set_memory(&mut self, agent: AgentId, place: usize, memory: Memory) -> Result<()> {
+        let row = self.state.registry.row(agent)?;
+        let count = self.state.tuning(row).rules.len();
+        if place >= count {
+            return Err(Error::invalid(
+                "place",
+                place,
+                format!("the kind of agent {agent} has {count} custom rules"),
+            ));
+        }
+        self.state.registry.set_memory(place, self.state.rows.slot[row], memory);
         Ok(())
     }
 

@@ -17,6 +17,9 @@ impl<const D: usize> World<D> {
         let of_row = |row: usize| {
             let digest =
                 Digest(state.registry.id(state.rows.slot[row]).0).row(&state.rows.get(row));
+            let memories = (0..state.tuning(row).rules.len())
+                .map(|place| state.registry.memory(place, rows.slot[row]));
+            let digest = memories.fold(digest, |digest, memory| digest.numbers(&memory));
             state
                 .units
                 .get(row)

@@ -5,6 +5,7 @@ mod edits;
 mod explain;
 mod hash;
 mod lock_on;
+mod metrics;
 mod orders;
 mod population;
 mod query;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 pub use self::clock::Clock;
 use self::edits::Stowed;
 pub use self::lock_on::Candidate;
+pub use self::metrics::Metrics;
 use self::query::QueryCache;
 pub use self::query::{Neighbour, Query};
 pub use self::scenery::{RayHit, Route};
@@ -117,8 +119,8 @@ impl<const D: usize> World<D> {
 
     /// Adds a kind of agent.
     pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
+        self.check_kind(&kind)?;
         let state = &mut self.state;
-        kind.check(state.dt, &state.space)?;
         let Ok(index) = u16::try_from(state.kinds.len()) else {
             let remedy = format!("a world holds at most {} kinds", limits::KINDS);
             return Err(Error::invalid("kind", "one too many", remedy));
@@ -135,6 +137,14 @@ impl<const D: usize> World<D> {
         Ok(KindId(index))
     }
 
+    fn check_kind(&self, kind: &Kind<D>) -> Result<()> {
+        kind.boids
+            .iter()
+            .flat_map(|rules| &rules.reactions)
+            .try_for_each(|reaction| self.kind(reaction.kind).map(drop))?;
+        kind.check(self.state.dt, &self.state.space)
+    }
+
     /// The settings of a kind.
     pub fn kind(&self, id: KindId) -> Result<&Kind<D>> {
         self.state.kinds.get(id.index()).ok_or(Error::UnknownKind { kind: id.index() })
@@ -148,12 +158,13 @@ impl<const D: usize> World<D> {
     /// Replaces the settings of a kind. Its agents follow them from the next step.
     pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
         self.kind(id)?;
+        self.check_kind(&kind)?;
         let state = &mut self.state;
-        kind.check(state.dt, &state.space)?;
         state.scenery.ground.as_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
-        for row in 0..self.len() {
+        let concerned = state.rows.is_extended() || state.has_bodies();
+        for row in (0..self.len()).take_while(|_| concerned) {
             if self.state.rows.kind[row] as usize == id.index() {
                 self.evict_row(row);
             }

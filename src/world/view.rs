@@ -5,7 +5,7 @@ use std::fmt;
 use bytemuck::{Pod, Zeroable};
 
 use super::World;
-use crate::agents::{AgentId, KindId, Scale, Status};
+use crate::agents::{AgentId, KindId, Memory, Scale, Status};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
 use crate::orders::{Order, OrderId, Unit};
@@ -67,6 +67,11 @@ impl<'w, const D: usize> Agent<'w, D> {
     /// The factors on its limits.
     pub fn scale(self) -> Scale {
         self.unit().map(Unit::scale).unwrap_or_default()
+    }
+
+    /// What the custom rule at this `place` in its kind's list keeps for it.
+    pub fn memory(self, place: usize) -> Memory {
+        self.state.registry.memory(place, self.state.rows.slot[self.row])
     }
 
     /// Whether it is at rest and costs nothing, until it is touched, ordered or edited.

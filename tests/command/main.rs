@@ -5,5 +5,6 @@ mod measuring;
 mod orders;
 mod public_data;
 mod running;
+mod science;
 mod support;
 mod tables;

@@ -1,5 +1,6 @@
 //! Runs on public data sets, which are not part of the project. `THRONG_DATA` names their folder.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use throng::formats::{Scenario, Trip, read_map, read_trips};
@@ -74,8 +75,15 @@ fn forty_lone_units_at_once_walk_nearly_the_shortest_way() {
         let (folder, mut trips) = benchmark(name);
         trips.retain(|trip| trip.length > 0.0);
         for offset in 0..3 {
-            let chosen: Vec<_> =
-                trips.iter().skip(offset).step_by(trips.len() / 40).take(40).collect();
+            // Two bodies cannot start on one tile, and the arena's trips share a few.
+            let mut starts = BTreeSet::new();
+            let chosen: Vec<_> = trips
+                .iter()
+                .skip(offset)
+                .step_by(trips.len() / 40)
+                .take(40)
+                .filter(|trip| starts.insert(trip.start))
+                .collect();
             let centre = |[x, y]: [u32; 2]| format!("{x}.5,{y}.5");
             let rows: Vec<_> = chosen
                 .iter()
@@ -89,10 +97,10 @@ fn forty_lone_units_at_once_walk_nearly_the_shortest_way() {
             let allowed = |trip: &Trip| 1.15 * trip.length / 3.0 + 3.0;
             folder.run(&format!(
                 "run s.toml --events e.csv --steps {:.0}",
-                10.0 * allowed(chosen[39]) + 100.0
+                10.0 * allowed(chosen[chosen.len() - 1]) + 100.0
             ));
             let events = folder.rows("e.csv");
-            assert_eq!(events.len(), 40, "{name}");
+            assert_eq!(events.len(), chosen.len(), "{name}");
             let mut worst = 0_f64;
             for event in events {
                 let (seconds, trip) = (

@@ -41,6 +41,8 @@ pub enum Style {
     Lines,
     /// Each series lies on those before it.
     Stacked,
+    /// Each point has its error bar.
+    Points,
     /// Both axes are logarithmic, and each point has its error bar.
     Logarithmic,
 }
@@ -77,7 +79,7 @@ fn draw_into(
         });
         match logarithmic && low <= high {
             true => low - 0.1..high + 0.1,
-            false => 0.0..(high * 1.03).max(1e-6),
+            false => low.min(0.0)..(high * 1.03).max(1e-6),
         }
     };
     let xs = range(&mut lines.iter().flatten().map(|point| point.0));
@@ -108,7 +110,7 @@ fn draw_into(
             )])?,
             _ => chart.draw_series(LineSeries::new(middles, colour.stroke_width(2)))?,
         };
-        if logarithmic {
+        if logarithmic || style == Style::Points {
             chart.draw_series(line.iter().map(|&(x, ys)| {
                 PathElement::new([(x, ys[0]), (x, ys[2])], colour.stroke_width(2))
             }))?;
@@ -118,7 +120,11 @@ fn draw_into(
         }
         let top = 16 + 20 * (lines.len() - 1 - number) as i32;
         legend.draw(&Rectangle::new([(4, top), (16, top + 12)], colour.filled()))?;
-        legend.draw(&Text::new(series.name.as_str(), (22, top), ("sans-serif", 16)))?;
+        legend.draw(&Text::new(
+            series.name.replace(char::is_control, "?"),
+            (22, top),
+            ("sans-serif", 16),
+        ))?;
     }
     Ok(whole.present()?)
 }

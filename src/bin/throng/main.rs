@@ -5,6 +5,7 @@ mod chart;
 mod compare;
 mod failure;
 mod machine;
+mod metrics;
 mod options;
 mod output;
 mod profile;
@@ -14,6 +15,7 @@ mod route;
 mod run;
 mod scenarios;
 mod summary;
+mod sweep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ enum Command {
     Bench(Box<bench::Args>),
     /// Compare two JSON results, and exit with 1 if the second is slower
     Compare(compare::Args),
+    /// Run a grid of settings and seeds, and tabulate the flock's measures
+    Sweep(Box<sweep::Args>),
     /// Print the shortest 8-neighbour length of each trip on a map, or inf
     Route(route::Args),
     /// List the built-in scenarios, or print one to edit
@@ -62,6 +66,7 @@ fn main() -> ExitCode {
         Some(Command::Profile(args)) => profile::run(&args, out),
         Some(Command::Bench(args)) => bench::run(&args, out),
         Some(Command::Compare(args)) => compare::run(&args, out),
+        Some(Command::Sweep(args)) => sweep::run(&args, out),
         Some(Command::Route(args)) => route::run(&args, out),
         Some(Command::Scenarios(args)) => scenarios::run(&args, out),
         None => run::run(&run::Args::parse_from(["run", "flock"]), out)

@@ -1,26 +1,32 @@
 //! The files that a run writes as it goes.
 
-use std::io;
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use throng::World;
-use throng::formats::{EventWriter, Run, TrajectoryWriter};
+use throng::formats::{EventWriter, NpyWriter, Run, TrajectoryWriter};
 
 use crate::failure::Failure;
+use crate::metrics::{self, MetricOptions};
 use crate::output::{Files, Output};
 
 #[derive(clap::Args)]
 pub struct RecordingOptions {
     /// Write every agent's state to this file
-    #[arg(long, value_name = "FILE.csv")]
+    #[arg(long, value_name = "FILE.csv|.npy")]
     out: Option<PathBuf>,
-    /// Keep only step 0, every K-th step and the last in --out
+    /// Keep only step 0, every K-th step and the last in --out and --metrics
     #[arg(long, value_name = "K", default_value = "1")]
     every: NonZero<u64>,
     /// Write how each order ends, and each lock gained or lost, to this file
     #[arg(long, value_name = "FILE.csv")]
     events: Option<PathBuf>,
+    /// Write polarisation, milling and other measures of the flock to this file
+    #[arg(long, value_name = "FILE.csv")]
+    metrics: Option<PathBuf>,
+    #[command(flatten)]
+    measuring: MetricOptions,
 }
 
 /// Something that turns steps into one file.
@@ -50,6 +56,41 @@ impl<const D: usize> Recorder<D> for EventWriter<Output> {
     }
 }
 
+impl<const D: usize> Recorder<D> for NpyWriter<Output, D> {
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
+        if kept { self.write(world) } else { Ok(()) }
+    }
+
+    fn end(self: Box<Self>) -> io::Result<Output> {
+        self.finish()
+    }
+}
+
+struct MetricWriter(Output, MetricOptions);
+
+impl<const D: usize> Recorder<D> for MetricWriter {
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
+        /// The sizes of this many of the largest groups are listed.
+        const LISTED: usize = 100;
+        if !kept {
+            return Ok(());
+        }
+        let (values, groups) = self.1.measure(world);
+        let sizes: Vec<String> = groups.iter().take(LISTED).map(usize::to_string).collect();
+        writeln!(
+            self.0,
+            "{},{},{}",
+            world.steps(),
+            values.map(|value| (value as f32).to_string()).join(","),
+            sizes.join(" ")
+        )
+    }
+
+    fn end(self: Box<Self>) -> io::Result<Output> {
+        Ok(self.0)
+    }
+}
+
 pub struct Recording<'a, const D: usize> {
     every: NonZero<u64>,
     recorders: Vec<(&'a Path, Box<dyn Recorder<D>>)>,
@@ -59,9 +100,21 @@ impl<'a, const D: usize> Recording<'a, D> {
     pub fn start(options: &'a RecordingOptions, run: &Run<D>) -> Result<Self, Failure> {
         let mut files = Files::new(run.inputs());
         let mut recording = Self { every: options.every, recorders: Vec::new() };
-        if let Some(path) = &options.out {
-            recording
-                .keep(path, TrajectoryWriter::<_, D>::new(files.create("--out", path, "csv")?))?;
+        match &options.out {
+            Some(path)
+                if path.extension().is_some_and(|found| found.eq_ignore_ascii_case("npy")) =>
+            {
+                recording
+                    .keep(path, NpyWriter::<_, D>::new(files.create("--out", path, "npy")?))?;
+            }
+            Some(path) => recording
+                .keep(path, TrajectoryWriter::<_, D>::new(files.create("--out", path, "csv")?))?,
+            None => {}
+        }
+        if let Some(path) = &options.metrics {
+            let mut file = files.create("--metrics", path, "csv")?;
+            let started = writeln!(file, "step,{},group_sizes", metrics::NAMES.join(","));
+            recording.keep(path, started.map(|()| MetricWriter(file, options.measuring)))?;
         }
         if let Some(path) = &options.events {
             recording.keep(path, EventWriter::new(files.create("--events", path, "csv")?))?;
@@ -89,9 +142,7 @@ impl<'a, const D: usize> Recording<'a, D> {
     /// Every file is written out before the first replaces an old one.
     pub fn finish(self) -> Result<(), Failure> {
         let ended = self.recorders.into_iter().map(|(path, recorder)| {
-            let flushed = recorder
-                .end()
-                .and_then(|mut output| io::Write::flush(&mut output).map(|()| output));
+            let flushed = recorder.end().and_then(|mut output| output.flush().map(|()| output));
             flushed.map_err(|cause| Failure::writing(path, cause))
         });
         ended.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::finish)

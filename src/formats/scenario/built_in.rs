@@ -16,7 +16,14 @@ pub(super) const SCENARIOS: &[(&str, &str)] = scenarios![
     "group-move",
     "two-armies",
     "army",
-    "obstacles"
+    "obstacles",
+    "predator",
+    "starlings",
+    "vicsek",
+    "vicsek-3d",
+    "couzin",
+    "couzin-2d",
+    "abm-flocking"
 ];
 
 /// The scenario that a bare table of agents is run in.

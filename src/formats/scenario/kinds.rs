@@ -4,7 +4,9 @@ use super::Stretch;
 use crate::formats::FileError;
 use crate::formats::document::Node;
 use crate::formats::section::Section;
-use crate::{Boids, Class, Kind, LockOn, Priority, Solver, Terrain, World, Yields};
+use crate::{
+    Boids, Class, Kind, KindId, LockOn, Priority, Solver, Terrain, Vicsek, World, Yields, Zones,
+};
 
 const KIND_KEYS: &[&str] = &[
     "max_speed",
@@ -22,6 +24,8 @@ const KIND_KEYS: &[&str] = &[
     "class",
     "costs",
     "boids",
+    "vicsek",
+    "zones",
     "lock",
 ];
 const LOCK_KEYS: &[&str] = &["range", "half_angle", "keep_angle", "grace", "priority"];
@@ -40,6 +44,17 @@ const BOIDS_KEYS: &[&str] = &[
     "coast",
     "horizon",
     "solver",
+    "view",
+    "nearest",
+    "cruise_speed",
+    "cruise_weight",
+    "wander",
+    "flee",
+    "pursue",
+    "goal_path",
+    "goal_speed",
+    "margin",
+    "margin_weight",
 ];
 const SOLVERS: &[(&str, Solver)] =
     &[("kinematic", Solver::Kinematic), ("literal", Solver::Literal)];
@@ -56,16 +71,26 @@ pub(super) fn add<const D: usize>(
 ) -> Result<(), FileError> {
     let Some(kinds) = root.node("kind") else { return Ok(()) };
     Section::of_any_keys("kind", kinds)?;
-    for (name, node) in kinds.entries() {
+    // A kind may flee one that comes later in the file, so all have ids before any has settings.
+    let add = |(name, _): &(String, Node)| {
+        Ok((name.clone(), world.add_kind(Kind::new()).map_err(|error| kinds.error(error))?))
+    };
+    let ids = kinds.entries().iter().map(add).collect::<Result<Vec<_>, FileError>>()?;
+    let ids: Vec<(&str, KindId)> = ids.iter().map(|(name, id)| (name.as_str(), *id)).collect();
+    for ((name, node), &(_, id)) in kinds.entries().iter().zip(&ids) {
         let section = Section::new(name, node, KIND_KEYS)?;
         world
-            .add_kind(read_kind(section, stretch)?.name(name))
+            .replace_kind(id, read_kind(section, stretch, &ids)?.name(name))
             .map_err(|error| section.refused(error))?;
     }
     Ok(())
 }
 
-fn read_kind<const D: usize>(section: Section<'_>, stretch: Stretch) -> Result<Kind<D>, FileError> {
+fn read_kind<const D: usize>(
+    section: Section<'_>,
+    stretch: Stretch,
+    ids: &[(&str, KindId)],
+) -> Result<Kind<D>, FileError> {
     let mut kind = Kind::new();
     section.fill("max_speed", &mut kind.max_speed)?;
     section.fill("min_speed", &mut kind.min_speed)?;
@@ -81,9 +106,24 @@ fn read_kind<const D: usize>(section: Section<'_>, stretch: Stretch) -> Result<K
     kind.yields = section.choice("yields", YIELDS)?.unwrap_or_default();
     kind.class = read_class(section)?;
     kind.lock = section.section("lock", LOCK_KEYS)?.map(read_lock).transpose()?;
+    if let Some(section) = section.section("vicsek", &["range", "noise"])? {
+        let model = kind.vicsek.insert(Vicsek::new(section.require("range")?));
+        section.fill_degrees("noise", &mut model.noise)?;
+    }
+    if let Some(section) =
+        section.section("zones", &["repulsion", "orientation", "attraction", "view", "noise"])?
+    {
+        let model = kind.zones.insert(Zones::new(
+            section.require("repulsion")?,
+            section.require("orientation")?,
+            section.require("attraction")?,
+        ));
+        section.fill_degrees("view", &mut model.view)?;
+        section.fill_degrees("noise", &mut model.noise)?;
+    }
     kind.boids = section
         .section("boids", BOIDS_KEYS)?
-        .map(|boids| read_boids(boids, stretch))
+        .map(|boids| read_boids(boids, stretch, ids))
         .transpose()?;
     Ok(kind)
 }
@@ -91,8 +131,41 @@ fn read_kind<const D: usize>(section: Section<'_>, stretch: Stretch) -> Result<K
 fn read_boids<const D: usize>(
     section: Section<'_>,
     stretch: Stretch,
+    ids: &[(&str, KindId)],
 ) -> Result<Boids<D>, FileError> {
-    let mut boids = Boids::new(section.require("range")?);
+    let nearest = section.get::<u32>("nearest")?;
+    let mut boids = Boids::new(if nearest.is_some() {
+        section.get("range")?.unwrap_or(f32::INFINITY)
+    } else {
+        section.require("range")?
+    });
+    boids.nearest = nearest.map(|count| count as usize);
+    boids.cruise_speed = section.get("cruise_speed")?;
+    section.fill_degrees("view", &mut boids.view)?;
+    section.fill("cruise_weight", &mut boids.cruise_weight)?;
+    section.fill("wander", &mut boids.wander)?;
+    section.fill("goal_speed", &mut boids.goal_speed)?;
+    section.fill("margin", &mut boids.margin)?;
+    section.fill("margin_weight", &mut boids.margin_weight)?;
+    boids.goal_path = section
+        .get::<Vec<_>>("goal_path")?
+        .into_iter()
+        .flatten()
+        .map(|point| stretch.apply(point))
+        .collect();
+    for (key, react) in [("flee", Boids::flee as fn(_, _, _, _) -> _), ("pursue", Boids::pursue)] {
+        for reaction in section.sections(key, &["kind", "range", "weight"])? {
+            let kind = reaction.choice("kind", ids)?.ok_or_else(|| {
+                reaction.at("kind").error("`kind` is missing: name one of the `[kind.NAME]` tables")
+            })?;
+            boids = react(
+                boids,
+                kind,
+                reaction.require("range")?,
+                reaction.get("weight")?.unwrap_or(1.0),
+            );
+        }
+    }
     section.fill("separation_range", &mut boids.separation_range)?;
     section.fill("cohesion", &mut boids.cohesion)?;
     section.fill("separation", &mut boids.separation)?;

@@ -12,28 +12,40 @@ pub(super) enum Layout {
     Lattice,
     /// A circle in the xy plane.
     Ring,
+    /// At random in a disc or a sphere.
+    Ball,
 }
 
 /// `None` stands for [`nearest_tiles`].
-pub(super) const LAYOUTS: &[(&str, Option<Layout>)] =
-    &[("lattice", Some(Layout::Lattice)), ("ring", Some(Layout::Ring)), ("tiles", None)];
+pub(super) const LAYOUTS: &[(&str, Option<Layout>)] = &[
+    ("lattice", Some(Layout::Lattice)),
+    ("ring", Some(Layout::Ring)),
+    ("ball", Some(Layout::Ball)),
+    ("tiles", None),
+];
 
 impl Layout {
-    /// `count` points round `centre`, each `spacing` from the next.
+    /// `count` points round `centre`. `spacing` is from each to the next, or a ball's radius.
     pub fn points<const D: usize>(
         self,
         count: usize,
         centre: [f32; D],
         spacing: f32,
+        key: u64,
     ) -> impl Iterator<Item = [f32; D]> {
         let side = (1..).find(|side: &usize| side.pow(D as u32) >= count).unwrap_or(1);
         (0..count).map(move |number| {
             let (sin, cos) = libm::sincos(TAU * number as f64 / count as f64);
+            let mut random = Random::keyed(key, number as u64);
+            let inside = std::iter::repeat_with(|| random.in_cube::<D>())
+                .find(|point| point.length_squared() <= 1.0)
+                .unwrap_or_default();
             std::array::from_fn(|axis| {
                 let steps = match self {
                     Self::Lattice => {
                         (number / side.pow(axis as u32) % side) as f64 - (side - 1) as f64 / 2.0
                     }
+                    Self::Ball => inside[axis].into(),
                     Self::Ring => [cos, sin, 0.0][axis] * count as f64 / TAU,
                 };
                 centre[axis] + (steps * f64::from(spacing)) as f32

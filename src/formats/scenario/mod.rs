@@ -112,6 +112,11 @@ impl Scenario {
         self.agents = Some(agents);
     }
 
+    /// A number that changes when any of its values does. The files that it names are not read.
+    pub fn fingerprint(&self) -> u64 {
+        self.root.fingerprint(self.agents.map_or(0, |agents| agents as u64))
+    }
+
     /// Whether [`scale_to`](Self::scale_to) has a `count` to scale.
     pub fn can_scale(&self) -> bool {
         self.root.get("spawn").is_some_and(|spawns| match &spawns.value {

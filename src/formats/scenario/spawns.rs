@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::layouts::{GOALS, LAYOUTS, nearest_tiles};
+use super::layouts::{GOALS, LAYOUTS, Layout, nearest_tiles};
 use super::{Inputs, Stretch};
 use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
 use crate::formats::section::{Section, radians};
 use crate::formats::table::{self, Record};
+use crate::math::random::{Purpose, Random};
 use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
 
 const KEYS: &[&str] = &[
@@ -20,6 +21,7 @@ const KEYS: &[&str] = &[
     "layout",
     "centre",
     "spacing",
+    "radius",
     "speed",
     "at",
     "velocity",
@@ -55,7 +57,7 @@ pub(super) fn read<'a, const D: usize>(
     let read_one = |section: Section<'a>| {
         let kind = section.choice("kind", &choices)?.or((kinds.len() == 1).then_some(0));
         if section.node("layout").is_none() {
-            section.needs(&["centre", "spacing"], "layout")?;
+            section.needs(&["centre", "spacing", "radius"], "layout")?;
         }
         if section.node("goals").is_none() {
             section.needs(&["goal_share"], "goals")?;
@@ -156,11 +158,22 @@ impl<const D: usize> Batch<'_, D> {
             .and(check_vector("centre", &centre))
             .map_err(|error| section.refused(error))?;
         if let Some(layout) = section.choice("layout", LAYOUTS)?.flatten() {
-            let spacing = section.require("spacing")?;
-            check_amount("spacing", spacing).map_err(|error| section.refused(error))?;
-            return Ok(layout.points(count, centre, spacing).collect());
+            let [key, other] =
+                if layout == Layout::Ball { ["radius", "spacing"] } else { ["spacing", "radius"] };
+            let size: f32 =
+                section.forbid(&[other], section.require("layout")?).and(section.require(key))?;
+            check_amount(key, size).map_err(|error| section.refused(error))?;
+            let random = Random::key(world.settings().seed, Purpose::Scatter, world.len() as u64);
+            return Ok(layout
+                .points(
+                    count,
+                    centre,
+                    if layout == Layout::Ball { size * stretch.0 } else { size },
+                    random,
+                )
+                .collect());
         }
-        section.forbid(&["spacing"], "tiles")?;
+        section.forbid(&["spacing", "radius"], "tiles")?;
         let tiles = world
             .flat()
             .map(|world| nearest_tiles(world, kind, count, [centre[0], centre[1]]))

@@ -7,6 +7,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::job::{Before, Job, JobVectors};
+use super::nearest::Cutoffs;
 use crate::agents::{JOB, Tuning, VectorColumn};
 use crate::exec::{Crew, RowWork, Stopwatch, vectorised};
 use crate::math::Real;
@@ -17,8 +18,29 @@ use crate::spatial::{Candidates, TileCandidates};
 #[derive(Default)]
 pub(super) struct Pulls<const D: usize> {
     /// These wrap, but the difference of two flockmates' pulls is always in range.
-    values: VectorColumn<D, u32>,
+    pub values: VectorColumn<D, u32>,
     scales: Vec<Scale<D>>,
+}
+
+/// Everybody's velocities, and their headings, which the published models use in their place.
+type Sources<'a, const D: usize> = [[&'a [f32]; D]; 2];
+
+/// What narrows the flockmates down from all in range, if some kind needs it.
+#[derive(Clone, Copy)]
+pub(super) struct Sight<'a, 'b, const D: usize> {
+    pub cutoffs: Option<&'a Cutoffs>,
+    pub heading: Option<&'a [&'b mut [f32]; D]>,
+}
+
+/// Whether what lies at `apart` is within a `view`, as [`Tuning`] gives it.
+#[inline(always)]
+pub(super) fn in_view<S: Simd, const D: usize>(
+    heading: Vectors<S, D>,
+    view: Floats<S>,
+    apart: Vectors<S, D>,
+) -> Mask<S> {
+    let ahead = heading.dot(apart);
+    (view * apart.length_squared()).within(ahead * ahead.abs())
 }
 
 /// How one kind's pulls are scaled in this step.
@@ -40,11 +62,11 @@ struct Extremes {
 }
 
 impl<const D: usize> Pulls<D> {
-    pub fn prepare(&mut self, before: &Before<'_, D>, velocity: [&[f32]; D], crew: Crew) {
+    pub fn prepare(&mut self, before: &Before<'_, D>, sources: Sources<'_, D>, crew: Crew) {
         let Before { scene, tunings, .. } = *before;
         let extremes: Vec<Extremes> = tunings.iter().map(|_| Extremes::default()).collect();
         crew.for_each(0..scene.len.div_ceil(JOB), |number| {
-            vectorised!(scene.isa, _simd => survey(Job::new(before, number), velocity, &extremes));
+            vectorised!(scene.isa, _simd => survey(Job::new(before, number), sources, &extremes));
         });
         self.scales.clear();
         self.scales.extend(
@@ -54,7 +76,7 @@ impl<const D: usize> Pulls<D> {
         self.values.fit(scene.len);
         crew.for_each(self.values.jobs().enumerate(), |(number, pulls)| {
             let job = Job::new(before, number);
-            vectorised!(scene.isa, _simd => encode(job, velocity, &self.scales, pulls));
+            vectorised!(scene.isa, _simd => encode(job, sources, &self.scales, pulls));
         });
     }
 }
@@ -84,7 +106,7 @@ impl<const D: usize> Scale<D> {
 }
 
 #[inline(always)]
-fn survey<const D: usize>(job: Job<'_, D>, velocity: [&[f32]; D], extremes: &[Extremes]) {
+fn survey<const D: usize>(job: Job<'_, D>, sources: Sources<'_, D>, extremes: &[Extremes]) {
     #[inline(always)]
     fn raise<const D: usize>(most: &AtomicU32, axes: [&[f32]; D], first: usize, len: usize) {
         let mut bits = 0;
@@ -101,32 +123,65 @@ fn survey<const D: usize>(job: Job<'_, D>, velocity: [&[f32]; D], extremes: &[Ex
     for row in (0..job.len).step_by(run) {
         let most = &extremes[job.kind_of(row)];
         raise(&most.position, job.before.scene.positions, job.first + row, run);
-        raise(&most.velocity, velocity, job.first + row, run);
+        raise(&most.velocity, source_of(job, row, sources), job.first + row, run);
     }
 }
 
 #[inline(always)]
 fn encode<const D: usize>(
     job: Job<'_, D>,
-    velocity: [&[f32]; D],
+    sources: Sources<'_, D>,
     scales: &[Scale<D>],
     pulls: [&mut [u32]; D],
 ) {
     let rows = job.first..job.first + job.len;
     for (axis, pulls) in pulls.into_iter().enumerate() {
-        let state = job.before.scene.positions[axis][rows.clone()]
-            .iter()
-            .zip(&velocity[axis][rows.clone()]);
+        let positions = &job.before.scene.positions[axis][rows.clone()];
         if let Some(kind) = job.kind {
-            let scale = &scales[kind];
-            for (pull, (&position, &velocity)) in pulls.iter_mut().zip(state) {
+            let (scale, velocities) =
+                (&scales[kind], &source_of(job, 0, sources)[axis][rows.clone()]);
+            for (pull, (&position, &velocity)) in
+                pulls.iter_mut().zip(positions.iter().zip(velocities))
+            {
                 *pull = scale.pull(position, velocity);
             }
         } else {
-            for (row, (&position, &velocity)) in state.enumerate() {
-                pulls[row] = scales[job.kind_of(row)].pull(position, velocity);
+            for (row, &position) in positions.iter().enumerate() {
+                pulls[row] = scales[job.kind_of(row)]
+                    .pull(position, source_of(job, row, sources)[axis][job.first + row]);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn source_of<'a, const D: usize>(
+    job: Job<'_, D>,
+    row: usize,
+    sources: Sources<'a, D>,
+) -> [&'a [f32]; D] {
+    sources[usize::from(job.before.tunings[job.kind_of(row)].aims())]
+}
+
+/// Counts the pairs of the tile at `row`.
+#[inline(always)]
+pub(super) fn count<S: Simd, const D: usize>(
+    simd: S,
+    job: Job<'_, D>,
+    row: usize,
+    tested: usize,
+    mates: Ints<S>,
+    watch: &mut Stopwatch,
+) {
+    watch.stats.neighbours += (mates & job.live(simd, row).to_vector()).reduce_sum() as u64;
+    watch.stats.pairs_tested += (tested * width::<S>().min(job.len - row)) as u64;
+    if let Some(detail) = &mut watch.detail {
+        let rows = (job.first + row..job.first + job.len).zip(mates.as_slice());
+        detail.rows.extend(rows.map(|(row, &kept)| RowWork {
+            row: row as u32,
+            tested: tested as u32,
+            kept: kept as u32,
+        }));
     }
 }
 
@@ -137,36 +192,37 @@ pub(super) fn run<const D: usize>(
     block: usize,
     candidates: &Candidates<D>,
     pulls: &Pulls<D>,
+    sight: Sight<'_, '_, D>,
     offset: &mut JobVectors<D>,
     watch: &mut Stopwatch,
 ) {
+    let narrowed = sight.cutoffs.is_some() || sight.heading.is_some();
     vectorised!(job.before.scene.isa, simd => for tile in 0..candidates.tiles() {
-        let (row, candidates) = (block + tile * width_of(simd), candidates.tile(tile));
-        let (sum, mates) = match (candidates.seam.contains(&true), job.before.one_kind) {
-            (false, true) => sum_pulls::<_, D, false, false>(simd, job, row, candidates, pulls),
-            (true, true) => sum_pulls::<_, D, true, false>(simd, job, row, candidates, pulls),
-            (false, false) => sum_pulls::<_, D, false, true>(simd, job, row, candidates, pulls),
-            (true, false) => sum_pulls::<_, D, true, true>(simd, job, row, candidates, pulls),
+        let (row, others) = (block + tile * width_of(simd), candidates.tile(tile));
+        let (sum, mates) = match (others.seam.contains(&true), job.before.one_kind) {
+            (false, _) if narrowed => sum_pulls::<_, D, false, true, true>(simd, job, row, others, pulls, sight),
+            (true, _) if narrowed => sum_pulls::<_, D, true, true, true>(simd, job, row, others, pulls, sight),
+            (false, true) => sum_pulls::<_, D, false, false, false>(simd, job, row, others, pulls, sight),
+            (false, false) => sum_pulls::<_, D, false, true, false>(simd, job, row, others, pulls, sight),
+            (true, _) => sum_pulls::<_, D, true, true, false>(simd, job, row, others, pulls, sight),
         };
         let inverse = job.by_kind(simd, row, &pulls.scales, |scale| scale.inverse);
-        (sum * (inverse / Floats::from_ints(mates.max(1)))).store(offset, row);
-        watch.stats.neighbours += (mates & job.live(simd, row).to_vector()).reduce_sum() as u64;
-        watch.stats.pairs_tested += (candidates.far.len() * width_of(simd).min(job.len - row)) as u64;
-        if let Some(detail) = &mut watch.detail {
-            let rows = (job.first + row..job.first + job.len).zip(mates.as_slice());
-            detail.rows.extend(rows.map(|(row, &kept)| RowWork { row: row as u32, tested: candidates.far.len() as u32, kept: kept as u32 }));
-        }
+        // Vicsek's mean includes the agent's own heading.
+        let counted = Floats::from_ints(mates) + job.setting(simd, row, |kind| f32::from(kind.aims()));
+        (sum * (inverse / counted.max(counted.constant(1.0)))).store(offset, row);
+        count(simd, job, row, others.far.len(), mates, watch);
     });
 }
 
 /// For each lane, the sum of its flockmates' pulls relative to its own, and their number.
 #[inline(always)]
-fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool>(
+fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool, const NARROWED: bool>(
     simd: S,
     job: Job<'_, D>,
     row: usize,
     candidates: TileCandidates<'_, D>,
     pulls: &Pulls<D>,
+    sight: Sight<'_, '_, D>,
 ) -> (Vectors<S, D>, Ints<S>) {
     let space = job.before.scene.space;
     let positions = same_length(job.before.scene.positions);
@@ -176,9 +232,18 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool>(
     let values = same_length(values);
 
     let (here, own_kind) = (job.positions(simd, row), load_ints(simd, kinds, job.first + row));
+    let own_row = lane_numbers(simd) + (job.first + row) as i32;
     let range = job.setting(simd, row, |kind| kind.range);
-    let limit = range * range.abs();
-    let zero = Ints::<S>::splat(simd, 0);
+    let (mut limit, zero) = (range * range.abs(), Ints::<S>::splat(simd, 0));
+    let (mut last_slot, mut view) = (None, None);
+    if NARROWED && let Some(cutoffs) = sight.cutoffs {
+        limit = Floats::load(simd, &cutoffs.squared, row);
+        let slots = load_ints(simd, &cutoffs.last_slot, row);
+        last_slot = slots.simd_lt(i32::MAX).any_true().then_some(slots);
+    }
+    if NARROWED && let Some(heading) = sight.heading {
+        view = Some((Vectors::load(simd, heading, row), job.setting(simd, row, |kind| kind.view)));
+    }
     // With mask registers, a 1 that the compiler cannot see is counted in one instruction and not two.
     let one = Ints::<S>::splat(simd, std::hint::black_box(1));
     let mut periods = [zero; D];
@@ -206,6 +271,14 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool>(
                 }
             }
             let mut mate = apart.length_squared().within(limit);
+            if let Some(last_slot) = last_slot {
+                mate &= apart.length_squared().below(limit)
+                    | last_slot.simd_ge(job.before.slots[other] as i32)
+                    | own_row.simd_eq(other as i32);
+            }
+            if let Some((heading, view)) = view {
+                mate &= in_view(heading, view, apart);
+            }
             if MIXED {
                 mate &= own_kind.simd_eq(kinds[other] as i32);
             }

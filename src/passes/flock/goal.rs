@@ -2,7 +2,9 @@
 
 use super::job::{Job, JobVectors};
 use crate::exec::vectorised;
+use crate::math::Vector;
 use crate::math::lanes::*;
+use crate::passes::State;
 
 #[inline(never)]
 pub(super) fn run<const D: usize>(job: Job<'_, D>, offset: &mut JobVectors<D>) {
@@ -16,4 +18,33 @@ pub(super) fn run<const D: usize>(job: Job<'_, D>, offset: &mut JobVectors<D>) {
         let pull = job.before.scene.space.between(here, goal) * weight;
         (Vectors::load(simd, offset, row) + pull).store(offset, row);
     });
+}
+
+/// Puts each goal that moves where it is at this step.
+pub(super) fn advance<const D: usize>(state: &mut State<D>) {
+    let space = &state.space;
+    for (kind, tuning) in state.kinds.iter().zip(&mut state.tunings) {
+        let Some(rules) = kind.boids.as_ref().filter(|rules| !rules.goal_path.is_empty()) else {
+            continue;
+        };
+        let points =
+            rules.goal.iter().chain(&rules.goal_path).map(|&point| space.wrapped(Vector(point)));
+        let legs = points
+            .clone()
+            .zip(points.cycle().skip(1))
+            .map(|(from, to)| (from, space.between(from, to)));
+        let round: f64 = legs.clone().map(|(_, leg)| f64::from(leg.length())).sum();
+        let mut left = libm::fmod(
+            state.steps as f64 * f64::from(state.dt) * f64::from(rules.goal_speed),
+            round,
+        );
+        for (from, leg) in legs {
+            let length = f64::from(leg.length());
+            if left < length {
+                tuning.goal = space.wrapped(from + leg * (left / length) as f32);
+                break;
+            }
+            left -= length;
+        }
+    }
 }

@@ -7,7 +7,7 @@ use crate::agents::{JOB, Registry, Scale, Status, Tuning};
 use crate::math::lanes::*;
 use crate::orders::Unit;
 use crate::passes::scenery::Scenery;
-use crate::spatial::Scene;
+use crate::spatial::{Scene, SpatialIndex};
 
 /// One vector for each row of a job.
 pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
@@ -15,6 +15,7 @@ pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
 /// What every job reads: the state from before the step.
 pub(super) struct Before<'a, const D: usize> {
     pub scene: Scene<'a, D>,
+    pub index: &'a SpatialIndex<D>,
     pub kinds: &'a [u32],
     pub slots: &'a [u32],
     /// Both are empty in a plain flock.
@@ -22,10 +23,12 @@ pub(super) struct Before<'a, const D: usize> {
     pub units: &'a [Box<Unit<D>>],
     pub scenery: &'a Scenery<D>,
     pub tunings: &'a [Tuning<D>],
+    pub populations: &'a [usize],
     pub registry: &'a Registry,
     pub one_kind: bool,
     pub dt: f32,
     pub seed: u64,
+    pub step: u64,
 }
 
 /// A run of rows. Its own columns, and the `row` that its methods take, count from its start.
@@ -81,6 +84,12 @@ impl<'a, const D: usize> Job<'a, D> {
     #[inline(always)]
     pub fn kind_of(self, row: usize) -> usize {
         self.before.kinds[self.first + row] as usize
+    }
+
+    /// The number of the agent in `row`.
+    #[inline(always)]
+    pub fn id(self, row: usize) -> u64 {
+        self.before.registry.id(self.before.slots[self.first + row]).number()
     }
 
     /// The lanes of a tile that hold agents and not padding.

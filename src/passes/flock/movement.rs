@@ -2,23 +2,29 @@
 //! constant acceleration, and keeps agents in the world.
 
 use super::job::{Job, JobVectors};
+use super::sweep::Motion;
+use crate::agents::JOB;
 use crate::exec::vectorised;
-use crate::math::Boundary;
 use crate::math::lanes::*;
+use crate::math::{Boundary, Real};
 
 #[inline(never)]
 pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
     next: &JobVectors<D>,
-    position: &mut [&mut [f32]; D],
-    velocity: &mut [&mut [f32]; D],
-    heading: &mut [&mut [f32]; D],
+    aimed: Option<&[f32; JOB]>,
+    Motion { position, velocity, heading }: &mut Motion<'_, D>,
 ) {
     let space = job.before.scene.space;
     vectorised!(job.before.scene.isa, simd => for row in job.tiles(simd) {
         let (here, old) = (job.positions(simd, row), Vectors::load(simd, velocity, row));
         let mut next = Vectors::load(simd, next, row);
-        let (moved, mirror) = space.confine(here + (old + next) * Floats::splat(simd, job.before.dt * 0.5));
+        // One that has chosen a heading goes along it for the whole step.
+        let start = match aimed {
+            Some(aimed) => Vectors::select(Floats::splat(simd, 0.0).below(Floats::load(simd, aimed, row)), next, old),
+            None => old,
+        };
+        let (moved, mirror) = space.confine(here + (start + next) * Floats::splat(simd, job.before.dt * 0.5));
         if space.boundary == Boundary::Bounce {
             next = next.scaled_by(mirror);
             let facing = Vectors::load(simd, heading, row);

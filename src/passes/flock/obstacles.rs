@@ -18,7 +18,7 @@ pub(super) fn run<const D: usize>(
     let before = job.before;
     for row in 0..job.len {
         let (kind, velocity) = (&before.tunings[job.kind_of(row)], point_at(velocity, row));
-        if !kind.flocks() || velocity.is_tiny() {
+        if !kind.is_steered() || velocity.is_tiny() {
             continue;
         }
         let (here, speed) = (point_at(&before.scene.positions, job.first + row), velocity.length());

@@ -202,7 +202,7 @@ impl<const D: usize> Actor<'_, D> {
         let idle = !moved
             && !self.status.has(Status::KNOCKED)
             && match unit.mode {
-                Mode::Free => !self.kind.flocks() && self.kind.min_speed == 0.0,
+                Mode::Free => !self.kind.is_steered() && self.kind.min_speed == 0.0,
                 Mode::Resting | Mode::Busy(_, Task::Hold) => true,
                 Mode::Driven(velocity) => velocity == Point::ZERO,
                 Mode::Settled { goal, own } => !own || goal == self.position,

@@ -133,6 +133,12 @@ impl<const D: usize> Job<'_, D> {
         let start = nearby.len();
         self.sort(tile, lanes, foresight, others, nearby);
 
+        let none = Vectors::splat(simd, Default::default());
+        if !moving.any_true() {
+            none.store(&mut self.swerve, row);
+            return none[0].store(self.slowing, row);
+        }
+
         let (old, mut new) =
             (Vectors::load(simd, &self.swerve, row), swerve(tile, intent, &self.seen));
         // Swerving harder into a wall only slows it.
@@ -151,10 +157,7 @@ impl<const D: usize> Job<'_, D> {
             new = Vectors::load(simd, &self.swerve, row);
         }
         // Easing into a swerve keeps the heading steady in a crowd.
-        let (eased, none) = (
-            old + (new - old) * tile.setting(|body| body.ease),
-            Vectors::splat(simd, Default::default()),
-        );
+        let eased = old + (new - old) * tile.setting(|body| body.ease);
         let faded = new.is_tiny() & eased.length_squared().below(speed * speed * 1e-4);
         Vectors::select(moving & !faded, eased, none).store(&mut self.swerve, row);
         (one - pace(tile, intent, &nearby[start..])).masked(moving).store(self.slowing, row);

@@ -236,6 +236,18 @@ fn relax<S: Simd, const D: usize>(
         (&rows.radius[..positions[0].len()], &rows.status[..positions[0].len()]);
     let (mut any, mut live) = (false, [Contact::default(); RUN]);
     for (local, contacts) in squad.contacts.iter() {
+        let row = squad.first + local;
+        let stale = if first_round { u16::MAX } else { last.pressed[row / width] };
+        // Two bodies that the last round left alone still do not overlap.
+        let is_live = |Contact { other: Nearby { lanes, row }, .. }: Contact| {
+            (lanes & stale) | (last.pressed[row as usize / width] >> (row as usize % width) & 1)
+                != 0
+        };
+        if stale == 0 && !contacts.iter().copied().any(is_live) {
+            Vectors::load(simd, &pushes, row).store(&mut next, local);
+            pressed[local / width] = 0;
+            continue;
+        }
         let tile = Tile::new(simd, state, squad.first + local);
         let (own, one, moving) = (
             Vectors::load(simd, &pushes, tile.row),
@@ -246,23 +258,14 @@ fn relax<S: Simd, const D: usize>(
             Floats::select(moving, one * SLOP[1], one * SLOP[0]) * 2.0,
             Floats::select(moving, one * SLOP[2], one * SLOP[1]) * 2.0,
         ];
-        let (grain, stale) = (
-            one * GRAIN / tile.radius,
-            if first_round { u16::MAX } else { last.pressed[tile.row / width] },
-        );
+        let grain = one * GRAIN / tile.radius;
         let (mut total, mut weights, mut overlaps) =
             (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
         for run in contacts.chunks(RUN) {
-            // Two bodies that the last round left alone still do not overlap.
             let mut count = 0;
             for &contact in run {
-                let other = contact.other.row as usize;
                 live[count] = contact;
-                count += usize::from(
-                    (contact.other.lanes & stale)
-                        | (last.pressed[other / width] >> (other % width) & 1)
-                        != 0,
-                );
+                count += usize::from(is_live(contact));
             }
             let (mut sum, mut weight) = ([zero; D], zero);
             for contact in &live[..count] {

@@ -1,5 +1,5 @@
-//! The steps of a move in which there is nothing to decide: far from any braking point, turning
-//! circle or fork in the route. Most steps are, and these take them a tile of units at a time.
+//! The steps in which a unit has nothing to decide: at rest, or on a move and far from any braking
+//! point, turning circle or bend in its route. Most steps are, so these take them a tile at a time.
 
 use super::orders::Job;
 use super::steering::dodged;
@@ -84,4 +84,40 @@ pub(super) fn step<S: Simd, const D: usize>(
         .select(fresh, status)
         .store_slice(bytemuck::cast_slice_mut(&mut job.status[row..][..width::<S>()]));
     cruising.to_bitmask() as u16
+}
+
+/// Steps those of the tile at `row` that have no orders and are at rest, which only puts them to
+/// sleep, and returns their lanes.
+#[inline(always)]
+pub(super) fn doze<S: Simd, const D: usize>(
+    simd: S,
+    job: &mut Job<'_, D>,
+    row: usize,
+    awake: u16,
+) -> u16 {
+    let status = load_ints(simd, bytemuck::cast_slice(job.status), row);
+    let free =
+        (status & (Status::LED | Status::KNOCKED).0 as i32).simd_eq(0) & mask_of(simd, awake);
+    if !free.any_true() {
+        return 0;
+    }
+    let lively = by_kind(simd, &job.kinds[row..], job.tunings, |kind| {
+        f32::from(kind.is_steered() || kind.min_speed > 0.0)
+    });
+    let dozing = free
+        & lively.below(lively.constant(0.5))
+        & Vectors::load(simd, &job.velocity, row).is_zero();
+    let stirred = (status & Status::JOLTED.0 as i32)
+        .simd_eq(0)
+        .select(Ints::<S>::splat(simd, 0), Ints::<S>::splat(simd, Status::STIRRED.0 as i32));
+    let asleep =
+        status & !(Status::OF_STEP | Status::JOLTED).0 as i32 | Status::ASLEEP.0 as i32 | stirred;
+    dozing
+        .select(asleep, status)
+        .store_slice(bytemuck::cast_slice_mut(&mut job.status[row..][..width::<S>()]));
+    let none = Vectors::splat(simd, Default::default());
+    none.store(&mut job.pushed, row);
+    Vectors::select(dozing, none, Vectors::load(simd, &job.course.wanted, row))
+        .store(&mut job.course.wanted, row);
+    dozing.to_bitmask() as u16
 }

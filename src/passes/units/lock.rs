@@ -75,16 +75,12 @@ impl<const D: usize> Job<'_, D> {
         };
         for block in (self.first..end).step_by(BLOCK * width) {
             let rows = block..end.min(block + BLOCK * width);
-            let mut reach = [Reach::NONE; BLOCK];
-            for row in rows.clone().filter(concerned) {
-                if !self.keep(row)
-                    && state.rows.status[row].has(Status::AUTO_LOCK)
-                    && let Some(lock) = &state.tuning(row).lock
-                {
-                    let tile = &mut reach[(row - block) / width];
-                    *tile = tile.and(row % width, lock.range);
-                }
-            }
+            let reach = Reach::of_rows(rows.clone(), width, |row| {
+                let acquires = concerned(&row)
+                    && !self.keep(row)
+                    && state.rows.status[row].has(Status::AUTO_LOCK);
+                state.tuning(row).lock.as_ref().filter(|_| acquires).map(|lock| lock.range)
+            });
             if reach.iter().any(|tile| tile.lanes != 0) {
                 index.find(self.scene, block, &reach[..rows.len().div_ceil(width)], candidates);
                 for (tile, reach) in reach.iter().enumerate().filter(|(_, reach)| reach.lanes != 0)

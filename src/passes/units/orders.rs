@@ -86,7 +86,7 @@ pub(super) fn run<const D: usize>(
                 requests: Vec::new(),
             };
             vectorised!(isa, simd => for &(tile, awake) in &squad.awake {
-                let cruised = cruise::step(simd, &mut job, tile.into(), awake);
+                let cruised = cruise::step(simd, &mut job, tile.into(), awake) | cruise::doze(simd, &mut job, tile.into(), awake);
                 set_lanes(awake & !cruised).for_each(|lane| job.step(usize::from(tile) + lane));
             });
             (job.events, job.requests)

@@ -1,7 +1,8 @@
 //! When a unit that is not getting there tries another way, settles for less, or gives up.
 
 use crate::agents::{Body, Status};
-use crate::orders::Unit;
+use crate::math::Real;
+use crate::orders::{Mode, Task, Trip, Unit};
 
 /// Seconds without progress after which a unit is stuck, and the same in beats for a slow body.
 const PATIENCE: (f32, f32) = (4.0, 24.0);
@@ -35,6 +36,15 @@ pub(super) fn note<const D: usize>(
     }
     progress.patient |= status.has(Status::JOSTLED);
     let (seconds, beats) = if progress.patient { PATIENCE_IN_TRAFFIC } else { PATIENCE };
+    // A large group takes long to get through anywhere.
+    let queue = match &unit.mode {
+        Mode::Busy(_, Task::Move(Trip { group: Some(group), .. })) if progress.patient => {
+            group.breadth / (8.0 * body.radius)
+        }
+        _ => 1.0,
+    };
+    let patience =
+        seconds.max((beats * body.beat).min(60.0 * seconds)) * queue.at_least(1.0).at_most(10.0);
     let turns = |stalled: f32| (stalled / (BEATS_BEFORE_SETTLING * body.beat)) as u32;
     if status.has(Status::WALLED) && turns(progress.stalled + hindered) > turns(progress.stalled) {
         // The way round that it chose ends at a wall.
@@ -49,9 +59,8 @@ pub(super) fn note<const D: usize>(
     };
     if progress.retreat == 0.0 && hindered > 0.0 {
         progress.weary = (progress.weary
-            + (hindered - regained.clamp(-3.0 * hindered, 3.0 * hindered))
-                / seconds.max((beats * body.beat).min(60.0 * seconds)))
-        .max(0.0);
+            + (hindered - regained.clamp(-3.0 * hindered, 3.0 * hindered)) / patience)
+            .max(0.0);
     }
     progress.weary >= 1.0
 }

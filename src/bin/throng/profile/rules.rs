@@ -26,17 +26,25 @@ pub struct RuleCost {
 
 type LeaveOut<const D: usize> = fn(&mut Kind<D>);
 
-fn rules<const D: usize>() -> [(&'static str, LeaveOut<D>); 9] {
+fn rules<const D: usize>() -> [(&'static str, LeaveOut<D>); 13] {
     fn boids<const D: usize>(kind: &mut Kind<D>, change: impl Fn(&mut Boids<D>)) {
         kind.boids.iter_mut().for_each(change);
     }
     [
         ("cohesion", |kind| boids(kind, |rules| rules.cohesion = 0.0)),
         ("alignment", |kind| boids(kind, |rules| rules.alignment = 0.0)),
-        ("cohesion and alignment", |kind| boids(kind, |rules| rules.range = 0.0)),
+        ("cohesion and alignment", |kind| {
+            boids(kind, |rules| (rules.range, rules.nearest) = (0.0, None))
+        }),
         ("separation", |kind| boids(kind, |rules| rules.separation = 0.0)),
         ("goal", |kind| boids(kind, |rules| rules.goal = None)),
-        ("all flock rules", |kind| kind.boids = None),
+        ("view", |kind| boids(kind, |rules| rules.view = std::f32::consts::TAU)),
+        ("wander", |kind| boids(kind, |rules| rules.wander = 0.0)),
+        ("cruise and margin", |kind| {
+            boids(kind, |rules| (rules.cruise_speed, rules.margin) = (None, 0.0))
+        }),
+        ("flee and pursue", |kind| boids(kind, |rules| rules.reactions.clear())),
+        ("all flock rules", |kind| (kind.boids, kind.vicsek, kind.zones) = (None, None, None)),
         ("drag", |kind| kind.drag = 0.0),
         ("turn limits", |kind| (kind.turn_rate, kind.turn_radius) = (f32::INFINITY, 0.0)),
         ("avoidance", |kind| {

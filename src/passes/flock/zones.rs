@@ -1,0 +1,113 @@
+//! The `zones` pass: the heading that Couzin's three zones ask for.
+
+use super::cohesion_alignment::{Pulls, count, in_view};
+use super::job::{Job, JobVectors};
+use crate::agents::{Model, Tuning, Zones};
+use crate::exec::{Stopwatch, vectorised};
+use crate::math::exact_sum::{ExactSum, RUN, scale_for};
+use crate::math::lanes::*;
+use crate::math::{Point, Real};
+use crate::spatial::{Candidates, TileCandidates};
+
+/// Sets `offset`, for those of the tiles from row `block` on that follow zones, to the change of
+/// heading that they want. With a `watch`, it counts their pairs.
+#[inline(never)]
+pub(super) fn run<const D: usize>(
+    job: Job<'_, D>,
+    block: usize,
+    candidates: &Candidates<D>,
+    pulls: &Pulls<D>,
+    heading: &[&mut [f32]; D],
+    offset: &mut JobVectors<D>,
+    mut watch: Option<&mut Stopwatch>,
+) {
+    vectorised!(job.before.scene.isa, simd => for tile in 0..candidates.tiles() {
+        let (row, others) = (block + tile * width_of(simd), candidates.tile(tile));
+        let zoned = Floats::splat(simd, -0.5).below(radius(simd, job, row, |zones| zones.attraction));
+        if zoned.any_true() {
+            let heading = Vectors::load(simd, heading, row);
+            let (wanted, mates) = match others.seam.contains(&true) {
+                false => wanted::<_, D, false>(simd, job, row, others, pulls, heading),
+                true => wanted::<_, D, true>(simd, job, row, others, pulls, heading),
+            };
+            Vectors::select(zoned, wanted - heading, Vectors::load(simd, offset, row)).store(offset, row);
+            if let Some(watch) = &mut watch {
+                count(simd, job, row, others.far.len(), mates, watch);
+            }
+        }
+    });
+}
+
+/// Negative for a lane that has no zones.
+#[inline(always)]
+fn radius<S: Simd, const D: usize>(
+    simd: S,
+    job: Job<'_, D>,
+    row: usize,
+    pick: fn(&Zones) -> f32,
+) -> Floats<S> {
+    job.setting(
+        simd,
+        row,
+        |kind: &Tuning<D>| if let Model::Zones(zones) = &kind.model { pick(zones) } else { -1.0 },
+    )
+}
+
+/// Each lane's wanted heading, and how many it sees.
+#[inline(always)]
+fn wanted<S: Simd, const D: usize, const SEAM: bool>(
+    simd: S,
+    job: Job<'_, D>,
+    row: usize,
+    others: TileCandidates<'_, D>,
+    pulls: &Pulls<D>,
+    heading: Vectors<S, D>,
+) -> (Vectors<S, D>, Ints<S>) {
+    let (before, here, view) =
+        (job.before, job.positions(simd, row), job.setting(simd, row, |kind| kind.view));
+    let positions = same_length(before.scene.positions);
+    let (kinds, headings) = (
+        &before.kinds[..positions[0].len()],
+        same_length(pulls.values.axes().map(|axis| &axis[..positions[0].len()])),
+    );
+    let (inner, middle, outer) = (
+        radius(simd, job, row, |zones| zones.repulsion),
+        radius(simd, job, row, |zones| zones.orientation),
+        radius(simd, job, row, |zones| zones.attraction),
+    );
+    let (inner, middle, outer) = (inner * inner, middle * middle, outer * outer);
+    let (kind, zero, scale) =
+        (load_ints(simd, kinds, job.first + row), Ints::<S>::splat(simd, 0), scale_for(1.0));
+
+    let (mut away, mut along, mut toward) =
+        (ExactSum::new(simd), ExactSum::new(simd), ExactSum::new(simd));
+    let (mut crowded, mut mates) = (zero.simd_lt(0), zero);
+    for run in others.far.chunks(RUN) {
+        let [mut away_sum, mut along_sum, mut toward_sum] = [[zero; D]; 3];
+        for &other in run {
+            let other = other as usize;
+            let there = Vectors::broadcast(simd, &positions, other);
+            let apart = if SEAM { before.scene.space.between(here, there) } else { there - here };
+            let (squared, mate) =
+                (apart.length_squared(), kind.simd_eq(kinds[other] as i32) & !apart.is_tiny());
+            let (repels, aligns) = (mate & squared.below(inner), squared.below(middle));
+            // Repulsion overrides the rest, so those in its zone may be summed with the next.
+            let seen = mate & squared.within(outer) & in_view(heading, view, apart);
+            let weight = squared.inverse_sqrt() * scale;
+            for axis in 0..D {
+                let direction = (apart[axis] * weight).truncate();
+                away_sum[axis] -= direction & repels.to_vector();
+                along_sum[axis] += (seen & aligns).to_vector() & headings[axis][other] as i32;
+                toward_sum[axis] += direction & (seen & !aligns).to_vector();
+            }
+            crowded |= repels;
+            mates -= seen.to_vector();
+        }
+        away.add(away_sum);
+        along.add(along_sum);
+        toward.add(toward_sum);
+    }
+    let none = Vectors::splat(simd, Point::ZERO);
+    let sociable = along.total().direction_or(none) + toward.total().direction_or(none);
+    (Vectors::select(crowded, away.total(), sociable).direction_or(heading), mates)
+}

@@ -1,0 +1,130 @@
+//! Measures of a whole flock.
+
+use std::f64::consts::TAU;
+use std::num::NonZero;
+
+use super::World;
+use crate::error::{Result, check_amount};
+use crate::exec::Crew;
+use crate::math::{Point, Space, Vector};
+use crate::spatial::KdTree;
+
+/// Measures of all the agents together. They are right across a wrap seam, and zero without agents.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// The length of the mean heading: 1 when all face one way.
+    pub polarisation: f64,
+    /// The length of the mean of (unit offset from the centroid) × heading: 1 when all circle it.
+    pub milling: f64,
+    /// The mean speed.
+    pub mean_speed: f64,
+    /// The mean distance to the nearest other agent.
+    pub nearest_neighbour: f64,
+    /// The size of each group, the largest first. An agent on its own is a group of one.
+    pub groups: Vec<usize>,
+}
+
+impl<const D: usize> World<D> {
+    /// Measures the flock. Two agents are in one group if a chain of gaps no longer than
+    /// `group_range` joins them. This builds a tree, and costs some tens of steps.
+    pub fn metrics(&self, group_range: f32) -> Result<Metrics> {
+        check_amount("group_range", group_range)?;
+        let (space, count) = (&self.state.space, self.len().max(1) as f64);
+        let agents: Vec<[Point<D>; 3]> = self.agents().map(|agent| agent.vectors()).collect();
+        let points: Vec<Point<D>> = agents.iter().map(|[position, ..]| *position).collect();
+        let middle = centroid(&points, space);
+        let spins = agents.iter().map(|&[position, _, heading]| {
+            let [out, heading] =
+                [space.between(middle, position).direction_or(Point::ZERO), heading]
+                    .map(|vector| glam::Vec3::from(vector.padded()));
+            out.cross(heading).to_array()
+        });
+        let (nearest, groups) = self
+            .pipeline
+            .workers
+            .run(self.len(), None, |crew| survey(&points, space, group_range, crew));
+        Ok(Metrics {
+            polarisation: length_of_sum(agents.iter().map(|[.., heading]| heading.padded()))
+                / count,
+            milling: length_of_sum(spins) / count,
+            mean_speed: agents
+                .iter()
+                .fold(0.0, |sum, [_, velocity, _]| sum + f64::from(velocity.length()))
+                / count,
+            nearest_neighbour: nearest / count,
+            groups,
+        })
+    }
+}
+
+fn length_of_sum(vectors: impl Iterator<Item = [f32; 3]>) -> f64 {
+    let sum = vectors.fold([0.0; 3], |sum: [f64; 3], vector| {
+        std::array::from_fn(|axis| sum[axis] + f64::from(vector[axis]))
+    });
+    sum.iter().map(|part| part * part).sum::<f64>().sqrt()
+}
+
+/// In a wrapped world, offsets are taken from the mean of the positions as angles round each axis.
+fn centroid<const D: usize>(points: &[Point<D>], space: &Space<D>) -> Point<D> {
+    space.wrapped(Vector(std::array::from_fn(|axis| {
+        let (values, period) =
+            (points.iter().map(|point| f64::from(point[axis])), f64::from(space.period[axis]));
+        if !space.wraps() {
+            return (values.sum::<f64>() / points.len().max(1) as f64) as f32;
+        }
+        let (sin, cos) = values
+            .clone()
+            .map(|value| libm::sincos(value / period * TAU))
+            .fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        let anchor = libm::atan2(sin, cos) / TAU * period;
+        (anchor
+            + values.map(|value| libm::remainder(value - anchor, period)).sum::<f64>()
+                / points.len().max(1) as f64) as f32
+    })))
+}
+
+/// The sum of the distances to nearest neighbours, and the sizes of the groups.
+fn survey<const D: usize>(
+    points: &[Point<D>],
+    space: &Space<D>,
+    range: f32,
+    crew: Crew,
+) -> (f64, Vec<usize>) {
+    const BATCH: usize = 4096;
+    let tree = KdTree::new(points.iter().copied(), crew);
+    let distance = |from: usize, to: u32| space.between(points[from], points[to as usize]).length();
+    let nearest = |agent: usize| {
+        let mut least = f32::INFINITY;
+        let radius = tree.radius_holding(points[agent], NonZero::<usize>::MIN.saturating_add(1));
+        tree.around(space, points[agent], radius, |other| {
+            least = if other as usize == agent { least } else { least.min(distance(agent, other)) }
+        });
+        if least.is_finite() { f64::from(least) } else { 0.0 }
+    };
+    let sums = crew.map((0..points.len()).step_by(BATCH), |first| {
+        (first..points.len().min(first + BATCH)).map(nearest).sum::<f64>()
+    });
+
+    let (mut placed, mut groups, mut edge) = (vec![false; points.len()], Vec::new(), Vec::new());
+    let mut left = points.len();
+    for first in 0..points.len() {
+        let before = left;
+        if !std::mem::replace(&mut placed[first], true) {
+            edge.push(first);
+            left -= 1;
+        }
+        while let Some(agent) = edge.pop().filter(|_| left > 0) {
+            tree.around(space, points[agent], range, |other| {
+                if !placed[other as usize] && distance(agent, other) <= range {
+                    placed[other as usize] = true;
+                    edge.push(other as usize);
+                    left -= 1;
+                }
+            });
+        }
+        groups.extend((before > left).then_some(before - left));
+    }
+    groups.sort_unstable_by(|a, b| b.cmp(a));
+    (sums.into_iter().fold(0.0, |sum, part| sum + part), groups)
+}
