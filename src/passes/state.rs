@@ -3,7 +3,7 @@
 use super::scenery::Scenery;
 use crate::agents::{Kind, Registry, Row, Rows, Status, Tuning};
 use crate::exec::{Crew, Isa};
-use crate::math::Space;
+use crate::math::{Point, Space};
 use crate::orders::{Event, Teams, Unit};
 use crate::spatial::Scene;
 use crate::terrain::Routes;
@@ -107,6 +107,10 @@ impl<const D: usize> State<D> {
         rows.status[row] = status | body.status | Status::STIRRED | Status::JOLTED;
         rows.radius[row] = body.radius;
         rows.site[row] = unit.site();
+        if !(rows.status[row].has(Status::LAYERS) && rows.status[row].has(Status::GOING)) {
+            rows.swerve.set(row, Point::ZERO);
+            rows.slowing[row] = 0.0;
+        }
         result
     }
 

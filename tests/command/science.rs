@@ -29,16 +29,16 @@ fn vicseks_order_falls_with_noise_as_published() {
 #[test]
 fn couzins_zones_give_a_swarm_a_torus_and_parallel_schools() {
     let folder = Folder::new();
-    folder.run("sweep couzin --vary kind.fish.zones.orientation=1,2,5 --burn-in 1500 --seeds 5");
+    folder.run("sweep couzin --vary kind.fish.zones.orientation=1,2,5 --burn-in 1500 --seeds 20");
     let (found, mills) = (
-        means(&folder, 5),
-        folder.rows("sweep.csv")[5..10]
+        means(&folder, 20),
+        folder.rows("sweep.csv")[20..40]
             .iter()
             .filter(|run| run[3].parse::<f64>().unwrap() > 0.6)
             .count(),
     );
     assert!(
-        (found[0][0] - 0.17).abs() < 0.03 && (found[0][1] - 0.19).abs() < 0.07 && mills >= 3,
+        (found[0][0] - 0.17).abs() < 0.03 && (found[0][1] - 0.19).abs() < 0.07 && mills > 10,
         "{found:?}"
     );
     assert!((found[2][0] - 0.906).abs() < 0.004 && (found[2][1] - 0.03).abs() < 0.02, "{found:?}");

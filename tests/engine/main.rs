@@ -1,5 +1,6 @@
 //! Tests of the library through its public API. They share one binary, so that it links once.
 
+mod any_calls;
 mod army;
 mod crowds;
 mod edits;

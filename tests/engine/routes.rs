@@ -2,7 +2,7 @@
 
 use throng::EventKind::{Arrived, Stuck, Unreachable};
 use throng::glam::{Vec2, vec2};
-use throng::{Class, Formation, LockOn, Map, Order, Shape, Terrain};
+use throng::{Class, Formation, Kind, LockOn, Map, Order, Shape, Terrain};
 
 use crate::army::{Army, block, soldier, walled};
 
@@ -32,6 +32,21 @@ fn a_goal_behind_a_u_shaped_wall_is_reached_at_any_angle() {
             seconds < taut / 3.0 * slack + 0.5 && route.length < taut * slack,
             "{seconds} s, {route:?}"
         );
+        assert_eq!((army.at(id), army.heard(id)), (vec2(55.0, 22.0), vec![Arrived]));
+    }
+}
+
+#[test]
+fn very_fast_units_find_their_way_too() {
+    for kind in [
+        Kind::new(),
+        soldier().max_speed(300.0).max_accel(3000.0),
+        soldier().max_speed(40.0).max_accel(20.0),
+    ] {
+        let mut army = Army::on(cup());
+        let id = army.one(kind, [25.0, 28.0]);
+        army.send(&[id], [55.0, 22.0]);
+        army.finish(12.0);
         assert_eq!((army.at(id), army.heard(id)), (vec2(55.0, 22.0), vec![Arrived]));
     }
 }

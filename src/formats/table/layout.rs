@@ -141,11 +141,7 @@ impl Layout {
     }
 
     /// Calls `read` with the line and the cells of each row that holds something.
-    pub fn for_each_row(
-        &self,
-        text: &str,
-        read: &mut dyn FnMut(usize, &[&str]) -> Result<(), String>,
-    ) -> Result<(), Fault> {
+    pub fn for_each_row(&self, text: &str, read: RowVisitor<'_>) -> Result<(), Fault> {
         let body = &text[self.start..];
         let mut row = |line: usize, cells: Vec<&str>| {
             self.read_row(line, cells, read).map_err(|cause| (Some(line), cause))
@@ -185,7 +181,7 @@ impl Layout {
         &self,
         line: usize,
         mut cells: Vec<&str>,
-        read: &mut dyn FnMut(usize, &[&str]) -> Result<(), String>,
+        read: RowVisitor<'_>,
     ) -> Result<(), String> {
         if cells.iter().all(|cell| cell.is_empty()) || cells == self.header {
             return Ok(());
@@ -227,3 +223,6 @@ fn tidy(cell: &str) -> &str {
     let cell = cell.trim();
     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, str::trim)
 }
+
+/// Takes a line's number and its cells, and may refuse them with a cause.
+type RowVisitor<'a> = &'a mut dyn FnMut(usize, &[&str]) -> Result<(), String>;

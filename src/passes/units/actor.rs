@@ -200,7 +200,7 @@ impl<const D: usize> Actor<'_, D> {
             mirror = (space.boundary == Boundary::Bounce).then_some(bounced);
         }
         let idle = !moved
-            && !self.status.has(Status::KNOCKED)
+            && !self.status.has(Status::KNOCKED | Status::GOING)
             && match unit.mode {
                 Mode::Free => !self.kind.is_steered() && self.kind.min_speed == 0.0,
                 Mode::Resting | Mode::Busy(_, Task::Hold) => true,

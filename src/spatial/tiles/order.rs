@@ -138,7 +138,7 @@ impl Cut {
     fn apply<const D: usize>(&self, entries: &[Entry<D>], sorted: &mut [Entry<D>]) {
         match entries.len() {
             ..=64 => self.sort::<D, 32>(entries, sorted),
-            ..=1024 => self.sort::<D, 128>(entries, sorted),
+            65..=1024 => self.sort::<D, 128>(entries, sorted),
             _ => self.sort::<D, MOST_BUCKETS>(entries, sorted),
         }
     }
