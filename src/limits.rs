@@ -25,6 +25,9 @@ pub const NEAREST: usize = 64;
 /// Custom rules, and reactions to other kinds, of one kind.
 pub const RULES: usize = 64;
 
+/// Pixels along either side of a picture.
+pub const PICTURE_SIDE: u32 = 8192;
+
 /// Orders that wait in one unit's queue.
 pub const QUEUE: usize = 10_000;
 

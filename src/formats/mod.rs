@@ -1,10 +1,11 @@
-//! Files in and out: scenarios, agent tables and trajectories. Angles in files are degrees.
+//! Files in and out: scenarios, agent tables, maps, trajectories and pictures. Angles in files are degrees.
 
 mod document;
 mod error;
 mod events;
 mod moving_ai;
 mod npy;
+mod picture;
 mod scenario;
 mod section;
 mod table;
@@ -15,6 +16,7 @@ pub use error::FileError;
 pub use events::EventWriter;
 pub use moving_ai::{Trip, read_map, read_trips};
 pub use npy::NpyWriter;
+pub use picture::{Colouring, GifWriter, Painter, Picture, Style};
 pub use scenario::{Run, Scenario};
 pub use text::guard as csv_cell;
 pub use trajectory::TrajectoryWriter;

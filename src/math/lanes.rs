@@ -125,17 +125,6 @@ impl<S: Simd> Floats<S> {
         self.0.simd_le(limit.0)
     }
 
-    /// One over the square root of a normal number, to within 7 parts in ten million. It is plain
-    /// arithmetic, so it has the same bits everywhere, and it is faster than a root and a division.
-    /// A guess from the exponent is refined twice, with constants that balance the error.
-    #[inline(always)]
-    pub fn inverse_sqrt(self) -> Self {
-        let halved = self.0.bitcast::<Ints<S>>() >> 1_u32;
-        let guess = Self((Ints::<S>::splat(self.0.token(), 0x5f5f_fff8) - halved).bitcast());
-        let better = guess * 0.248_884_62 * (self.constant(4.778_488_6) - self * guess * guess);
-        better * (self.constant(1.500_000_4) - self * 0.5 * better * better)
-    }
-
     /// The hardware's minimum: for bounds, where the sign of a zero cannot reach a result.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
@@ -253,19 +242,5 @@ impl<S: Simd> Real for Floats<S> {
     #[inline(always)]
     fn masked(self, mask: Mask<S>) -> Self {
         Self((self.0.bitcast::<Ints<S>>() & mask.to_vector()).bitcast())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_inverse_square_root_is_close_at_every_scale() {
-        for bits in (1e-30_f32.to_bits()..1e19_f32.to_bits()).step_by(1009) {
-            let value = f32::from_bits(bits);
-            let found = Floats::splat(fearless_simd::Fallback::new(), value).inverse_sqrt().0[0];
-            assert!((f64::from(found) * f64::from(value).sqrt() - 1.0).abs() < 7e-7, "{value}");
-        }
     }
 }

@@ -3,7 +3,7 @@
 use super::State;
 use crate::agents::Tuning;
 use crate::exec::{Crew, Isa};
-use crate::spatial::SpatialIndex;
+use crate::spatial::{Drift, SpatialIndex};
 
 /// The shortest distance within which some kind looks for neighbours, if any does.
 pub(super) fn typical_reach<const D: usize>(state: &State<D>, acquiring: bool) -> Option<f32> {
@@ -29,7 +29,11 @@ pub(super) fn update<const D: usize>(
     crew: Crew,
 ) -> bool {
     let mut reordered = false;
-    while let Some(order) = index.update(state.scene(isa), reach, crew) {
+    while let Some(order) = index.update(
+        state.scene(isa),
+        Drift { velocities: state.rows.velocity.axes(), dt: state.dt, reach },
+        crew,
+    ) {
         state.reorder(order, crew);
         reordered = true;
     }

@@ -21,6 +21,14 @@ pub(crate) struct Scene<'a, const D: usize> {
     pub isa: Isa,
 }
 
+/// Where the agents are heading, and a typical search distance: what an index plans its order by.
+#[derive(Clone, Copy)]
+pub(crate) struct Drift<'a, const D: usize> {
+    pub velocities: [&'a [f32]; D],
+    pub dt: f32,
+    pub reach: f32,
+}
+
 /// The two distances within which a tile wants candidates. A negative one asks for none.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::candidates::{Candidates, Reach, Scene, Span};
+use super::candidates::{Candidates, Drift, Reach, Scene, Span};
 use super::kd_tree::KdTree;
 use super::tiles::Tiles;
 use crate::agents::point_at;
@@ -58,13 +58,18 @@ impl<const D: usize> SpatialIndex<D> {
         }
     }
 
-    /// Follows the agents to where they are now. `reach` is a typical search distance.
+    /// Follows the agents to where they are now.
     ///
     /// The index may ask for the rows in a new order. The caller then moves row `order[i]` to
     /// row `i`, and calls this again.
-    pub fn update(&mut self, scene: Scene<'_, D>, reach: f32, crew: Crew) -> Option<&[u32]> {
+    pub fn update(
+        &mut self,
+        scene: Scene<'_, D>,
+        drift: Drift<'_, D>,
+        crew: Crew,
+    ) -> Option<&[u32]> {
         match self {
-            Self::Tiles(tiles) => return tiles.update(scene, reach, crew),
+            Self::Tiles(tiles) => return tiles.update(scene, drift, crew),
             Self::Kiddo(tree, largest) => {
                 *largest = scene
                     .radii

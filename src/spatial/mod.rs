@@ -9,7 +9,7 @@ mod index;
 mod kd_tree;
 mod tiles;
 
-pub(crate) use candidates::{BLOCK, Candidates, Reach, Scene, TileCandidates};
+pub(crate) use candidates::{BLOCK, Candidates, Drift, Reach, Scene, TileCandidates};
 pub use index::Index;
 pub(crate) use index::SpatialIndex;
 pub(crate) use kd_tree::KdTree;

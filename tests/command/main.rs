@@ -3,6 +3,7 @@
 mod bad_input;
 mod measuring;
 mod orders;
+mod pictures;
 mod public_data;
 mod running;
 mod science;

@@ -11,6 +11,7 @@ mod output;
 mod profile;
 mod progress;
 mod recording;
+mod render;
 mod route;
 mod run;
 mod scenarios;
@@ -53,11 +54,12 @@ enum Command {
 
 const NEXT_STEPS: &str = "
 Next:
-  throng scenarios                   list the built-in scenarios
-  throng run flock --out flock.csv   keep the trajectories
-  throng run agents.csv              start from your own positions
-  throng profile flock               see where the time goes
-  throng help run                    every option";
+  throng run predator --render hunt.gif   see a run, or its last step as .png
+  throng scenarios                        list the built-in scenarios
+  throng run flock --out flock.csv        keep the trajectories
+  throng run agents.csv                   start from your own positions
+  throng profile flock                    see where the time goes
+  throng help run                         every option";
 
 fn main() -> ExitCode {
     let out = &mut io::stdout().lock();

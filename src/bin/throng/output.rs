@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
+use throng::World;
 
 use crate::failure::Failure;
 
@@ -39,7 +40,8 @@ impl Files {
             Failure::BadInput(format!("{option} {path:?}: {cause}"))
         };
         if path.extension().is_some_and(|found| !found.eq_ignore_ascii_case(extension)) {
-            return Err(refuse(&format!("give a name that ends in .{extension}")));
+            let other = if extension == "png" { " or .gif" } else { "" };
+            return Err(refuse(&format!("give a name that ends in .{extension}{other}")));
         }
         // A device or a pipe cannot be replaced, only written to.
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
@@ -127,4 +129,11 @@ impl Seek for Output {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
+}
+
+/// Something that turns steps into one file.
+pub trait Recorder<const D: usize> {
+    /// `kept` says whether `--every` keeps this step.
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()>;
+    fn end(self: Box<Self>) -> io::Result<Output>;
 }

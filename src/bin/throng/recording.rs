@@ -9,7 +9,8 @@ use throng::formats::{EventWriter, NpyWriter, Run, TrajectoryWriter};
 
 use crate::failure::Failure;
 use crate::metrics::{self, MetricOptions};
-use crate::output::{Files, Output};
+use crate::output::{Files, Output, Recorder};
+use crate::render::RenderOptions;
 
 #[derive(clap::Args)]
 pub struct RecordingOptions {
@@ -27,13 +28,8 @@ pub struct RecordingOptions {
     metrics: Option<PathBuf>,
     #[command(flatten)]
     measuring: MetricOptions,
-}
-
-/// Something that turns steps into one file.
-trait Recorder<const D: usize> {
-    /// `kept` says whether `--every` keeps this step.
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()>;
-    fn end(self: Box<Self>) -> io::Result<Output>;
+    #[command(flatten)]
+    picture: RenderOptions,
 }
 
 impl<const D: usize> Recorder<D> for TrajectoryWriter<Output, D> {
@@ -97,7 +93,7 @@ pub struct Recording<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Recording<'a, D> {
-    pub fn start(options: &'a RecordingOptions, run: &Run<D>) -> Result<Self, Failure> {
+    pub fn start(options: &'a RecordingOptions, run: &Run<D>, steps: u64) -> Result<Self, Failure> {
         let mut files = Files::new(run.inputs());
         let mut recording = Self { every: options.every, recorders: Vec::new() };
         match &options.out {
@@ -115,6 +111,12 @@ impl<'a, const D: usize> Recording<'a, D> {
             let mut file = files.create("--metrics", path, "csv")?;
             let started = writeln!(file, "step,{},group_sizes", metrics::NAMES.join(","));
             recording.keep(path, started.map(|()| MetricWriter(file, options.measuring)))?;
+        }
+        if let Some(path) = &options.picture.render {
+            recording.keep(
+                path,
+                Ok(options.picture.start(path, &mut files, run.world().settings().dt, steps)?),
+            )?;
         }
         if let Some(path) = &options.events {
             recording.keep(path, EventWriter::new(files.create("--events", path, "csv")?))?;

@@ -16,11 +16,11 @@ pub struct Args {
     scenario: ScenarioOptions,
     #[command(flatten)]
     execution: ExecutionOptions,
-    #[command(flatten)]
-    recording: RecordingOptions,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    recording: RecordingOptions,
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
@@ -33,7 +33,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
 
 fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> Result<(), Failure> {
     let steps = args.scenario.steps.unwrap_or(run.planned_steps());
-    let mut recording = Recording::start(&args.recording, &run)?;
+    let mut recording = Recording::start(&args.recording, &run, steps)?;
     let (mut tally, progress) = (Tally::default(), Progress::new(steps));
     for step in 0..=steps {
         if step > 0 {

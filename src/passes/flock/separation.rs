@@ -61,8 +61,8 @@ fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool>(
             }
             let (squared, stacked) = (apart.length_squared(), apart.is_tiny());
             on_this_point -= stacked.to_vector();
-            let weight = (scaled_range * squared.inverse_sqrt() - scale)
-                .masked(squared.below(limit) & !stacked);
+            let weight =
+                (scaled_range / squared.sqrt() - scale).masked(squared.below(limit) & !stacked);
             for axis in 0..D {
                 sum[axis] += (apart[axis] * weight).truncate();
             }

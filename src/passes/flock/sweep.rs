@@ -192,13 +192,18 @@ impl<const D: usize> Sweep<'_, D> {
     }
 }
 
-/// How far the tile at `row` looks: far for flockmates, and near for separation.
+/// How far the tile at `row` looks: far for flockmates, and near for separation or repulsion.
 fn reach_of<const D: usize>(job: Job<'_, D>, row: usize, width: usize) -> Reach {
     let of_kind = |kind: usize| {
-        let Tuning { range, separation_range, nearest, .. } = job.before.tunings[kind];
+        let kind = &job.before.tunings[kind];
+        let near = if let Model::Zones(zones) = &kind.model {
+            zones.repulsion
+        } else {
+            kind.separation_range
+        };
         Reach {
-            far: if nearest > 0 { 0.0 } else { range },
-            near: if separation_range > 0.0 { separation_range } else { -1.0 },
+            far: if kind.nearest > 0 { 0.0 } else { kind.range },
+            near: if near > 0.0 { near } else { -1.0 },
             lanes: u16::MAX,
         }
     };

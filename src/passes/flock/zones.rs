@@ -1,6 +1,6 @@
 //! The `zones` pass: the heading that Couzin's three zones ask for.
 
-use super::cohesion_alignment::{Pulls, count, in_view};
+use super::cohesion_alignment::{Pulls, count};
 use super::job::{Job, JobVectors};
 use crate::agents::{Model, Tuning, Zones};
 use crate::exec::{Stopwatch, vectorised};
@@ -76,36 +76,54 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
         radius(simd, job, row, |zones| zones.attraction),
     );
     let (inner, middle, outer) = (inner * inner, middle * middle, outer * outer);
-    let (kind, zero, scale) =
-        (load_ints(simd, kinds, job.first + row), Ints::<S>::splat(simd, 0), scale_for(1.0));
-
-    let (mut away, mut along, mut toward) =
-        (ExactSum::new(simd), ExactSum::new(simd), ExactSum::new(simd));
-    let (mut crowded, mut mates) = (zero.simd_lt(0), zero);
-    for run in others.far.chunks(RUN) {
-        let [mut away_sum, mut along_sum, mut toward_sum] = [[zero; D]; 3];
-        for &other in run {
-            let other = other as usize;
-            let there = Vectors::broadcast(simd, &positions, other);
+    let (kind, zero) = (load_ints(simd, kinds, job.first + row), Ints::<S>::splat(simd, 0));
+    let (scale, one_kind) = (inner.constant(scale_for(1.0)), before.one_kind);
+    // The view's edge, on the scale of `direction`.
+    let edge = Floats::select(view.below(view.constant(0.0)), -(-view).sqrt(), view.sqrt()) * scale;
+    // A closure would not be inlined with the caller's instruction set.
+    macro_rules! meet {
+        ($other:expr) => {{
+            let there = Vectors::broadcast(simd, &positions, $other);
             let apart = if SEAM { before.scene.space.between(here, there) } else { there - here };
-            let (squared, mate) =
-                (apart.length_squared(), kind.simd_eq(kinds[other] as i32) & !apart.is_tiny());
-            let (repels, aligns) = (mate & squared.below(inner), squared.below(middle));
+            let mate = if one_kind {
+                !apart.is_tiny()
+            } else {
+                kind.simd_eq(kinds[$other] as i32) & !apart.is_tiny()
+            };
+            (apart * (scale / apart.length()), apart.length_squared(), mate)
+        }};
+    }
+
+    let (mut along, mut toward, mut mates) = (ExactSum::new(simd), ExactSum::new(simd), zero);
+    for run in others.far.chunks(RUN) {
+        let [mut along_sum, mut toward_sum] = [[zero; D]; 2];
+        for &other in run {
+            let (direction, squared, mate) = meet!(other as usize);
             // Repulsion overrides the rest, so those in its zone may be summed with the next.
-            let seen = mate & squared.within(outer) & in_view(heading, view, apart);
-            let weight = squared.inverse_sqrt() * scale;
+            let seen = mate & squared.within(outer) & edge.within(heading.dot(direction));
+            let (aligns, attracts) = (seen & squared.below(middle), seen & middle.within(squared));
             for axis in 0..D {
-                let direction = (apart[axis] * weight).truncate();
-                away_sum[axis] -= direction & repels.to_vector();
-                along_sum[axis] += (seen & aligns).to_vector() & headings[axis][other] as i32;
-                toward_sum[axis] += direction & (seen & !aligns).to_vector();
+                along_sum[axis] += aligns.to_vector() & headings[axis][other as usize] as i32;
+                toward_sum[axis] += attracts.to_vector() & direction[axis].truncate();
             }
-            crowded |= repels;
             mates -= seen.to_vector();
         }
-        away.add(away_sum);
         along.add(along_sum);
         toward.add(toward_sum);
+    }
+
+    let (mut away, mut crowded) = (ExactSum::new(simd), zero.simd_lt(0));
+    for run in others.near.chunks(RUN) {
+        let mut sum = [zero; D];
+        for &other in run {
+            let (direction, squared, mate) = meet!(other as usize);
+            let repels = mate & squared.below(inner);
+            for axis in 0..D {
+                sum[axis] -= repels.to_vector() & direction[axis].truncate();
+            }
+            crowded |= repels;
+        }
+        away.add(sum);
     }
     let none = Vectors::splat(simd, Point::ZERO);
     let sociable = along.total().direction_or(none) + toward.total().direction_or(none);

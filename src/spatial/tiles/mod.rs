@@ -11,7 +11,7 @@ mod search;
 use self::boxes::BoxTree;
 use self::order::KdOrder;
 pub(super) use self::search::Walk;
-use super::{Candidates, Reach, Scene};
+use super::{Candidates, Drift, Reach, Scene};
 use crate::exec::Crew;
 
 /// What a new order costs, in searches with a fresh one.
@@ -29,10 +29,12 @@ pub(crate) struct Tiles<const D: usize> {
     tree: BoxTree<D>,
     order: KdOrder<D>,
     phase: Phase,
-    /// For each tile, the volume that it searched when the order was new. Empty until then.
+    /// For each tile, the volume that it searched when the order was at its best. Empty until then.
     fresh_volumes: Vec<f32>,
     /// The extra searching that the order's age has caused so far.
     waste: f32,
+    /// The steps since it was applied.
+    age: u32,
 }
 
 /// How far the next order has come.
@@ -46,30 +48,38 @@ enum Phase {
 }
 
 impl<const D: usize> Tiles<D> {
-    pub fn update(&mut self, scene: Scene<'_, D>, reach: f32, crew: Crew) -> Option<&[u32]> {
+    pub fn update(
+        &mut self,
+        scene: Scene<'_, D>,
+        drift: Drift<'_, D>,
+        crew: Crew,
+    ) -> Option<&[u32]> {
         if self.phase == Phase::Ready {
             self.phase = Phase::JustApplied;
             return Some(self.order.finish(scene.len));
         }
         self.tree.refit(scene, crew);
-        let (volumes, width) = (self.tree.searched_volumes(reach), scene.isa.width());
+        let (volumes, width) = (self.tree.searched_volumes(drift.reach), scene.isa.width());
         if self.phase == Phase::JustApplied {
             self.fresh_volumes.clear();
             self.fresh_volumes.extend(volumes.take(self.order.len().div_ceil(width)));
-            (self.phase, self.waste) = (Phase::NotDue, 0.0);
+            (self.phase, self.waste, self.age) = (Phase::NotDue, 0.0, 0);
             return None;
         }
-        let growth = growth(volumes, &self.fresh_volumes);
+        let growth = growth(volumes, &mut self.fresh_volumes);
+        self.age = self.age.saturating_add(1);
         self.waste += growth;
         if growth > URGENT || self.fresh_volumes.is_empty() {
-            self.order.begin(scene, crew);
+            self.order.begin(scene, drift, 0.0, crew);
             self.order.advance(1, width, crew);
             self.phase = Phase::JustApplied;
             return Some(self.order.finish(scene.len));
         }
         match self.phase {
             Phase::NotDue if self.waste > REORDER_COST => {
-                self.order.begin(scene, crew);
+                // An order that is at its best part way through its life lasts longer.
+                let lead = (STEPS_TO_DIVIDE + 1) as f32 + (0.4 * self.age as f32).min(12.0);
+                self.order.begin(scene, drift, lead, crew);
                 self.phase = Phase::Dividing;
             }
             Phase::Dividing if self.order.advance(STEPS_TO_DIVIDE, width, crew) => {
@@ -93,7 +103,7 @@ impl<const D: usize> Tiles<D> {
 
 /// How much more the tiles search than they did, as a fraction. A tile tests pairs in proportion
 /// to its volume, up to every agent there is, which is what a tile of newcomers is assumed to do.
-fn growth(volumes: impl ExactSizeIterator<Item = f32>, fresh: &[f32]) -> f32 {
+fn growth(volumes: impl ExactSizeIterator<Item = f32>, fresh: &mut [f32]) -> f32 {
     /// About how many tiles a fresh tile searches.
     const USUAL: f32 = 8.0;
     let tiles = volumes.len() as f32;
@@ -102,7 +112,13 @@ fn growth(volumes: impl ExactSizeIterator<Item = f32>, fresh: &[f32]) -> f32 {
     // Every fourth tile is enough to tell.
     let sample = volumes.zip(fresh).step_by(4);
     let (count, weight) = (sample.len().max(1), tiles - newcomers);
-    let known =
-        sample.map(|(now, fresh)| (now / fresh).min(worst)).sum::<f32>() / count as f32 * weight;
+    let known = sample
+        .map(|(now, fresh)| {
+            *fresh = fresh.min(now);
+            (now / *fresh).min(worst)
+        })
+        .sum::<f32>()
+        / count as f32
+        * weight;
     ((known + newcomers * worst) / tiles - 1.0).max(0.0)
 }

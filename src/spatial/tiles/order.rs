@@ -6,7 +6,7 @@
 
 use crate::agents::{JOB, point_at};
 use crate::exec::Crew;
-use crate::spatial::{BLOCK, Scene};
+use crate::spatial::{BLOCK, Drift, Scene};
 
 const MOST_BUCKETS: usize = 1024;
 
@@ -32,8 +32,8 @@ pub(super) struct KdOrder<const D: usize> {
 }
 
 impl<const D: usize> KdOrder<D> {
-    /// Copies the positions, and makes the first cut.
-    pub fn begin(&mut self, scene: Scene<'_, D>, crew: Crew) {
+    /// Copies the positions as they will be in so many `steps`, and makes the first cut.
+    pub fn begin(&mut self, scene: Scene<'_, D>, drift: Drift<'_, D>, steps: f32, crew: Crew) {
         const ROWS: usize = 16 * JOB;
         let blank = Entry { position: [0.0; D], row: 0 };
         self.entries.resize(scene.len, blank);
@@ -41,7 +41,11 @@ impl<const D: usize> KdOrder<D> {
         self.order.resize(scene.len, 0);
         let corners = crew.map(self.spare.chunks_mut(ROWS).enumerate(), |(job, entries)| {
             for (entry, row) in entries.iter_mut().zip(job * ROWS..) {
-                *entry = Entry { position: point_at(&scene.positions, row).0, row: row as u32 };
+                let ahead = point_at(&drift.velocities, row) * (drift.dt * steps);
+                *entry = Entry {
+                    position: (point_at(&scene.positions, row) + ahead).0,
+                    row: row as u32,
+                };
             }
             bounds(entries).map(|position| Entry { position, row: 0 })
         });
