@@ -53,7 +53,12 @@ impl Registry {
 
     #[inline]
     pub fn id(&self, slot: u32) -> AgentId {
-        self.ids[slot as usize]
+        // Until some slot has been compacted away, this saves a cache miss.
+        if self.next == self.ids.len() as u64 {
+            AgentId(slot.into())
+        } else {
+            self.ids[slot as usize]
+        }
     }
 
     #[inline]

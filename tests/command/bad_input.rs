@@ -70,3 +70,10 @@ fn earlier_files_survive() {
 fn a_full_disk_is_an_error_and_not_a_panic() {
     Folder::new().command("run flock --agents 100 --steps 1 --out /dev/full").code(1);
 }
+
+#[test]
+fn an_empty_scenario_and_a_spreadsheet_error_are_not_passed_over() {
+    let folder = Folder::new();
+    folder.write("s.toml", "# nothing\n").refuses("run s.toml", &["s.toml", "empty"]);
+    folder.write("a.csv", "x,y\n1,2\n#DIV/0!,3\n").refuses("run a.csv", &["a.csv:3", "#DIV/0!"]);
+}

@@ -70,7 +70,13 @@ impl Scenario {
     /// Reads a scenario from its text. Errors call it `name`, and paths in it are relative to the
     /// working directory.
     pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
-        Ok(Self { root: Node::parse(name, text)?, path: None, agents: None })
+        let root = Node::parse(name, text)?;
+        if root.entries().is_empty() {
+            return Err(
+                root.error("it is empty: `throng scenarios flock` prints a scenario to start from")
+            );
+        }
+        Ok(Self { root, path: None, agents: None })
     }
 
     /// The names of the built-in scenarios.

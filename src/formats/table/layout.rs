@@ -211,7 +211,11 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.trim_start_matches([' ', '\t']).starts_with('#')
+    // A spreadsheet's error in the first column starts the same way, and must not drop its row unseen.
+    const ERRORS: [&str; 8] =
+        ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!"];
+    let rest = line.trim_start_matches([' ', '\t']).strip_prefix('#');
+    rest.is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error)))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

@@ -34,7 +34,7 @@ pub(super) struct Sight<'a, 'b, const D: usize> {
 
 /// Whether what lies at `apart` is within a `view`, as [`Tuning`] gives it.
 #[inline(always)]
-fn in_view<S: Simd, const D: usize>(
+pub(super) fn in_view<S: Simd, const D: usize>(
     heading: Vectors<S, D>,
     view: Floats<S>,
     apart: Vectors<S, D>,

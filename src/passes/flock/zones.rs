@@ -1,6 +1,6 @@
 //! The `zones` pass: the heading that Couzin's three zones ask for.
 
-use super::cohesion_alignment::{Pulls, count};
+use super::cohesion_alignment::{Pulls, count, in_view};
 use super::job::{Job, JobVectors};
 use crate::agents::{Model, Tuning, Zones};
 use crate::exec::{Stopwatch, vectorised};
@@ -78,8 +78,6 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
     let (inner, middle, outer) = (inner * inner, middle * middle, outer * outer);
     let (kind, zero) = (load_ints(simd, kinds, job.first + row), Ints::<S>::splat(simd, 0));
     let (scale, one_kind) = (inner.constant(scale_for(1.0)), before.one_kind);
-    // The view's edge, on the scale of `direction`.
-    let edge = Floats::select(view.below(view.constant(0.0)), -(-view).sqrt(), view.sqrt()) * scale;
     // A closure would not be inlined with the caller's instruction set.
     macro_rules! meet {
         ($other:expr) => {{
@@ -90,7 +88,7 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
             } else {
                 kind.simd_eq(kinds[$other] as i32) & !apart.is_tiny()
             };
-            (apart * (scale / apart.length()), apart.length_squared(), mate)
+            (apart, apart * (scale / apart.length()), mate)
         }};
     }
 
@@ -98,9 +96,10 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
     for run in others.far.chunks(RUN) {
         let [mut along_sum, mut toward_sum] = [[zero; D]; 2];
         for &other in run {
-            let (direction, squared, mate) = meet!(other as usize);
+            let (apart, direction, mate) = meet!(other as usize);
+            let squared = apart.length_squared();
             // Repulsion overrides the rest, so those in its zone may be summed with the next.
-            let seen = mate & squared.within(outer) & edge.within(heading.dot(direction));
+            let seen = mate & squared.within(outer) & in_view(heading, view, apart);
             let (aligns, attracts) = (seen & squared.below(middle), seen & middle.within(squared));
             for axis in 0..D {
                 along_sum[axis] += aligns.to_vector() & headings[axis][other as usize] as i32;
@@ -116,8 +115,8 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
     for run in others.near.chunks(RUN) {
         let mut sum = [zero; D];
         for &other in run {
-            let (direction, squared, mate) = meet!(other as usize);
-            let repels = mate & squared.below(inner);
+            let (apart, direction, mate) = meet!(other as usize);
+            let repels = mate & apart.length_squared().below(inner);
             for axis in 0..D {
                 sum[axis] -= repels.to_vector() & direction[axis].truncate();
             }
