@@ -38,6 +38,7 @@ pub(super) fn run<const D: usize>(
             units,
             events: Vec::new(),
             changed: Vec::new(),
+            shortlist: Vec::new(),
         };
         scratch.with(|candidates| job.run(index, candidates));
         (job.events, job.changed)
@@ -64,6 +65,7 @@ struct Job<'a, const D: usize> {
     units: &'a mut [Box<Unit<D>>],
     events: Vec<Event>,
     changed: Vec<(usize, Status)>,
+    shortlist: Vec<u32>,
 }
 
 impl<const D: usize> Job<'_, D> {
@@ -126,7 +128,7 @@ impl<const D: usize> Job<'_, D> {
 
     fn acquire(&mut self, tile: usize, lanes: u16, candidates: &[u32]) {
         let state = self.state;
-        let picks = vectorised!(self.scene.isa, simd => pick(simd, state, self.cones, tile, lanes, candidates));
+        let picks = vectorised!(self.scene.isa, simd => pick(simd, state, self.cones, tile, lanes, candidates, &mut self.shortlist));
         for lane in set_lanes(lanes) {
             let row = tile + lane;
             let camera = self.units[row - self.first].camera();
@@ -198,6 +200,7 @@ fn pick<S: Simd, const D: usize>(
     tile: usize,
     lanes: u16,
     candidates: &[u32],
+    shortlist: &mut Vec<u32>,
 ) -> [[i32; MAX_LANES]; 2] {
     let rows = &state.rows;
     let [mut limit, mut edge, mut by_angle] = [[-1.0; MAX_LANES]; 3];
@@ -216,7 +219,10 @@ fn pick<S: Simd, const D: usize>(
     }
     .levelled();
 
-    let mut picks = [[-1; MAX_LANES]; 2];
+    let by_angle = limit.constant(0.0).below(Floats::load(simd, &by_angle, 0));
+    let (mut picks, mut count) = ([[-1; MAX_LANES]; 2], candidates.len());
+    shortlist.clear();
+    shortlist.extend_from_slice(candidates);
     for (round, picks) in picks.iter_mut().enumerate() {
         // First the greatest cosine, then the least distance among those in line with it.
         let (mut least, mut chosen, mut slot) = (
@@ -224,8 +230,8 @@ fn pick<S: Simd, const D: usize>(
             Ints::<S>::splat(simd, -1),
             Ints::<S>::splat(simd, 0),
         );
-        for &other in candidates {
-            let other = other as usize;
+        for place in 0..std::mem::take(&mut count) {
+            let other = shortlist[place] as usize;
             let offset = state.space.between(view.eye, Vectors::broadcast(simd, &positions, other));
             let (ahead, distance) = (view.ahead(offset), offset.length_squared());
             let open = if rows.status[other].has(Status::UNTARGETABLE) {
@@ -241,6 +247,9 @@ fn pick<S: Simd, const D: usize>(
             );
             let better =
                 seen & (score.below(least) | (score.within(least) & other_slot.simd_lt(slot)));
+            // Only those nearly in line with the best so far need a second look.
+            shortlist[count] = other as u32;
+            count += usize::from((seen & (score.below(least + 0.01) | !by_angle)).any_true());
             least = Floats::select(better, score, least);
             chosen = better.select(Ints::<S>::splat(simd, other as i32), chosen);
             slot = better.select(other_slot, slot);
@@ -250,7 +259,7 @@ fn pick<S: Simd, const D: usize>(
         if !found.any_true() {
             break;
         }
-        let narrowed = found & limit.constant(0.0).below(Floats::load(simd, &by_angle, 0));
+        let narrowed = found & by_angle;
         edge = Floats::select(narrowed, Sight::in_line(-least).at_least(edge), edge);
     }
     picks
