@@ -22,6 +22,9 @@ const EFFORT_FOR_A_FRIEND: f32 = 0.3;
 /// The same for a mover of its own party, who is going its way.
 const EFFORT_FOR_A_COMRADE: f32 = 0.5;
 
+/// The cosine above which two movers count as going the same way.
+const SAME_WAY: f32 = 0.7;
+
 /// The longest swerve, as a factor on the wanted speed.
 const MOST_SWERVE: f32 = 1.7;
 
@@ -295,7 +298,7 @@ fn swerve<S: Simd, const D: usize>(
     let (radii, statuses, sites) = (&*rows.radius, &*rows.status, &*rows.site);
     let (zero, one, party) =
         (Ints::<S>::splat(simd, 0), tile.radius.constant(1.0), load_ints(simd, sites, tile.row));
-    let scale = intent.per_speed * scale_for(2.5);
+    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.state.scenery.ground.is_some());
     let (mut swerves, mut threats) = (ExactSum::new(simd), ExactSum::<S, 1>::new(simd));
     for run in seen.chunks(RUN) {
         let (mut swerve_sum, mut threat_sum) = ([zero; D], zero);
@@ -310,8 +313,14 @@ fn swerve<S: Simd, const D: usize>(
             let mut effort = scale;
             if going {
                 // Those bound for the same place only queue.
-                let comrades =
+                let mut comrades =
                     party.simd_eq(if sites[other] == 0 { 2 } else { sites[other] as i32 });
+                if on_map {
+                    // So do those whose routes run together: veering would only press them into a wall.
+                    let theirs = rows.course.wanted.get(other);
+                    comrades |= (intent.speed * (SAME_WAY * theirs.length()))
+                        .below(intent.wanted.dot(Vectors::splat(simd, theirs)));
+                }
                 threat_sum += (threat * THREAT).masked(concerned & !comrades).truncate();
                 effort = Floats::select(comrades, scale * EFFORT_FOR_A_COMRADE, scale);
             } else if point_at(&velocities, other).is_tiny() {
