@@ -158,7 +158,7 @@ impl List {
             let set = if width::<S>() <= 8 {
                 load_ints(simd, &SET_LANES.0[usize::from(lanes as u8)], 0)
             } else {
-                lane_numbers(simd).compress(Mask::<S>::from_bitmask(simd, lanes.into()))
+                lane_numbers(simd).compress(mask_of(simd, lanes))
             };
             (set + first as i32)
                 .store_slice(bytemuck::cast_slice_mut(&mut items[end..][..width::<S>()]));

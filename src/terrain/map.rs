@@ -21,7 +21,7 @@ use crate::limits;
 pub struct Map {
     size: [u32; 2],
     tiles: Vec<Terrain>,
-    pub(super) tile_size: f32,
+    pub(crate) tile_size: f32,
     pub(super) sight: Class,
     pub(super) route_budget: u32,
     pub(super) route_memory: usize,

@@ -90,11 +90,7 @@ impl<const D: usize> Actor<'_, D> {
         }
         if leg.aim.loose && stride > leg.distance {
             // A long stride would carry it far past the bend.
-            let tile = stage
-                .scenery
-                .ground
-                .as_ref()
-                .map_or(0.0, |ground| ground.map.centre_of([0, 0]).x * 2.0);
+            let tile = stage.scenery.ground.as_ref().map_or(0.0, |ground| ground.map.tile_size);
             leg.aim.top_speed = leg.aim.top_speed.at_most(leg.distance.at_least(tile) / stage.dt);
         }
         if progress::retreats(self.unit, self.status, &self.kind.body, stage.dt) {

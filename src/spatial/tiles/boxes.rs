@@ -112,7 +112,7 @@ pub(super) fn fit_lanes<S: Simd, const D: usize>(
     row: usize,
     lanes: u16,
 ) -> (Point<D>, Point<D>) {
-    let chosen = Mask::<S>::from_bitmask(simd, lanes.into());
+    let chosen = mask_of(simd, lanes);
     let radii = match scene.radii {
         Some(radii) => Floats::load(simd, radii, row).masked(chosen),
         None => Floats::splat(simd, 0.0),
