@@ -76,6 +76,20 @@ pub enum Error {
         kind: usize,
     },
 
+    /// The bytes are not a whole and sound save.
+    #[error("the save cannot be loaded: {cause}")]
+    #[non_exhaustive]
+    BadSave {
+        /// What is wrong with them.
+        cause: String,
+    },
+    /// The save was written by a later version of this crate.
+    #[error("the save has format {format}, which is newer than this version of throng: upgrade")]
+    #[non_exhaustive]
+    NewerSave {
+        /// The version of its format.
+        format: u32,
+    },
     /// The system would not start the worker threads.
     #[error("could not start {threads} `threads` ({cause}): ask for fewer")]
     #[non_exhaustive]
@@ -96,6 +110,10 @@ impl Error {
             Self::Threads { .. } => Some("threads"),
             _ => None,
         }
+    }
+
+    pub(crate) fn unknown_name(setting: &'static str, name: &str, known: &[&str]) -> Self {
+        Self::invalid(setting, format!("{name:?}"), format!("choose from {}", known.join(", ")))
     }
 
     pub(crate) fn invalid(

@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 #[macro_use]
-mod setters;
+mod macros;
 
 mod agents;
+#[cfg(feature = "save")]
+mod codec;
 mod error;
 mod exec;
 #[cfg(feature = "formats")]
@@ -22,15 +24,17 @@ pub use agents::{
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
-pub use math::{Boundary, Dim, Dimension, VecN, motion};
+pub use math::{Axes, Boundary, Dim, Dimension, VecN, motion};
 pub use orders::{
     Camera, Cycle, Event, EventKind, Explanation, Formation, Latch, Limit, Order, OrderId, Shape,
 };
 pub use passes::{AgentCost, StepProfile};
 pub use spatial::Index;
-pub use terrain::{Map, Obstacle, ObstacleId, TileDistances};
+pub use terrain::{FlowField, Map, Obstacle, ObstacleId, TileDistances};
 pub use world::{
     Agent, Candidate, Clock, Columns, Execution, Instance, Metrics, Neighbour, Query, RayHit,
-    Route, Settings, World, World2, World3,
+    Route, RuleOffset, Settings, Snapshot, World, World2, World3,
 };
+#[cfg(feature = "save")]
+pub use world::{Difference, Save};
 pub use {bytemuck, glam, rayon};

@@ -19,6 +19,8 @@ pub enum Solver {
     Literal,
 }
 
+names!(Solver as "solver" { Kinematic = "kinematic", Literal = "literal" });
+
 /// How a boid answers the nearest agent of another kind, or of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]

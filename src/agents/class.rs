@@ -34,7 +34,7 @@ impl Terrain {
 /// assert_eq!(hovercraft.cost_of(Terrain::WATER), Some(2));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Class(Box<[u8; 256]>);
+pub struct Class(pub(super) Box<[u8; 256]>);
 
 impl Default for Class {
     fn default() -> Self {

@@ -19,11 +19,13 @@ struct CacheLine([u32; MAX_LANES]);
 
 /// One 32-bit value a row. As a slice it includes the padding after the last row, which holds
 /// stale values that no result may depend on.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Column<T> {
     lines: Vec<CacheLine>,
     element: PhantomData<T>,
 }
+
+reusing_clone!([T] Column<T> { lines, element });
 
 impl<T: Pod> Column<T> {
     /// Makes room for exactly `rows` rows and their padding.
@@ -75,8 +77,9 @@ impl<T: Pod> DerefMut for Column<T> {
 }
 
 /// One vector a row, as one column an axis.
-#[derive(Clone)]
 pub(crate) struct VectorColumn<const D: usize, T = f32>(pub [Column<T>; D]);
+
+reusing_clone!([const D: usize, T] VectorColumn<D, T> { 0 });
 
 impl<const D: usize, T: Default> Default for VectorColumn<D, T> {
     fn default() -> Self {

@@ -19,6 +19,10 @@ pub(crate) struct Course<const D: usize> {
     pub hindered: Column<f32>,
 }
 
+reusing_clone!([const D: usize] Course<D> {
+    remainder, wanted, remaining, aim, beyond, leash, credit, hindered,
+});
+
 /// One job's part of a [`Course`].
 pub(crate) struct CourseRows<'a, const D: usize> {
     pub remainder: [&'a mut [f32]; D],

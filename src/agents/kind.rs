@@ -11,7 +11,7 @@ use crate::math::Space;
 pub struct KindId(pub(crate) u16);
 
 impl KindId {
-    /// How many kinds were added before this one.
+    /// How many kinds were added before this one. [`World::kind_id`](crate::World::kind_id) goes back.
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -29,6 +29,8 @@ pub enum Yields {
     /// To nobody. It is still stopped by what it runs into.
     Never,
 }
+
+names!(Yields as "yields" { ToFriends = "to_friends", ToAll = "to_all", Never = "never" });
 
 /// How a kind of agent moves. Lengths are in world units, times in seconds and angles in radians.
 ///
@@ -72,7 +74,7 @@ pub struct Kind<const D: usize> {
     /// Of two bodies that give way to each other, the lighter moves more. Default: 1.
     pub mass: f32,
     /// One bit for each of 7 collision layers, so 0 to 127. Two bodies meet if they share one. Default: 1.
-    pub layers: u8,
+    pub layers: u32,
     /// Default: [`Yields::ToFriends`].
     pub yields: Yields,
     /// How far from its edge it looks for bodies to avoid. Further is smoother and costs more,
@@ -129,7 +131,7 @@ impl<const D: usize> Kind<D> {
         lock: LockOn,
         radius: f32,
         mass: f32,
-        layers: u8,
+        layers: u32,
         yields: Yields,
         foresight: f32,
         class: Class,
@@ -172,7 +174,7 @@ impl<const D: usize> Kind<D> {
         check_limit("max_brake", self.max_brake.unwrap_or(0.0))?;
         check_amount("radius", self.radius)?;
         check_between("mass", self.mass, 1.0 / limits::MAGNITUDE, limits::MAGNITUDE)?;
-        check_between("layers", self.layers.into(), 0.0, 127.0)?;
+        check_between("layers", self.layers as f32, 0.0, 127.0)?;
         check_amount("foresight", self.foresight.unwrap_or(0.0))?;
         check_amount("drag", self.drag)?;
         check_limit("turn_rate", self.turn_rate)?;

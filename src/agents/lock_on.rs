@@ -17,6 +17,8 @@ pub enum Priority {
     Nearest,
 }
 
+names!(Priority as "priority" { Ahead = "ahead", Nearest = "nearest" });
+
 /// What a kind can lock on to.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

@@ -13,11 +13,13 @@ mod rule;
 mod scale;
 mod spawn;
 mod status;
+#[cfg(feature = "save")]
+mod stored;
 mod tuning;
 
 pub use boids::{Boids, Reaction, Solver};
 pub use class::{Class, Terrain};
-pub(crate) use column::{JOB, VectorColumn, point_at, set_point};
+pub(crate) use column::{Column, JOB, VectorColumn, point_at, set_point};
 pub(crate) use course::CourseRows;
 pub use kind::{Kind, KindId, Yields};
 pub use lock_on::{LockOn, Priority};

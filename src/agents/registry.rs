@@ -46,6 +46,8 @@ pub(crate) struct Registry {
     next: u64,
 }
 
+reusing_clone!([] Registry { ids, rows, tags, memories, empty, next });
+
 impl Registry {
     pub fn next_id(&self) -> AgentId {
         AgentId(self.next)
@@ -82,7 +84,28 @@ impl Registry {
 
     pub fn set_memory(&mut self, place: usize, slot: u32, memory: Memory) {
         self.memories.resize_with(self.memories.len().max(place + 1), Sparse::default);
-        self.memories[place].set(slot as usize, memory);
+        // A negative zero equals the default, and so would be kept only by chance.
+        self.memories[place].set(slot as usize, memory.map(|number| number + 0.0));
+    }
+
+    /// What every place keeps for an agent, up to the last that keeps anything.
+    #[cfg(feature = "save")]
+    pub fn memories(&self, slot: u32) -> Vec<Memory> {
+        let mut all: Vec<_> = self.memories.iter().map(|place| place.get(slot as usize)).collect();
+        while all.pop_if(|memory| *memory == Memory::default()).is_some() {}
+        all
+    }
+
+    /// Passes over the ids before `id`, as if their agents had come and gone.
+    #[cfg(feature = "save")]
+    pub fn skip_to(&mut self, id: AgentId) {
+        self.next = id.0;
+    }
+
+    /// The slot of every agent, stowed or not, in id order.
+    #[cfg(feature = "save")]
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.rows).filter(|&(_, &row)| row != NO_ROW).map(|(slot, _)| slot)
     }
 
     pub fn slot(&self, id: AgentId) -> Option<u32> {
@@ -163,6 +186,8 @@ impl Registry {
 /// A value for each slot. It ends at the last that is not the default, so one that is unused is empty.
 #[derive(Default)]
 struct Sparse<T>(Vec<T>);
+
+reusing_clone!([T: Clone] Sparse<T> { 0 });
 
 impl<T: Copy + Default + PartialEq> Sparse<T> {
     #[inline]

@@ -40,9 +40,12 @@ pub(crate) struct Rows<const D: usize> {
     pub slowing: Column<f32>,
     /// How far contacts and knock-back moved it in the last step.
     pub pushed: VectorColumn<D>,
-    /// What a reordering is gathered into.
-    spare: Column<u32>,
 }
+
+reusing_clone!([const D: usize] Rows<D> {
+    len, position, previous, velocity, heading, kind, team, slot, extended, status, radius, site,
+    course, swerve, slowing, pushed,
+});
 
 impl<const D: usize> Rows<D> {
     #[inline(always)]
@@ -110,11 +113,10 @@ impl<const D: usize> Rows<D> {
         self.resize(last);
     }
 
-    /// Moves row `order[i]` to row `i`.
-    pub fn reorder(&mut self, order: &[u32], crew: Crew) {
+    /// Moves row `order[i]` to row `i`. Each column is gathered into `spare`, and changes places with it.
+    pub fn reorder(&mut self, order: &[u32], spare: &mut Column<u32>, crew: Crew) {
         const GATHER: usize = 8 * JOB;
         debug_assert_eq!(order.len(), self.len);
-        let mut spare = std::mem::take(&mut self.spare);
         spare.fit(self.len);
         for mut column in self.columns() {
             let old: &[u32] = column.values();
@@ -123,8 +125,7 @@ impl<const D: usize> Rows<D> {
             });
             // Padding must still name a kind that exists.
             spare[order.len()..].fill(0);
-            column.swap_with(&mut spare);
+            column.swap_with(spare);
         }
-        self.spare = spare;
     }
 }

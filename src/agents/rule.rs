@@ -55,7 +55,8 @@ pub struct SharedRule<const D: usize> {
 }
 
 impl<const D: usize> SharedRule<D> {
-    pub(super) fn new(rule: impl Rule<D>) -> Self {
+    /// Takes a rule, and reads its name and its range.
+    pub fn new(rule: impl Rule<D>) -> Self {
         Self { name: rule.name().into(), range: rule.range(), rule: Arc::new(rule) }
     }
 }

@@ -70,8 +70,8 @@ impl Status {
     pub const UNYIELDING: Self =
         Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);
 
-    pub fn layers(layers: u8) -> Self {
-        Self(u32::from(layers) << 25)
+    pub fn layers(layers: u32) -> Self {
+        Self(layers << 25)
     }
 
     /// Whether any of `flags` is set.

@@ -1,8 +1,5 @@
 //! Choosing an instruction set at run time.
 
-use std::fmt;
-use std::str::FromStr;
-
 use fearless_simd::{Level, Simd};
 
 use crate::error::{Error, Result};
@@ -31,22 +28,21 @@ pub enum SimdLevel {
     Simd128,
 }
 
-/// Every level with its name, the best last.
-const LEVELS: [(SimdLevel, &str); 8] = [
-    (SimdLevel::Auto, "auto"),
-    (SimdLevel::Off, "off"),
-    (SimdLevel::Sse2, "sse2"),
-    (SimdLevel::Sse42, "sse4.2"),
-    (SimdLevel::Avx2, "avx2"),
-    (SimdLevel::Avx512, "avx512"),
-    (SimdLevel::Neon, "neon"),
-    (SimdLevel::Simd128, "simd128"),
-];
+names!(SimdLevel as "simd" {
+    Auto = "auto",
+    Off = "off",
+    Sse2 = "sse2",
+    Sse42 = "sse4.2",
+    Avx2 = "avx2",
+    Avx512 = "avx512",
+    Neon = "neon",
+    Simd128 = "simd128",
+});
 
 impl SimdLevel {
     /// The levels that this processor can run, from [`Self::Off`] to the best.
     pub fn available() -> Vec<Self> {
-        LEVELS.iter().map(|&(level, _)| level).filter(|level| level.proof().is_some()).collect()
+        Self::ALL.iter().copied().filter(|level| level.proof().is_some()).collect()
     }
 
     fn proof(self) -> Option<Level> {
@@ -71,21 +67,6 @@ impl SimdLevel {
     fn refusal(found: impl ToString) -> Error {
         let names: Vec<String> = Self::available().iter().map(Self::to_string).collect();
         Error::invalid("simd", found, format!("this processor offers auto, {}", names.join(", ")))
-    }
-}
-
-impl fmt::Display for SimdLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(LEVELS[*self as usize].1)
-    }
-}
-
-impl FromStr for SimdLevel {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let known = LEVELS.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        known.map(|&(level, _)| level).ok_or_else(|| Self::refusal(format!("{text:?}")))
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a step cost.
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,24 +7,14 @@ use super::Span;
 
 macro_rules! passes {
     ($($(#[$doc:meta])+ $pass:ident = $name:literal,)+) => {
-        /// A stage of the step.
+        /// A stage of the step. [`Pass::ALL`] is in the order of the pipeline.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Pass {
             $($(#[$doc])+ $pass,)+
         }
 
-        impl Pass {
-            /// Every pass, in the order of the pipeline.
-            pub const ALL: &[Self] = &[$(Self::$pass),+];
-
-            /// The name used in reports, benches and docs.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$pass => $name,)+
-                }
-            }
-        }
+        names!(Pass as "pass" { $($pass = $name),+ });
     };
 }
 
@@ -76,12 +65,6 @@ passes! {
     Walls = "walls",
     /// Puts the step's events in order.
     Events = "events",
-}
-
-impl fmt::Display for Pass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
 }
 
 /// The timings and counts of one step.

@@ -8,7 +8,6 @@ use toml::de::{DeTable, DeValue};
 
 use super::FileError;
 use super::error::{excerpt, suggest};
-use crate::math::random::mix;
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -26,6 +25,13 @@ pub(super) enum Value {
     Text(String),
     List(Vec<Node>),
     Table(Vec<(String, Node)>),
+}
+
+/// Where a value came from.
+#[derive(Debug, Clone)]
+pub(super) struct Place {
+    pub file: String,
+    pub line: Option<usize>,
 }
 
 impl Node {
@@ -70,26 +76,9 @@ impl Node {
         Self { value, source: source.clone(), line }
     }
 
-    pub fn fingerprint(&self, state: u64) -> u64 {
-        let text = |state, text: &str| {
-            text.bytes().map(u64::from).fold(mix(state, text.len() as u64), mix)
-        };
-        match &self.value {
-            Value::Integer(number) => mix(state, *number as u64),
-            Value::Flag(flag) => mix(state, u64::from(*flag)),
-            Value::Float(letters) | Value::Text(letters) => text(state, letters),
-            Value::List(items) => items
-                .iter()
-                .fold(mix(state, items.len() as u64), |state, item| item.fingerprint(state)),
-            Value::Table(entries) => {
-                entries.iter().fold(state, |state, (key, node)| node.fingerprint(text(state, key)))
-            }
-        }
-    }
-
     /// Where this value is, without what it holds.
-    pub fn place(&self) -> Self {
-        Self { value: Value::Flag(true), source: self.source.clone(), line: self.line }
+    pub fn place(&self) -> Place {
+        Place { file: self.source.to_string(), line: self.line }
     }
 
     /// An error at this value.
@@ -150,6 +139,20 @@ impl Node {
     /// The entries of a table, and none of anything else.
     pub fn entries(&self) -> &[(String, Node)] {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
+    }
+
+    /// The tables under `key`: each of a list, or the one that stands alone.
+    pub fn tables_mut(&mut self, key: &str) -> &mut [Self] {
+        match self.get_mut(key) {
+            Some(node) if matches!(node.value, Value::Table(_)) => std::slice::from_mut(node),
+            Some(Self { value: Value::List(items), .. }) => items,
+            _ => &mut [],
+        }
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {

@@ -28,7 +28,7 @@ impl<W: Write> EventWriter<W> {
     }
 
     /// Gives the writer back, unflushed.
-    pub fn into_inner(self) -> W {
-        self.out
+    pub fn finish(self) -> io::Result<W> {
+        Ok(self.out)
     }
 }

@@ -2,8 +2,9 @@
 
 use super::FileError;
 use super::document::{Node, Value};
-use super::error::excerpt;
+use super::error::{excerpt, suggest};
 use crate::Error;
+use crate::macros::Named;
 
 /// A type that a key can hold.
 pub(super) trait FromNode<'a>: Sized {
@@ -178,6 +179,24 @@ impl<'a> Section<'a> {
             Some((_, value)) => Ok(Some(value.clone())),
             None => Err(self.at(key).unknown(key, name, choices.iter().map(|(known, _)| *known))),
         }
+    }
+
+    /// As [`Self::choice`], for a key that must be there.
+    pub fn required_choice<T: Clone>(
+        self,
+        key: &str,
+        choices: &[(&str, T)],
+    ) -> Result<T, FileError> {
+        self.choice(key, choices)?.ok_or_else(|| {
+            let hint = suggest("", choices.iter().map(|(known, _)| *known));
+            self.0.error(format!("`{key}` is missing: {hint}"))
+        })
+    }
+
+    /// The case that `key` names, or the default one.
+    pub fn named<T: Named + Default>(self, key: &str) -> Result<T, FileError> {
+        let choices: Vec<_> = T::ALL.iter().map(|&case| (case.name(), case)).collect();
+        Ok(self.choice(key, &choices)?.unwrap_or_default())
     }
 
     /// The one of `keys` that the table has.

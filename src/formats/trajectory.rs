@@ -38,8 +38,8 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
     }
 
     /// Gives the writer back, unflushed.
-    pub fn into_inner(self) -> W {
-        self.out
+    pub fn finish(self) -> io::Result<W> {
+        Ok(self.out)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pure functions that give the same bits on every target.
 
 pub(crate) mod angle;
+mod axes;
 mod dimension;
 pub(crate) mod exact_sum;
 pub(crate) mod lanes;
@@ -12,6 +13,7 @@ mod space;
 pub(crate) mod turn;
 mod vector;
 
+pub use axes::Axes;
 pub use dimension::{Dim, Dimension, VecN};
 pub(crate) use real::Real;
 pub use space::Boundary;

@@ -20,6 +20,8 @@ pub enum Turn {
     Right,
 }
 
+names!(Turn as "turn" { Shortest = "shortest", Left = "left", Right = "right" });
+
 /// Moves from `from` toward `to` in a straight line at `speed` for `dt` seconds. It lands exactly
 /// on `to` and never passes it. Points may be glam vectors or arrays.
 ///

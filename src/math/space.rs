@@ -16,6 +16,8 @@ pub enum Boundary {
     Bounce,
 }
 
+names!(Boundary as "boundary" { Open = "open", Wrap = "wrap", Bounce = "bounce" });
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Space<const D: usize> {
     pub boundary: Boundary,

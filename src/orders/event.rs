@@ -1,7 +1,5 @@
 //! What the host learns after a step.
 
-use std::fmt;
-
 use super::OrderId;
 use crate::agents::AgentId;
 
@@ -39,19 +37,15 @@ pub enum EventKind {
     Lost,
 }
 
-impl fmt::Display for EventKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Arrived => "arrived",
-            Self::ArrivedNear => "arrived_near",
-            Self::Unreachable => "unreachable",
-            Self::Stuck => "stuck",
-            Self::Cancelled => "cancelled",
-            Self::Locked => "locked",
-            Self::Lost => "lost",
-        })
-    }
-}
+names!(EventKind as "event" {
+    Arrived = "arrived",
+    ArrivedNear = "arrived_near",
+    Unreachable = "unreachable",
+    Stuck = "stuck",
+    Cancelled = "cancelled",
+    Locked = "locked",
+    Lost = "lost",
+});
 
 impl Event {
     pub(crate) fn ending(agent: AgentId, kind: EventKind, order: OrderId) -> Self {

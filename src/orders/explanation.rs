@@ -20,6 +20,16 @@ pub enum Limit {
     Wall,
 }
 
+names!(Limit as "limit" {
+    Speed = "speed",
+    Acceleration = "acceleration",
+    Braking = "braking",
+    TurnRate = "turn_rate",
+    TurnRadius = "turn_radius",
+    Crowd = "crowd",
+    Wall = "wall",
+});
+
 /// Why a unit did what it did in the last step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -32,6 +42,8 @@ pub struct Explanation<V> {
     pub pushed: V,
     /// The limit that held it, if one did.
     pub limit: Option<Limit>,
+    /// On a map, the point of its route that it is making straight for.
+    pub aim: Option<V>,
     /// Whether its route is still being searched, so that it makes straight for its goal meanwhile.
     pub awaits_route: bool,
 }

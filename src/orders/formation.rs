@@ -20,6 +20,8 @@ pub enum Shape {
     Keep,
 }
 
+names!(Shape as "formation" { Gather = "gather", Box = "box", Line = "line", Keep = "keep" });
+
 /// How a group travels, and how it stands at its goal. Slots lie in the xy plane.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]

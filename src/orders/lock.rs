@@ -25,6 +25,8 @@ pub enum Cycle {
     Right,
 }
 
+names!(Cycle as "cycle" { Left = "left", Right = "right" });
+
 /// Turns a held stick into one [`Cycle`].
 ///
 /// ```

@@ -5,6 +5,8 @@ mod explanation;
 mod formation;
 mod lock;
 mod order;
+#[cfg(feature = "save")]
+mod stored;
 mod task;
 mod teams;
 mod unit;
@@ -17,4 +19,4 @@ pub(crate) use lock::{Lock, Sight, View, choose};
 pub use order::{Order, OrderId};
 pub(crate) use task::{Path, Quarry, Task, Trip, site_of};
 pub(crate) use teams::Teams;
-pub(crate) use unit::{Mode, Rare, Unit};
+pub(crate) use unit::{Mode, Rare, Stowed, Unit};

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 /// Different teams are hostile unless they are allied.
-#[derive(Debug, Default, Hash)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Teams {
     /// Each pair has its lower team first.
-    allied: BTreeSet<(u32, u32)>,
+    pub(super) allied: BTreeSet<(u32, u32)>,
 }
 
 impl Teams {

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use super::{Camera, Event, EventKind, Limit, Lock, Order, OrderId, Task, site_of};
-use crate::agents::{AgentId, Scale, Status};
+use crate::agents::{AgentId, Row, Scale, Status};
 use crate::math::Point;
 use crate::terrain::Way;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Unit<const D: usize> {
     pub mode: Mode<D>,
     /// Whether it is driving straight on to get its goal out of its turning circle.
@@ -20,6 +20,16 @@ pub(crate) struct Unit<const D: usize> {
     pub slip: f32,
     /// Its route on a map.
     pub way: Option<Box<Way>>,
+    pub rare: Option<Box<Rare<D>>>,
+}
+
+reusing_clone!([const D: usize] Unit<D> { mode, clearing, progress, lock, limit, slip, way, rare });
+
+/// What is kept of an agent while it is out of the world.
+#[derive(Clone)]
+pub(crate) struct Stowed<const D: usize> {
+    pub row: Row<D>,
+    pub status: Status,
     pub rare: Option<Box<Rare<D>>>,
 }
 

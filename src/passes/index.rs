@@ -1,7 +1,7 @@
 //! The `index` pass: follows the agents to where they are, and reorders the rows when asked.
 
 use super::State;
-use crate::agents::Tuning;
+use crate::agents::{Column, Tuning};
 use crate::exec::{Crew, Isa};
 use crate::spatial::{Drift, SpatialIndex};
 
@@ -24,6 +24,7 @@ pub(super) fn typical_reach<const D: usize>(state: &State<D>, acquiring: bool) -
 pub(super) fn update<const D: usize>(
     index: &mut SpatialIndex<D>,
     state: &mut State<D>,
+    spare: &mut Column<u32>,
     reach: f32,
     isa: Isa,
     crew: Crew,
@@ -34,7 +35,7 @@ pub(super) fn update<const D: usize>(
         Drift { velocities: state.rows.velocity.axes(), dt: state.dt, reach },
         crew,
     ) {
-        state.reorder(order, crew);
+        state.reorder(order, spare, crew);
         reordered = true;
     }
     reordered

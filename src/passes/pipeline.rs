@@ -5,9 +5,9 @@ use std::any::Any;
 use super::flock::Flock;
 use super::units::Units;
 use super::{State, StepProfile, index, walls};
-use crate::agents::Status;
+use crate::agents::{Column, Status};
 use crate::exec::{Crew, Isa, Pass, StepStats, Stopwatch, Timeline, Workers};
-use crate::orders::Event;
+use crate::math::Point;
 use crate::spatial::{Index, SpatialIndex};
 
 /// Marks the rest of a block for Tracy, puffin or tracing, with the `profiling` feature.
@@ -25,13 +25,13 @@ pub(crate) struct Pipeline<const D: usize> {
     pub stats: StepStats,
     /// The last step's detail, if the host has asked for that.
     pub profile: Option<StepProfile>,
-    /// What the last step reported.
-    pub events: Vec<Event>,
     stages: Stages<D>,
 }
 
 struct Stages<const D: usize> {
     index: SpatialIndex<D>,
+    /// What a reordering is gathered into.
+    spare: Column<u32>,
     flock: Flock<D>,
     units: Units<D>,
 }
@@ -40,21 +40,29 @@ impl<const D: usize> Pipeline<D> {
     pub fn new(workers: Workers, isa: Isa, index: Index) -> Self {
         let stages = Stages {
             index: SpatialIndex::new(index),
+            spare: Column::default(),
             flock: Flock::new(workers.threads()),
             units: Units::new(workers.threads()),
         };
-        Self {
-            workers,
-            isa,
-            stats: StepStats::default(),
-            profile: None,
-            events: Vec::new(),
-            stages,
-        }
+        Self { workers, isa, stats: StepStats::default(), profile: None, stages }
     }
 
     pub fn step(&mut self, state: &mut State<D>) {
         step_either(self, state);
+    }
+
+    pub fn index(&self) -> &SpatialIndex<D> {
+        &self.stages.index
+    }
+
+    pub fn index_mut(&mut self) -> &mut SpatialIndex<D> {
+        &mut self.stages.index
+    }
+
+    /// The sum of the rule offsets for the agent in the last row. It moves the agents.
+    pub fn last_offset(&mut self, state: &mut State<D>) -> Point<D> {
+        self.step(state);
+        self.stages.flock.last_offset(state.rows.len())
     }
 
     fn run(&mut self, state: &mut State<D>) {
@@ -70,11 +78,12 @@ impl<const D: usize> Pipeline<D> {
                 self.stages.run(state, self.isa, crew, &mut watch)
             });
         }
-        self.events.clear();
-        if !state.events.is_empty() {
+        state.converging.clear();
+        state.events.clear();
+        if !state.next_events.is_empty() {
             // A stable sort leaves each agent's events in the order in which they happened.
-            std::mem::swap(&mut self.events, &mut state.events);
-            self.events.sort_by_key(|event| event.agent);
+            std::mem::swap(&mut state.events, &mut state.next_events);
+            state.events.sort_by_key(|event| event.agent);
             watch.lap(Pass::Events);
         }
         state.steps += 1;
@@ -101,7 +110,8 @@ impl<const D: usize> Stages<D> {
             .fold(Status::NONE, |all, &status| all | status);
         if let Some(reach) = index::typical_reach(state, flags.has(Status::AUTO_LOCK)) {
             scope!("index");
-            watch.stats.rebuilt = index::update(&mut self.index, state, reach, isa, crew);
+            watch.stats.rebuilt =
+                index::update(&mut self.index, state, &mut self.spare, reach, isa, crew);
             watch.lap(Pass::Index);
         }
         let (index, units) = (&self.index, &mut self.units);

@@ -1,5 +1,7 @@
 //! The walls and obstacles of a world, as the passes ask about them.
 
+use std::sync::Arc;
+
 use crate::math::{Point, Space};
 use crate::terrain::{Ground, Hit, Obstacles};
 
@@ -13,9 +15,10 @@ const TURNS: [(f32, f32); 6] = [
     (-0.6, 0.8),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Scenery<const D: usize> {
-    pub ground: Option<Ground>,
+    /// Shared with snapshots until it is edited.
+    pub ground: Option<Arc<Ground>>,
     pub obstacles: Obstacles<D>,
 }
 
@@ -23,6 +26,10 @@ impl<const D: usize> Scenery<D> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.ground.is_none() && self.obstacles.is_empty()
+    }
+
+    pub fn ground_mut(&mut self) -> Option<&mut Ground> {
+        self.ground.as_mut().map(Arc::make_mut)
     }
 
     /// What first blocks the sight from one point to another.

@@ -1,10 +1,12 @@
 //! Everything that a step reads and writes.
 
+use std::collections::BTreeMap;
+
 use super::scenery::Scenery;
-use crate::agents::{Kind, Registry, Row, Rows, Status, Tuning};
+use crate::agents::{AgentId, Column, Kind, Registry, Row, Rows, Status, Tuning};
 use crate::exec::{Crew, Isa};
 use crate::math::{Point, Space};
-use crate::orders::{Event, Teams, Unit};
+use crate::orders::{Event, Stowed, Teams, Unit};
 use crate::spatial::Scene;
 use crate::terrain::Routes;
 
@@ -29,8 +31,18 @@ pub(crate) struct State<const D: usize> {
     /// Orders given so far.
     pub orders: u64,
     /// What has happened since the last step ended.
+    pub next_events: Vec<Event>,
+    /// What the last step reported.
     pub events: Vec<Event>,
+    pub stowed: BTreeMap<AgentId, Stowed<D>>,
+    /// For each goal given since the last step, the last agent sent there and the room that all need.
+    pub converging: BTreeMap<[u32; D], (AgentId, f64)>,
 }
+
+reusing_clone!([const D: usize] State<D> {
+    space, dt, seed, steps, kinds, tunings, populations, rows, units, registry, scenery, routes,
+    teams, orders, next_events, events, stowed, converging,
+});
 
 impl<const D: usize> State<D> {
     pub fn new(space: Space<D>, dt: f32, seed: u64) -> Self {
@@ -49,7 +61,10 @@ impl<const D: usize> State<D> {
             routes: Routes::default(),
             teams: Teams::default(),
             orders: 0,
+            next_events: Vec::new(),
             events: Vec::new(),
+            stowed: BTreeMap::new(),
+            converging: BTreeMap::new(),
         }
     }
 
@@ -101,7 +116,7 @@ impl<const D: usize> State<D> {
     ) -> R {
         self.extend();
         let (rows, unit) = (&mut self.rows, &mut self.units[row]);
-        let result = change(unit, &mut rows.status[row], &mut self.events);
+        let result = change(unit, &mut rows.status[row], &mut self.next_events);
         let body = &self.tunings[rows.kind[row] as usize].body;
         let status = unit.status(rows.status[row]).with(Status::LAYERS | Status::FIRM, false);
         rows.status[row] = status | body.status | Status::STIRRED | Status::JOLTED;
@@ -124,7 +139,7 @@ impl<const D: usize> State<D> {
 
     /// Has the agents that pass `test` take up changed settings.
     pub fn wake(&mut self, test: impl Fn(&Self, usize) -> bool) {
-        if self.rows.is_extended() || self.has_bodies() {
+        if self.rows.is_extended() {
             for row in 0..self.rows.len() {
                 if test(self, row) {
                     self.edit(row, |_, _, _| ());
@@ -147,10 +162,11 @@ impl<const D: usize> State<D> {
     }
 
     /// Takes a row out, and cancels its orders.
-    pub fn remove(&mut self, row: usize) -> Box<Unit<D>> {
-        let mut unit =
-            if self.rows.is_extended() { self.units.swap_remove(row) } else { Box::default() };
-        unit.cancel_all(self.registry.id(self.rows.slot[row]), &mut self.events);
+    pub fn remove(&mut self, row: usize) -> Option<Box<Unit<D>>> {
+        let mut unit = self.rows.is_extended().then(|| self.units.swap_remove(row));
+        if let Some(unit) = &mut unit {
+            unit.cancel_all(self.registry.id(self.rows.slot[row]), &mut self.next_events);
+        }
         self.populations[self.rows.kind[row] as usize] -= 1;
         self.rows.swap_remove(row);
         if row < self.rows.len() {
@@ -160,8 +176,8 @@ impl<const D: usize> State<D> {
     }
 
     /// Moves row `order[i]` to row `i`.
-    pub fn reorder(&mut self, order: &[u32], crew: Crew) {
-        self.rows.reorder(order, crew);
+    pub fn reorder(&mut self, order: &[u32], spare: &mut Column<u32>, crew: Crew) {
+        self.rows.reorder(order, spare, crew);
         self.registry.place(0, &self.rows.slot[..self.rows.len()]);
         let mut placed = vec![false; self.units.len()];
         for start in 0..self.units.len() {

@@ -1,13 +1,9 @@
 //! The three indexes behind one interface.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::candidates::{Candidates, Drift, Reach, Scene, Span};
 use super::kd_tree::KdTree;
-use super::tiles::Tiles;
+use super::tiles::{Tiles, Wear};
 use crate::agents::point_at;
-use crate::error::{Error, Result};
 use crate::exec::Crew;
 
 /// How neighbours are found. Every index is exact and gives the same bits.
@@ -23,24 +19,7 @@ pub enum Index {
     Brute,
 }
 
-const NAMES: [(Index, &str); 3] =
-    [(Index::Tiles, "tiles"), (Index::Kiddo, "kiddo"), (Index::Brute, "brute")];
-
-impl fmt::Display for Index {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(NAMES[*self as usize].1)
-    }
-}
-
-impl FromStr for Index {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let known = NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
-        let refusal = || Error::invalid("index", format!("{text:?}"), "use tiles, kiddo or brute");
-        known.map(|&(index, _)| index).ok_or_else(refusal)
-    }
-}
+names!(Index as "index" { Tiles = "tiles", Kiddo = "kiddo", Brute = "brute" });
 
 pub(crate) enum SpatialIndex<const D: usize> {
     Tiles(Box<Tiles<D>>),
@@ -80,6 +59,17 @@ impl<const D: usize> SpatialIndex<D> {
             Self::Brute => {}
         }
         None
+    }
+
+    pub fn wear(&self) -> Wear {
+        if let Self::Tiles(tiles) = self { tiles.wear() } else { Wear::default() }
+    }
+
+    /// Takes up other rows, whose order has this `wear`.
+    pub fn adopt(&mut self, wear: Wear) {
+        if let Self::Tiles(tiles) = self {
+            tiles.adopt(wear);
+        }
     }
 
     /// Whether rows that are near in memory are near in space.

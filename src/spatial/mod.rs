@@ -13,3 +13,4 @@ pub(crate) use candidates::{BLOCK, Candidates, Drift, Reach, Scene, TileCandidat
 pub use index::Index;
 pub(crate) use index::SpatialIndex;
 pub(crate) use kd_tree::KdTree;
+pub(crate) use tiles::Wear;

@@ -35,6 +35,7 @@ impl Metric {
     }
 }
 
+#[derive(Clone)]
 struct Page {
     /// These wrap, and only ever meet others that are near them.
     costs: [u32; CELLS],
@@ -42,9 +43,12 @@ struct Page {
     marks: [u8; CELLS],
 }
 
+#[derive(Clone)]
 pub(super) struct Field {
     pub root: IVec2,
-    focus: IVec2,
+    pub focus: IVec2,
+    /// How many nodes it has settled. With the root and the focus, that is all it takes to make it again.
+    pub done: u32,
     metric: Metric,
     across: i32,
     pages: Vec<Option<Box<Page>>>,
@@ -63,6 +67,7 @@ impl Field {
         let mut field = Self {
             root,
             focus,
+            done: 0,
             metric,
             across: pages.x,
             pages: std::iter::repeat_with(|| None).take((pages.x * pages.y) as usize).collect(),
@@ -113,12 +118,26 @@ impl Field {
             .any(|y| (low.x..=high.x).any(|x| self.pages[(y * self.across + x) as usize].is_some()))
     }
 
+    /// Whether nothing is left to search.
+    #[cfg(feature = "save")]
+    pub fn is_complete(&self) -> bool {
+        self.waiting == 0
+    }
+
     /// Searches until `node` is settled or nothing more can be, which it returns, or until the
     /// `budget` of nodes is spent.
     pub fn settle(&mut self, node: IVec2, layer: &Layer, mesh: &Mesh, budget: &mut u32) -> bool {
-        if self.settled(node).is_some() {
-            return true;
-        }
+        self.settled(node).is_some() || self.search(Some(node), layer, mesh, budget)
+    }
+
+    /// Goes on with the search, as far as `until` if there is such a node.
+    pub fn search(
+        &mut self,
+        until: Option<IVec2>,
+        layer: &Layer,
+        mesh: &Mesh,
+        budget: &mut u32,
+    ) -> bool {
         let (mask, cheapest) = (self.buckets.len() - 1, u32::from(layer.cheapest));
         while self.waiting > 0 {
             if *budget == 0 {
@@ -138,6 +157,7 @@ impl Field {
             };
             page.marks[cell] |= SETTLED;
             *budget -= 1;
+            self.done += 1;
 
             let (cost, place) = (page.costs[cell], mesh.moves.place(here));
             let (mut moves, weight) = (mesh.moves.cells[place], u32::from(layer.cost.cells[place]));
@@ -158,7 +178,7 @@ impl Field {
                 moves &= moves - 1;
                 self.offer(here + MOVES[number], costs[number / 4], number as u8 ^ 1, cheapest);
             }
-            if here == node {
+            if Some(here) == until {
                 break;
             }
         }

@@ -15,6 +15,7 @@ use crate::math::Point;
 /// An agent without a body keeps this many tiles off a wall, so that rounding cannot put it inside.
 const SKIN: f32 = 0.02;
 
+#[derive(Clone)]
 pub(crate) struct Ground {
     pub map: Map,
     /// The first is the layer of sight.
@@ -22,6 +23,8 @@ pub(crate) struct Ground {
     pub(super) meshes: Vec<Mesh>,
     /// For each kind, its mesh and its radius in tiles.
     kinds: Vec<(usize, f32)>,
+    /// A hash of the tiles.
+    pub digest: u64,
     /// Counts the edits.
     pub version: u32,
     /// The version of the last edit that may have made some way shorter.
@@ -44,6 +47,7 @@ impl Ground {
         map.check()?;
         Ok(Self {
             layers: vec![Layer::new(&map, map.sight.clone())],
+            digest: map.digest(map.whole()),
             map,
             meshes: Vec::new(),
             kinds: Vec::new(),
@@ -67,14 +71,14 @@ impl Ground {
             Some(known) if *known == (mesh, radius) => {}
             Some(known) => {
                 *known = (mesh, radius);
-                self.version += 1;
+                self.version = self.version.wrapping_add(1);
             }
             None => self.kinds.push((mesh, radius)),
         }
         Ok(())
     }
 
-    fn mesh_for(&mut self, class: &Class, width: u8) -> Result<usize> {
+    pub(super) fn mesh_for(&mut self, class: &Class, width: u8) -> Result<usize> {
         if let Some(known) = self
             .meshes
             .iter()
@@ -107,8 +111,10 @@ impl Ground {
         routes: &mut Routes,
     ) -> Result<[Vec2; 2]> {
         let patch: Patch = self.map.patch(corner, opposite)?;
+        let rest = self.digest.wrapping_sub(self.map.digest(patch));
         self.map.fill(corner, opposite, terrain)?;
-        self.version += 1;
+        self.digest = rest.wrapping_add(self.map.digest(patch));
+        self.version = self.version.wrapping_add(1);
         for (number, layer) in self.layers.iter_mut().enumerate() {
             let (eased, changed) = layer.update(&self.map, patch);
             for (mesh_number, mesh) in self

@@ -48,6 +48,7 @@ pub(super) fn tile_of(point: Vec2) -> IVec2 {
     IVec2::new(floor(point.x), floor(point.y))
 }
 
+#[derive(Clone)]
 pub(crate) struct Layer {
     pub(super) class: Class,
     /// Zero where it is blocked.

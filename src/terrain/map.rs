@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2};
 use crate::agents::{Class, Terrain};
 use crate::error::{Error, Result, check_between};
 use crate::limits;
+use crate::math::random::mix;
 
 /// A grid of square tiles for a 2D world. Tile `[column, row]` covers x from `column` to
 /// `column + 1` and y from `row` to `row + 1`, times the tile size. Outside it is blocked.
@@ -19,12 +20,16 @@ use crate::limits;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Map {
-    size: [u32; 2],
-    tiles: Vec<Terrain>,
-    pub(crate) tile_size: f32,
+    /// The side of a tile in world units. Default: 1.
+    pub tile_size: f32,
+    /// How many tiles route finding may visit in a step. More gives routes sooner, and slower
+    /// steps just after many orders. Default: 40,000.
+    pub route_budget: u32,
+    /// The bytes that finished flow fields may hold. Default: 64 MiB.
+    pub route_memory: usize,
+    pub(super) size: [u32; 2],
+    pub(super) tiles: Vec<Terrain>,
     pub(super) sight: Class,
-    pub(super) route_budget: u32,
-    pub(super) route_memory: usize,
 }
 
 /// Tiles from `min` to `max`, both included.
@@ -66,29 +71,12 @@ impl Map {
         })
     }
 
-    /// Sets the side of a tile in world units. Default: 1.
-    #[must_use]
-    pub fn tile_size(self, tile_size: f32) -> Self {
-        Self { tile_size, ..self }
-    }
+    setters! { tile_size: f32, route_budget: u32, route_memory: usize }
 
     /// Sets whether `terrain` blocks sight. By default walls, void and trees do.
     #[must_use]
     pub fn opaque(self, terrain: Terrain, opaque: bool) -> Self {
         Self { sight: self.sight.cost(terrain, u8::from(!opaque)), ..self }
-    }
-
-    /// Sets how many tiles route finding may visit in a step. More gives routes sooner, and
-    /// slower steps just after many orders. Default: 40,000.
-    #[must_use]
-    pub fn route_budget(self, tiles: u32) -> Self {
-        Self { route_budget: tiles, ..self }
-    }
-
-    /// Sets the bytes that finished flow fields may hold. Default: 64 MiB.
-    #[must_use]
-    pub fn route_memory(self, bytes: usize) -> Self {
-        Self { route_memory: bytes, ..self }
     }
 
     /// Its columns and rows.
@@ -142,6 +130,18 @@ impl Map {
         });
         let (corner, opposite) = (corner?, opposite?);
         Ok(Patch { min: corner.min(opposite), max: corner.max(opposite) })
+    }
+
+    /// The sum of a hash of each tile in `patch`.
+    pub(super) fn digest(&self, patch: Patch) -> u64 {
+        let of_row = |row: i32| {
+            (patch.min.x..).zip(&self.row(row)[patch.min.x as usize..=patch.max.x as usize]).map(
+                move |(column, tile)| {
+                    mix((row * self.size[0] as i32 + column) as u64, u64::from(tile.0) << 32)
+                },
+            )
+        };
+        (patch.min.y..=patch.max.y).flat_map(of_row).fold(0, u64::wrapping_add)
     }
 
     pub(super) fn sides(&self) -> IVec2 {

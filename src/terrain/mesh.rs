@@ -20,6 +20,7 @@ pub(super) const MOVES: [IVec2; 8] = [
     IVec2::new(-1, 1),
 ];
 
+#[derive(Clone)]
 pub(super) struct Mesh {
     pub layer: usize,
     pub width: u8,

@@ -1,6 +1,7 @@
 //! Walls and the ways round them. Inside this module, lengths on a map are in tiles.
 
 mod field;
+mod flow;
 mod ground;
 mod layer;
 mod map;
@@ -11,12 +12,15 @@ mod routes;
 mod shortcut;
 mod sight;
 mod slide;
+#[cfg(feature = "save")]
+mod stored;
 mod way;
 
+pub use flow::FlowField;
 pub(crate) use ground::{Footing, Ground};
 pub use map::Map;
 pub(crate) use obstacles::{Hit, Obstacles};
 pub use obstacles::{Obstacle, ObstacleId};
 pub use paths::TileDistances;
 pub(crate) use routes::{Request, Routes};
-pub(crate) use way::{Course, Group, Traveller, Way};
+pub(crate) use way::{Approach, Group, Traveller, Way};

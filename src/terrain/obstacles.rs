@@ -9,6 +9,14 @@ use crate::math::{Point, Real, Space, Vector};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(pub(crate) u64);
 
+impl ObstacleId {
+    /// How many obstacles were added before this one.
+    /// [`World::obstacle_id`](crate::World::obstacle_id) goes back.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// Something solid, which agents steer round and cannot enter or see through.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
@@ -110,7 +118,7 @@ impl<const D: usize> Obstacle<D> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Obstacles<const D: usize> {
     pub all: Vec<(ObstacleId, Obstacle<D>)>,
     pub added: u64,

@@ -4,12 +4,13 @@
 //! never timed, and only a step or an edit changes it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::Ground;
 use super::field::{Field, Metric};
 use super::map::Patch;
+use super::{FlowField, Ground};
 use crate::exec::Crew;
 
 /// The budget is split this many ways, whatever the number of threads.
@@ -31,27 +32,27 @@ pub(crate) struct Request {
     pub(super) shared: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Routes {
-    entries: BTreeMap<Key, Entry>,
+    pub(super) entries: BTreeMap<Key, Entry>,
 }
 
-#[derive(Default)]
-struct Entry {
-    /// Made when its turn comes.
-    field: Option<Field>,
-    wanted: Vec<[i32; 2]>,
+#[derive(Clone, Default)]
+pub(super) struct Entry {
+    /// Made when its turn comes, and shared with snapshots until it is searched further.
+    pub field: Option<Arc<Field>>,
+    pub wanted: Vec<[i32; 2]>,
     /// Short trips go first, until a long one has waited.
-    turn: u64,
-    last_used: u64,
-    last_searched: u64,
-    shared: bool,
+    pub turn: u64,
+    pub last_used: u64,
+    pub last_searched: u64,
+    pub shared: bool,
 }
 
 impl Routes {
     #[inline]
     pub(super) fn field(&self, key: Key) -> Option<&Field> {
-        self.entries.get(&key)?.field.as_ref()
+        self.entries.get(&key)?.field.as_deref()
     }
 
     /// Drops the fields of one mesh that have been near `patch`. They are searched afresh when next
@@ -62,14 +63,20 @@ impl Routes {
         });
     }
 
+    pub fn fields<'a>(&'a self, ground: &'a Ground) -> impl Iterator<Item = FlowField<'a>> {
+        self.entries.iter().filter_map(move |(&(mesh, _), entry)| {
+            Some(FlowField { ground, mesh, field: entry.field.as_deref()? })
+        })
+    }
+
     pub fn bytes(&self) -> usize {
-        self.entries.values().flat_map(|entry| &entry.field).map(Field::bytes).sum()
+        self.entries.values().flat_map(|entry| entry.field.as_deref()).map(Field::bytes).sum()
     }
 
     /// Numbers that differ when two ledgers do.
     pub fn ledger(&self) -> impl Iterator<Item = u64> {
         self.entries.iter().flat_map(|(&(mesh, [x, y]), entry)| {
-            let bytes = entry.field.as_ref().map_or(0, Field::bytes);
+            let bytes = entry.field.as_deref().map_or(0, Field::bytes);
             [
                 mesh as u64,
                 x as u64,
@@ -165,13 +172,10 @@ impl Entry {
         let layer = &ground.layers[mesh.layer];
         let field = self.field.get_or_insert_with(|| {
             *budget = budget.saturating_sub(SETTING_UP);
-            Field::new(
-                layer,
-                root.into(),
-                self.wanted[self.wanted.len() / 2].into(),
-                Metric::COARSE,
-            )
+            let focus = self.wanted[self.wanted.len() / 2];
+            Arc::new(Field::new(layer, root.into(), focus.into(), Metric::COARSE))
         });
+        let field = Arc::make_mut(field);
         while self
             .wanted
             .pop_if(|node| field.settle(IVec2::from(*node), layer, mesh, budget))

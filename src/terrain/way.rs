@@ -1,6 +1,8 @@
 //! How one unit follows a field: it makes for the furthest point of its route that it can go
 //! straight to, and looks again before it gets there.
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2};
 
 use super::field::{Field, Metric};
@@ -19,7 +21,7 @@ const LONGEST_WAIT: [u64; 2] = [120, 20];
 const MOST_SETBACKS: u8 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub(crate) enum Course {
+pub(crate) enum Approach {
     /// It has no route yet, and makes for its target meanwhile.
     #[default]
     Unknown,
@@ -55,33 +57,33 @@ pub(crate) struct Traveller<const D: usize> {
 /// One unit's route, in tiles.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Way {
-    pub course: Course,
-    aim: Vec2,
-    beyond: f32,
-    /// The target that it was planned for.
-    target: Vec2,
+    pub approach: Approach,
+    pub(super) aim: Vec2,
+    pub(super) beyond: f32,
+    /// The target that it was planned for. At first it is infinitely far from any.
+    pub(super) target: Vec2,
     /// The nearest that it can get, if it cannot reach that.
-    end: Option<Vec2>,
+    pub(super) end: Option<Vec2>,
     /// It looks again in this step, or once it is further than `leash` from `origin`.
-    due: u64,
-    origin: Vec2,
-    leash: f32,
+    pub(super) due: u64,
+    pub(super) origin: Vec2,
+    pub(super) leash: f32,
     /// Spreads a group's looks over several steps.
-    phase: u8,
+    pub(super) phase: u8,
     /// Its place across its group's stream, from 0 at the left to 1 at the right.
-    lane: Option<f32>,
-    version: u32,
+    pub(super) lane: Option<f32>,
+    pub(super) version: u32,
     /// Whether it has left its group's field, to make for its own slot.
-    alone: bool,
+    pub(super) alone: bool,
     /// A lone unit's copy of its route: the nodes, each with the cost from there on.
-    trail: Vec<(IVec2, u32)>,
-    passed: usize,
+    pub(super) trail: Arc<[(IVec2, u32)]>,
+    pub(super) passed: usize,
     /// Whether there may now be a better route than the trail.
-    outdated: bool,
+    pub(super) outdated: bool,
     /// The length of its last route, while it waits for the next.
-    promised: f32,
+    pub(super) promised: f32,
     /// How often an edit has lengthened its route.
-    setbacks: u8,
+    pub(super) setbacks: u8,
 }
 
 impl Way {
@@ -90,7 +92,7 @@ impl Way {
             due: step + if in_group { u64::from(phase % 4) } else { 0 },
             phase,
             leash: f32::INFINITY,
-            target: Vec2::NAN,
+            target: Vec2::INFINITY,
             promised: f32::INFINITY,
             ..Self::default()
         }
@@ -133,7 +135,7 @@ impl Way {
             self.aim.y,
             self.beyond,
             self.due as f32,
-            (self.course as u8).into(),
+            (self.approach as u8).into(),
             self.passed as f32,
         ]
     }
@@ -158,10 +160,10 @@ impl Way {
         }
         (self.origin, self.leash) = (here, f32::INFINITY);
         self.due = traveller.step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
-        let was_known = self.course != Course::Unknown;
+        let was_known = self.approach != Approach::Unknown;
         let old = if was_known { here.distance(self.aim) + self.beyond } else { self.promised };
         self.look(footing, routes, traveller, requests);
-        if self.course == Course::Unknown {
+        if self.approach == Approach::Unknown {
             self.promised = old;
             return false;
         }
@@ -183,10 +185,10 @@ impl Way {
         let (here, target) =
             (ground.in_tiles(traveller.position), ground.in_tiles(traveller.target));
         let stride = traveller.stride / ground.map.tile_size;
-        let waiting = self.course == Course::Unknown
+        let waiting = self.approach == Approach::Unknown
             && self.target == target
             && self.version == ground.version;
-        let winding = self.course == Course::Via
+        let winding = self.approach == Approach::Via
             && self.version == ground.version
             && traveller.group.is_some_and(|group| group.hub == traveller.target)
             && here.distance(self.aim) + self.beyond > 1.2 * here.distance(target) + 20.0;
@@ -196,7 +198,7 @@ impl Way {
             && footing.is_shortcut(here, target, here.distance(target) * f32::from(layer.cheapest))
         {
             self.end = None;
-            return self.head_for(Course::Straight, here, target, 0.0, stride);
+            return self.head_for(Approach::Straight, here, target, 0.0, stride);
         }
 
         let hub = traveller.group.filter(|_| !self.alone).map(|group| ground.in_tiles(group.hub));
@@ -204,7 +206,7 @@ impl Way {
             (mesh.node_at(layer, here), mesh.node_at(layer, hub.unwrap_or(self.target)))
         else {
             self.end = Some(here);
-            return self.head_for(Course::Straight, here, here, 0.0, stride);
+            return self.head_for(Approach::Straight, here, here, 0.0, stride);
         };
         let (region, mut root) = (mesh.region(node), goal);
         if mesh.region(goal) != region || !footing.is_near(goal, hub.unwrap_or(self.target)) {
@@ -237,11 +239,11 @@ impl Way {
             });
         }
         let Some(Glimpse { node: aim, cost, hidden, .. }) = found else {
-            if self.course != Course::Via
+            if self.approach != Approach::Via
                 || here.distance(self.aim) < 2.0 * stride
                 || !layer.is_clear(here, self.aim, footing.radius * BRUSH)
             {
-                (self.course, self.aim, self.beyond) = (Course::Unknown, target, 0.0);
+                (self.approach, self.aim, self.beyond) = (Approach::Unknown, target, 0.0);
             }
             self.due = traveller.step + if hub.is_some() { 4 } else { 1 };
             return;
@@ -257,7 +259,7 @@ impl Way {
             && footing.is_near(root, last)
             && layer.is_clear(here, last, footing.radius * BRUSH)
         {
-            self.head_for(Course::Straight, here, last, 0.0, stride);
+            self.head_for(Approach::Straight, here, last, 0.0, stride);
         } else {
             // At the root with the target still hidden, only its own route or its end can help.
             let at_root = aim == root && here.distance(point) < 0.5 + stride;
@@ -284,7 +286,7 @@ impl Way {
                 )
             });
             let point = wide.unwrap_or(point);
-            self.head_for(Course::Via, here, point, beyond.max(1e-3), stride);
+            self.head_for(Approach::Via, here, point, beyond.max(1e-3), stride);
         }
         if self.outdated && hub.is_none() {
             self.due = traveller.step + 3;
@@ -294,7 +296,7 @@ impl Way {
     /// Drops what an edit or a target that has moved makes doubtful.
     fn review(&mut self, footing: Footing<'_>, here: Vec2, target: Vec2) {
         let ground = footing.ground;
-        if self.target.is_nan() || self.target.distance(target) > 0.25 * here.distance(target) {
+        if self.target.distance(target) > 0.25 * here.distance(target) {
             (self.target, self.end, self.outdated) = (target, None, true);
         }
         if self.version != ground.version {
@@ -311,7 +313,7 @@ impl Way {
                 .get(self.passed.saturating_sub(1)..)
                 .is_some_and(|left| left.windows(2).all(|pair| joined(pair[0].0, pair[1].0)));
             if !whole {
-                self.trail.clear();
+                self.trail = Arc::default();
             }
             (self.version, self.end) = (ground.version, None);
         }
@@ -350,7 +352,7 @@ impl Way {
             [nearest, aimed]
         };
         let Some(from) = from.into_iter().find(in_view) else {
-            self.trail.clear();
+            self.trail = Arc::default();
             self.passed = 0;
             return None;
         };
@@ -358,11 +360,11 @@ impl Way {
         footing.furthest(here, self.trail[from..].iter().copied(), usize::MAX)
     }
 
-    fn head_for(&mut self, course: Course, here: Vec2, aim: Vec2, beyond: f32, stride: f32) {
-        (self.course, self.aim, self.beyond) = (course, aim, beyond);
+    fn head_for(&mut self, approach: Approach, here: Vec2, aim: Vec2, beyond: f32, stride: f32) {
+        (self.approach, self.aim, self.beyond) = (approach, aim, beyond);
         // Members of a group look at different places, and so in different steps.
         let part = 0.4 + f32::from(self.phase % 16) / 64.0;
-        self.leash = (part * here.distance(aim) - stride).max(if course == Course::Straight {
+        self.leash = (part * here.distance(aim) - stride).max(if approach == Approach::Straight {
             1.0
         } else {
             0.0

@@ -5,14 +5,7 @@ use crate::agents::{AgentId, KindId, Memory, Row, Scale, Status, check_position}
 use crate::error::{Error, Result, check_vector};
 use crate::limits;
 use crate::math::{Point, Vector};
-use crate::orders::{Event, EventKind, Mode, Rare};
-
-/// What is kept of an agent while it is out of the world.
-pub(super) struct Stowed<const D: usize> {
-    pub row: Row<D>,
-    pub status: Status,
-    pub rare: Option<Box<Rare<D>>>,
-}
+use crate::orders::{Event, EventKind, Mode, Stowed, Unit};
 
 impl<const D: usize> World<D> {
     /// Puts an agent somewhere else. It keeps its velocity and its orders, and is not drawn in between.
@@ -110,19 +103,20 @@ impl<const D: usize> World<D> {
         let status = state
             .status(row)
             .only(Status::UNTARGETABLE | Status::AUTO_LOCK | Status::SCALED | Status::LED);
-        let mut unit = state.remove(row);
+        let mut unit = state.remove(row).map_or_else(Unit::default, |unit| *unit);
         state
-            .events
+            .next_events
             .extend(unit.lock.target.map(|target| Event::of_lock(agent, EventKind::Lost, target)));
         state.registry.stow(slot);
         unit.rare.iter_mut().for_each(|rare| rare.knock = Point::ZERO);
-        self.stowed.insert(agent, Stowed { row: kept, status, rare: unit.rare });
+        self.state.stowed.insert(agent, Stowed { row: kept, status, rare: unit.rare });
         Ok(())
     }
 
     /// Puts a stowed agent back, at rest.
     pub fn unstow(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
-        let (Some(stowed), Some(slot)) = (self.stowed.get(&agent), self.state.registry.slot(agent))
+        let (Some(stowed), Some(slot)) =
+            (self.state.stowed.get(&agent), self.state.registry.slot(agent))
         else {
             self.state.registry.row(agent)?;
             return Err(Error::invalid(
@@ -141,6 +135,7 @@ impl<const D: usize> World<D> {
         self.state.push(new, slot);
         self.queries.note_change(slot);
         if let Some(stowed) = self
+            .state
             .stowed
             .remove(&agent)
             .filter(|stowed| stowed.status != Status::NONE || stowed.rare.is_some())

@@ -5,7 +5,7 @@ use crate::agents::Status;
 use crate::math::{Dim, Dimension, Point, VecN};
 use crate::orders::{Explanation, Limit};
 use crate::passes::dodged;
-use crate::terrain::Course;
+use crate::terrain::Approach;
 
 impl<const D: usize> Agent<'_, D>
 where
@@ -21,6 +21,7 @@ where
                 avoidance: none,
                 pushed: none,
                 limit: None,
+                aim: None,
                 awaits_route: false,
             };
         };
@@ -47,7 +48,12 @@ where
             avoidance: if steered { direction * target - wanted } else { Point::ZERO }.to_glam(),
             pushed: rows.pushed.get(row).to_glam(),
             limit,
-            awaits_route: unit.way.as_ref().is_some_and(|way| way.course == Course::Unknown),
+            aim: unit
+                .way
+                .as_ref()
+                .zip(self.state.scenery.ground.as_ref())
+                .map(|(way, ground)| way.aim::<D>(ground.footing(rows.kind[row])).0.to_glam()),
+            awaits_route: unit.way.as_ref().is_some_and(|way| way.approach == Approach::Unknown),
         }
     }
 }

@@ -42,13 +42,16 @@ impl<const D: usize> World<D> {
             .into_iter()
             .fold(Digest(state.seed), Digest::word);
         if let Some(ground) = &state.scenery.ground {
-            digest = state.routes.ledger().fold(digest.word(ground.version), Digest::word);
+            digest = state
+                .routes
+                .ledger()
+                .fold(digest.word(ground.version).word(ground.digest), Digest::word);
         }
         for (_, obstacle) in &state.scenery.obstacles.all {
             let (centre, half, radius) = obstacle.form();
             digest = digest.points(&[centre, half]).numbers(&[radius]);
         }
-        for (id, stowed) in &self.stowed {
+        for (id, stowed) in &self.state.stowed {
             digest = digest
                 .word(id.0)
                 .row(&stowed.row)

@@ -3,28 +3,34 @@
 mod clock;
 mod edits;
 mod explain;
+mod free_spot;
 mod hash;
 mod lock_on;
 mod metrics;
+mod offsets;
 mod orders;
 mod population;
 mod query;
+#[cfg(feature = "save")]
+mod save;
 mod scenery;
 mod setup;
+mod snapshot;
 mod view;
 
-use std::collections::BTreeMap;
-
 pub use self::clock::Clock;
-use self::edits::Stowed;
 pub use self::lock_on::Candidate;
 pub use self::metrics::Metrics;
+pub use self::offsets::RuleOffset;
 use self::query::QueryCache;
 pub use self::query::{Neighbour, Query};
+#[cfg(feature = "save")]
+pub use self::save::{Difference, Save};
 pub use self::scenery::{RayHit, Route};
 pub use self::setup::{Execution, Settings};
+pub use self::snapshot::Snapshot;
 pub use self::view::{Agent, Columns, Instance};
-use crate::agents::{AgentId, Kind, KindId, Tuning};
+use crate::agents::{Kind, KindId, Tuning};
 use crate::error::{Error, Result};
 use crate::exec::{SimdLevel, StepStats};
 use crate::limits;
@@ -39,9 +45,6 @@ pub struct World<const D: usize> {
     state: State<D>,
     pipeline: Pipeline<D>,
     queries: QueryCache<D>,
-    stowed: BTreeMap<AgentId, Stowed<D>>,
-    /// For each goal given since the last step, the last agent sent there and the room that all need.
-    converging: BTreeMap<[u32; D], (AgentId, f64)>,
 }
 
 /// A world on a plane.
@@ -63,14 +66,7 @@ where
     pub fn with_execution(settings: Settings<D>, execution: Execution) -> Result<Self> {
         let state = settings.to_state()?;
         let pipeline = execution.start()?;
-        Ok(Self {
-            settings,
-            state,
-            pipeline,
-            queries: QueryCache::default(),
-            stowed: BTreeMap::new(),
-            converging: BTreeMap::new(),
-        })
+        Ok(Self { settings, state, pipeline, queries: QueryCache::default() })
     }
 }
 
@@ -79,7 +75,6 @@ impl<const D: usize> World<D> {
     pub fn step(&mut self) {
         self.pipeline.step(&mut self.state);
         self.queries.clear();
-        self.converging.clear();
     }
 
     /// How many steps have been taken.
@@ -125,12 +120,7 @@ impl<const D: usize> World<D> {
             let remedy = format!("a world holds at most {} kinds", limits::KINDS);
             return Err(Error::invalid("kind", "one too many", remedy));
         };
-        state
-            .scenery
-            .ground
-            .as_mut()
-            .map(|ground| ground.admit(index.into(), &kind))
-            .transpose()?;
+        state.scenery.ground_mut().map(|ground| ground.admit(index.into(), &kind)).transpose()?;
         state.tunings.push(Tuning::new(&kind, state.dt, &state.space));
         state.kinds.push(kind);
         state.populations.push(0);
@@ -150,6 +140,12 @@ impl<const D: usize> World<D> {
         self.state.kinds.get(id.index()).ok_or(Error::UnknownKind { kind: id.index() })
     }
 
+    /// The id of the kind with this [`index`](KindId::index).
+    pub fn kind_id(&self, index: usize) -> Result<KindId> {
+        let known = index < self.state.kinds.len();
+        known.then_some(KindId(index as u16)).ok_or(Error::UnknownKind { kind: index })
+    }
+
     /// Every kind, in the order they were added.
     pub fn kinds(&self) -> impl ExactSizeIterator<Item = (KindId, &Kind<D>)> {
         self.state.kinds.iter().enumerate().map(|(index, kind)| (KindId(index as u16), kind))
@@ -160,7 +156,7 @@ impl<const D: usize> World<D> {
         self.kind(id)?;
         self.check_kind(&kind)?;
         let state = &mut self.state;
-        state.scenery.ground.as_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
+        state.scenery.ground_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
         let concerned = state.rows.is_extended() || state.has_bodies();

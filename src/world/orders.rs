@@ -63,7 +63,7 @@ impl<const D: usize> World<D> {
     /// What happened in the last step and in the calls just before it: by agent id, and for one
     /// agent in the order that it happened. The next step replaces them.
     pub fn events(&self) -> &[Event] {
-        &self.pipeline.events
+        &self.state.events
     }
 
     fn give(&mut self, agents: &[AgentId], order: &Order<D>, queued: bool) -> Result<OrderId> {
@@ -242,7 +242,7 @@ impl<const D: usize> World<D> {
     /// start nearer, or were sent there earlier since the last step. Each then pushes in until the
     /// crowd is round its goal.
     fn share_goals(&mut self, rows: &[usize], tasks: &mut [Task<D>]) {
-        let state = &self.state;
+        let state = &mut self.state;
         let mut trips: Vec<_> = rows
             .iter()
             .zip(tasks)
@@ -264,7 +264,7 @@ impl<const D: usize> World<D> {
             let (radius, id) =
                 (f64::from(state.tuning(row).body.radius), state.registry.id(state.rows.slot[row]));
             let (last, volume) =
-                self.converging.entry(trip.goal.0.map(f32::to_bits)).or_insert((id, 0.0));
+                state.converging.entry(trip.goal.0.map(f32::to_bits)).or_insert((id, 0.0));
             // A unit that is sent to one place twice does not crowd itself.
             let joins = std::mem::replace(last, id) != id;
             if joins || *volume == 0.0 {

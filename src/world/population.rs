@@ -20,7 +20,11 @@ impl<const D: usize> World<D> {
     /// The id of the agent with this [`number`](AgentId::number), if it has not been despawned.
     pub fn id(&self, number: u64) -> Result<AgentId> {
         let id = AgentId(number);
-        if self.stowed.contains_key(&id) { Ok(id) } else { self.state.registry.row(id).map(|_| id) }
+        if self.state.stowed.contains_key(&id) {
+            Ok(id)
+        } else {
+            self.state.registry.row(id).map(|_| id)
+        }
     }
 
     /// Adds an agent. One that would be in a wall goes to the nearest free spot.
@@ -65,7 +69,7 @@ impl<const D: usize> World<D> {
     pub fn despawn(&mut self, id: AgentId) -> Result<()> {
         let state = &mut self.state;
         let slot = state.registry.slot(id).ok_or_else(|| id.stale())?;
-        if self.stowed.remove(&id).is_none() {
+        if state.stowed.remove(&id).is_none() {
             state.remove(state.registry.row(id)?);
         }
         state.registry.remove(slot);
@@ -92,7 +96,7 @@ impl<const D: usize> World<D> {
     }
 
     pub(crate) fn check_room(&self, count: usize) -> Result<()> {
-        if count > limits::AGENTS - self.len() - self.stowed.len() {
+        if count > limits::AGENTS - self.len() - self.state.stowed.len() {
             let remedy = format!("a world holds at most {} agents", limits::AGENTS);
             return Err(Error::invalid("count", count, remedy));
         }

@@ -1,12 +1,14 @@
 //! Maps and obstacles: setting them, editing them, and asking about them.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::World;
 use crate::agents::{KindId, Terrain};
 use crate::error::{Error, Result, check_vector};
 use crate::math::{Boundary, Dim, Dimension, Point, VecN, Vector};
-use crate::terrain::{Ground, Map, Obstacle, ObstacleId, Routes};
+use crate::terrain::{FlowField, Ground, Map, Obstacle, ObstacleId, Routes};
 
 /// Where a ray meets a wall or an obstacle.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +46,7 @@ impl World<2> {
         }
         let mut ground = Ground::new(map)?;
         state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
-        (state.scenery.ground, state.routes) = (Some(ground), Routes::default());
+        (state.scenery.ground, state.routes) = (Some(Arc::new(ground)), Routes::default());
         state.extend();
         state.units.iter_mut().for_each(|unit| unit.way = None);
         self.evict(|_| true);
@@ -61,13 +63,18 @@ impl World<2> {
         terrain: Terrain,
     ) -> Result<()> {
         let state = &mut self.state;
-        let ground = state.scenery.ground.as_mut().ok_or_else(no_map)?;
+        let ground = state.scenery.ground_mut().ok_or_else(no_map)?;
         let [min, max] = ground.edit(corner, opposite, terrain, &mut state.routes)?;
         let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
         self.evict(|(point, radius)| {
             ((Vec2::from(point.0) - middle).abs() - half).max_element() <= radius * 1.1
         });
         Ok(())
+    }
+
+    /// The flow fields that units have asked for lately, as far as they have been searched.
+    pub fn flow_fields(&self) -> impl Iterator<Item = FlowField<'_>> {
+        self.state.scenery.ground.iter().flat_map(|ground| self.state.routes.fields(ground))
     }
 
     /// Whether an agent of this kind can get from one point to the other. It needs no search.
@@ -136,10 +143,15 @@ impl<const D: usize> World<D> {
 
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
-        let all = &mut self.state.scenery.obstacles.all;
-        let place = all.binary_search_by_key(&id, |(id, _)| *id);
-        all.remove(place.map_err(|_| Error::invalid("obstacle", id.0, "it is not in this world"))?);
+        self.obstacle_id(id.0)?;
+        self.state.scenery.obstacles.all.retain(|(other, _)| *other != id);
         Ok(())
+    }
+
+    /// The id of the obstacle with this [`number`](ObstacleId::number), unless it has been removed.
+    pub fn obstacle_id(&self, number: u64) -> Result<ObstacleId> {
+        let found = self.obstacles().map(|(id, _)| id).find(|id| id.0 == number);
+        found.ok_or_else(|| Error::invalid("obstacle", number, "it is not in this world"))
     }
 
     /// Every obstacle, in the order they were added.
@@ -208,50 +220,5 @@ where
             normal: hit.normal.to_glam(),
             distance: hit.distance,
         }))
-    }
-
-    /// The nearest place to `point` where a body of this kind overlaps no other and no wall, for
-    /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
-    /// about a thousand radii.
-    pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
-        let (state, point) = (&self.state, point.into());
-        let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
-        check_vector("point", &point)?;
-        let room_near = |point| state.scenery.goal_near(kind.0.into(), radius, point, &state.space);
-        let footing = state.scenery.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
-        let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
-        let is_free = |spot: Point<D>| {
-            let mut free = state.space.admits(spot)
-                && footing.is_none_or(|footing| footing.has_room(spot))
-                && room_near(spot) == spot;
-            if free && radius > 0.0 {
-                self.visit_near(spot, radius + largest, |row| {
-                    let other = &state.kinds[state.rows.kind[row] as usize];
-                    let solid = other.radius > 0.0 && other.layers & layers != 0;
-                    free &= !solid
-                        || state.space.between(spot, state.rows.position.get(row)).length()
-                            >= radius + other.radius;
-                });
-            }
-            free
-        };
-        let centre = room_near(state.space.nearest_inside(Vector(point)));
-        let rings = std::iter::successors(Some(0.0_f32), |ring| {
-            Some(ring + (0.5 * radius).max(ring / 32.0))
-        })
-        .take(if radius > 0.0 { 170 } else { 1 });
-        let spots = rings.flat_map(|ring| {
-            let count = (ring * 13.0 / radius).clamp(1.0, 400.0) as u32 | 1;
-            (0..count).map(move |place| {
-                centre
-                    + crate::math::angle::direction(
-                        std::f32::consts::TAU * place as f32 / count as f32,
-                    ) * ring
-            })
-        });
-        Ok(spots
-            .map(|spot| state.space.wrapped(spot))
-            .find(|&spot| is_free(spot))
-            .map(Point::to_glam))
     }
 }

@@ -186,6 +186,11 @@ impl<'w, const D: usize> Columns<'w, D> {
         self.live(self.0.state.rows.heading.axes())
     }
 
+    /// With [`Index::Tiles`](crate::Index::Tiles), each run of this many rows is one tile of the tree.
+    pub fn tile_len(self) -> Option<usize> {
+        self.0.pipeline.index().orders_rows().then(|| self.0.pipeline.isa.width())
+    }
+
     fn live(self, axes: [&'w [f32]; D]) -> [&'w [f32]; D] {
         axes.map(|axis| &axis[..self.0.len()])
     }

@@ -14,6 +14,7 @@ mod one_agent;
 mod order_endings;
 mod own_rules;
 mod queries;
+mod random_calls;
 mod reference;
 mod refusals;
 mod routes;

@@ -3,7 +3,9 @@
 mod bench;
 mod chart;
 mod compare;
+mod diff;
 mod failure;
+mod interrupt;
 mod machine;
 mod metrics;
 mod options;
@@ -44,6 +46,8 @@ enum Command {
     Bench(Box<bench::Args>),
     /// Compare two JSON results, and exit with 1 if the second is slower
     Compare(compare::Args),
+    /// Name the first agent and field in which two saves differ, and exit with 1 if there is one
+    Diff(diff::Args),
     /// Run a grid of settings and seeds, and tabulate the flock's measures
     Sweep(Box<sweep::Args>),
     /// Print the shortest 8-neighbour length of each trip on a map, or inf
@@ -62,12 +66,14 @@ Next:
   throng help run                         every option";
 
 fn main() -> ExitCode {
+    interrupt::watch();
     let out = &mut io::stdout().lock();
     let done = match Cli::parse().command {
         Some(Command::Run(args)) => run::run(&args, out),
         Some(Command::Profile(args)) => profile::run(&args, out),
         Some(Command::Bench(args)) => bench::run(&args, out),
         Some(Command::Compare(args)) => compare::run(&args, out),
+        Some(Command::Diff(args)) => diff::run(&args, out),
         Some(Command::Sweep(args)) => sweep::run(&args, out),
         Some(Command::Route(args)) => route::run(&args, out),
         Some(Command::Scenarios(args)) => scenarios::run(&args, out),

@@ -10,7 +10,8 @@ use crate::failure::Failure;
 #[derive(clap::Args)]
 pub struct ScenarioOptions {
     /// A scenario file, a built-in name, or a table of agents (.csv, .tsv or .txt)
-    scenario: PathBuf,
+    #[arg(required = true)]
+    scenario: Option<PathBuf>,
     /// Take this many steps [default: the scenario's]
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
@@ -37,12 +38,17 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl ScenarioOptions {
+    /// Only `run --resume` does without one.
+    fn path(&self) -> &Path {
+        self.scenario.as_deref().unwrap_or(Path::new(""))
+    }
+
     pub fn name(&self) -> String {
-        self.scenario.display().to_string()
+        self.path().display().to_string()
     }
 
     pub fn open(&self) -> Result<Scenario, Failure> {
-        self.overrides.open(&self.scenario, self.agents)
+        self.overrides.open(self.path(), self.agents)
     }
 }
 

@@ -1,13 +1,13 @@
-//! Output files that replace the old ones only once they are whole.
+//! The files that a command writes, none of which replaces an old one until all are whole.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
 use throng::World;
+use throng::formats::AtomicFile;
 
 use crate::failure::Failure;
+use crate::interrupt;
 
 /// The files of a run, which no further output may overwrite.
 pub struct Files {
@@ -19,13 +19,17 @@ impl Files {
         Self { taken: inputs.iter().filter_map(|path| path.canonicalize().ok()).collect() }
     }
 
+    pub fn protect(&mut self, input: Option<&Path>) {
+        self.taken.extend(input.and_then(|path| path.canonicalize().ok()));
+    }
+
     /// As [`Self::create`], for an option that may not have been given.
     pub fn create_if(
         &mut self,
         option: &str,
         path: Option<&Path>,
         extension: &str,
-    ) -> Result<Option<Output>, Failure> {
+    ) -> Result<Option<AtomicFile>, Failure> {
         path.map(|path| self.create(option, path, extension)).transpose()
     }
 
@@ -35,105 +39,64 @@ impl Files {
         option: &str,
         path: &Path,
         extension: &str,
-    ) -> Result<Output, Failure> {
-        let refuse = |cause: &dyn std::fmt::Display| {
-            Failure::BadInput(format!("{option} {path:?}: {cause}"))
-        };
+    ) -> Result<AtomicFile, Failure> {
         if path.extension().is_some_and(|found| !found.eq_ignore_ascii_case(extension)) {
             let other = if extension == "png" { " or .gif" } else { "" };
-            return Err(refuse(&format!("give a name that ends in .{extension}{other}")));
+            return Err(refusal(
+                option,
+                path,
+                &format!("give a name that ends in .{extension}{other}"),
+            ));
         }
-        // A device or a pipe cannot be replaced, only written to.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            let file = File::options().write(true).open(path).map_err(|cause| refuse(&cause))?;
-            return Ok(Output { file: BufWriter::new(file), draft: None, path: path.into() });
+        self.create_any(option, path)
+    }
+
+    /// As [`Self::create`], under any name.
+    pub fn create_any(&mut self, option: &str, path: &Path) -> Result<AtomicFile, Failure> {
+        let mut drafts = interrupt::hold();
+        let file = AtomicFile::create(path).map_err(|cause| refusal(option, path, &cause))?;
+        if let Some(draft) = file.draft() {
+            if self.taken.iter().any(|taken| taken == file.target()) {
+                return Err(refusal(
+                    option,
+                    path,
+                    &"this run already reads or writes that file: choose another name",
+                ));
+            }
+            drafts.push(draft.into());
+            self.taken.push(file.target().into());
         }
-        let target = resolve(path).map_err(|cause| refuse(&cause))?;
-        if self.taken.contains(&target) {
-            return Err(refuse(&"this run already reads or writes that file: choose another name"));
-        }
-        let (file, draft) = draft_beside(&target).map_err(|cause| refuse(&cause.kind()))?;
-        self.taken.push(target.clone());
-        Ok(Output {
-            file: BufWriter::with_capacity(1 << 16, file),
-            draft: Some(draft),
-            path: target,
-        })
+        Ok(file)
     }
 }
 
-/// The path with its links followed, whether or not the file exists yet.
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|_| {
-        let path = std::path::absolute(path)?;
-        let (folder, name) =
-            path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-        Ok(folder.canonicalize()?.join(name))
+fn refusal(option: &str, path: &Path, cause: &dyn std::fmt::Display) -> Failure {
+    Failure::BadInput(format!("{option} {path:?}: {cause}"))
+}
+
+/// Writes to a file, but does not yet replace the old one.
+pub fn fill(
+    mut file: AtomicFile,
+    write: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
+) -> Result<AtomicFile, Failure> {
+    write(&mut file)
+        .and_then(|()| file.flush())
+        .map_err(|cause| Failure::writing(file.target(), cause))?;
+    Ok(file)
+}
+
+/// Puts files that have been filled in place, with no interruption between them.
+pub fn finish(files: impl IntoIterator<Item = AtomicFile>) -> Result<(), Failure> {
+    let _drafts = interrupt::hold();
+    files.into_iter().try_for_each(|file| {
+        let target = file.target().to_owned();
+        file.finish().map_err(|cause| Failure::writing(&target, cause))
     })
-}
-
-fn draft_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    let old = fs::metadata(target).ok();
-    if old.is_some() {
-        // Renaming would replace even a file that is not ours to write.
-        File::options().write(true).open(target)?;
-    }
-    let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new()
-        .prefix(".throng-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(draft.into_parts())
-}
-
-/// A file being written. Dropped unfinished, it leaves no trace.
-pub struct Output {
-    file: BufWriter<File>,
-    draft: Option<TempPath>,
-    path: PathBuf,
-}
-
-impl Output {
-    /// Writes the whole file, but does not yet replace the old one.
-    pub fn fill(
-        mut self,
-        write: impl FnOnce(&mut Self) -> io::Result<()>,
-    ) -> Result<Self, Failure> {
-        write(&mut self)
-            .and_then(|()| self.flush())
-            .map_err(|cause| Failure::writing(&self.path, cause))?;
-        Ok(self)
-    }
-
-    pub fn finish(mut self) -> Result<(), Failure> {
-        let flushed = self.file.flush();
-        let moved = flushed
-            .and_then(|()| self.draft.map_or(Ok(()), |draft| Ok(draft.persist(&self.path)?)));
-        moved.map_err(|cause| Failure::writing(&self.path, cause))
-    }
-}
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-impl Seek for Output {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
 }
 
 /// Something that turns steps into one file.
 pub trait Recorder<const D: usize> {
     /// `kept` says whether `--every` keeps this step.
     fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()>;
-    fn end(self: Box<Self>) -> io::Result<Output>;
+    fn end(self: Box<Self>) -> io::Result<AtomicFile>;
 }

@@ -5,11 +5,11 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use throng::World;
-use throng::formats::{EventWriter, NpyWriter, Run, TrajectoryWriter};
+use throng::formats::{AtomicFile, EventWriter, NpyWriter, Run, TrajectoryWriter};
 
 use crate::failure::Failure;
 use crate::metrics::{self, MetricOptions};
-use crate::output::{Files, Output, Recorder};
+use crate::output::{self, Files, Recorder};
 use crate::render::RenderOptions;
 
 #[derive(clap::Args)]
@@ -26,43 +26,50 @@ pub struct RecordingOptions {
     /// Write polarisation, milling and other measures of the flock to this file
     #[arg(long, value_name = "FILE.csv")]
     metrics: Option<PathBuf>,
+    /// Save the world after the last step, with the orders and edits that are still to come
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     measuring: MetricOptions,
     #[command(flatten)]
     picture: RenderOptions,
 }
 
-impl<const D: usize> Recorder<D> for TrajectoryWriter<Output, D> {
+impl<const D: usize> Recorder<D> for TrajectoryWriter<AtomicFile, D> {
     fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
         if kept { self.write(world) } else { Ok(()) }
     }
 
-    fn end(self: Box<Self>) -> io::Result<Output> {
-        Ok(self.into_inner())
-    }
-}
-
-impl<const D: usize> Recorder<D> for EventWriter<Output> {
-    fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
-        self.write(world)
-    }
-
-    fn end(self: Box<Self>) -> io::Result<Output> {
-        Ok(self.into_inner())
-    }
-}
-
-impl<const D: usize> Recorder<D> for NpyWriter<Output, D> {
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
-        if kept { self.write(world) } else { Ok(()) }
-    }
-
-    fn end(self: Box<Self>) -> io::Result<Output> {
+    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
         self.finish()
     }
 }
 
-struct MetricWriter(Output, MetricOptions);
+/// With the step that the run starts at.
+struct Events(EventWriter<AtomicFile>, u64);
+
+impl<const D: usize> Recorder<D> for Events {
+    fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
+        // A world that has been loaded still shows the events that the run before it wrote.
+        if world.steps() == self.1 { Ok(()) } else { self.0.write(world) }
+    }
+
+    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
+        self.0.finish()
+    }
+}
+
+impl<const D: usize> Recorder<D> for NpyWriter<AtomicFile, D> {
+    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
+        if kept { self.write(world) } else { Ok(()) }
+    }
+
+    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
+        self.finish()
+    }
+}
+
+struct MetricWriter(AtomicFile, MetricOptions);
 
 impl<const D: usize> Recorder<D> for MetricWriter {
     fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
@@ -82,20 +89,31 @@ impl<const D: usize> Recorder<D> for MetricWriter {
         )
     }
 
-    fn end(self: Box<Self>) -> io::Result<Output> {
+    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
         Ok(self.0)
     }
 }
 
 pub struct Recording<'a, const D: usize> {
     every: NonZero<u64>,
+    first_step: u64,
+    save: Option<AtomicFile>,
     recorders: Vec<(&'a Path, Box<dyn Recorder<D>>)>,
 }
 
 impl<'a, const D: usize> Recording<'a, D> {
-    pub fn start(options: &'a RecordingOptions, run: &Run<D>, steps: u64) -> Result<Self, Failure> {
+    pub fn start(
+        options: &'a RecordingOptions,
+        run: &Run<D>,
+        resumed: Option<&Path>,
+        steps: u64,
+    ) -> Result<Self, Failure> {
         let mut files = Files::new(run.inputs());
-        let mut recording = Self { every: options.every, recorders: Vec::new() };
+        files.protect(resumed);
+        let save =
+            options.save.as_ref().map(|path| files.create_any("--save", path)).transpose()?;
+        let first_step = run.world().steps();
+        let mut recording = Self { every: options.every, first_step, save, recorders: Vec::new() };
         match &options.out {
             Some(path)
                 if path.extension().is_some_and(|found| found.eq_ignore_ascii_case("npy")) =>
@@ -113,13 +131,15 @@ impl<'a, const D: usize> Recording<'a, D> {
             recording.keep(path, started.map(|()| MetricWriter(file, options.measuring)))?;
         }
         if let Some(path) = &options.picture.render {
-            recording.keep(
-                path,
-                Ok(options.picture.start(path, &mut files, run.world().settings().dt, steps)?),
-            )?;
+            recording
+                .keep(path, Ok(options.picture.start(path, &mut files, run.world(), steps)?))?;
         }
         if let Some(path) = &options.events {
-            recording.keep(path, EventWriter::new(files.create("--events", path, "csv")?))?;
+            recording.keep(
+                path,
+                EventWriter::new(files.create("--events", path, "csv")?)
+                    .map(|writer| Events(writer, first_step)),
+            )?;
         }
         Ok(recording)
     }
@@ -135,18 +155,19 @@ impl<'a, const D: usize> Recording<'a, D> {
     }
 
     pub fn add(&mut self, world: &World<D>, last: bool) -> Result<(), Failure> {
-        let kept = last || world.steps() % self.every == 0;
+        let kept = last || world.steps() == self.first_step || world.steps() % self.every == 0;
         self.recorders.iter_mut().try_for_each(|(path, recorder)| {
             recorder.add(world, kept).map_err(|cause| Failure::writing(path, cause))
         })
     }
 
     /// Every file is written out before the first replaces an old one.
-    pub fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self, run: &Run<D>) -> Result<(), Failure> {
         let ended = self.recorders.into_iter().map(|(path, recorder)| {
-            let flushed = recorder.end().and_then(|mut output| output.flush().map(|()| output));
-            flushed.map_err(|cause| Failure::writing(path, cause))
+            output::fill(recorder.end().map_err(|cause| Failure::writing(path, cause))?, |_| Ok(()))
         });
-        ended.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::finish)
+        let save =
+            self.save.map(|file| output::fill(file, |file| file.write_all(run.save().as_bytes())));
+        output::finish(ended.chain(save).collect::<Result<Vec<_>, _>>()?)
     }
 }

@@ -4,10 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use throng::World;
-use throng::formats::{Colouring, GifWriter, Painter, Style};
+use throng::formats::{AtomicFile, Colouring, GifWriter, Painter, Style};
 
 use crate::failure::Failure;
-use crate::output::{Files, Output, Recorder};
+use crate::output::{Files, Recorder};
 
 /// Unless `--speed` says otherwise, a long run is sped up to fit in this many seconds.
 const LONGEST_ANIMATION: f32 = 12.0;
@@ -59,18 +59,19 @@ pub struct Renderer {
     last_step: u64,
     /// For an animation: the steps between frames, and the frames in a second.
     pace: Option<(u64, f32)>,
-    file: Option<Output>,
-    animation: Option<GifWriter<Output>>,
+    file: Option<AtomicFile>,
+    animation: Option<GifWriter<AtomicFile>>,
 }
 
 impl RenderOptions {
-    pub fn start(
+    pub fn start<const D: usize>(
         &self,
         path: &Path,
         files: &mut Files,
-        dt: f32,
+        world: &World<D>,
         steps: u64,
     ) -> Result<Renderer, Failure> {
+        let (dt, last_step) = (world.settings().dt, world.steps().saturating_add(steps));
         let mut style = Style::new().colouring(self.colour.unwrap_or_default());
         (style.size, style.trail) = (self.size, self.trail);
         style.view = self.view.map(|[x0, y0, x1, y1]| [[x0, y0], [x1, y1]]);
@@ -85,7 +86,7 @@ impl RenderOptions {
         );
         let pace = animated.then_some((((speed / (fps * dt)).round() as u64).max(1), fps));
         let file = files.create("--render", path, if animated { "gif" } else { "png" })?;
-        Ok(Renderer { painter, last_step: steps, pace, file: Some(file), animation: None })
+        Ok(Renderer { painter, last_step, pace, file: Some(file), animation: None })
     }
 }
 
@@ -109,7 +110,7 @@ impl<const D: usize> Recorder<D> for Renderer {
         Ok(())
     }
 
-    fn end(self: Box<Self>) -> io::Result<Output> {
+    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
         self.animation
             .map(GifWriter::finish)
             .transpose()?

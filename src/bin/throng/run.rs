@@ -1,8 +1,9 @@
 //! `throng run`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use throng::formats::Run;
+use throng::formats::{Run, read_save};
 
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions};
@@ -14,6 +15,9 @@ use crate::summary::{Tally, write_json};
 pub struct Args {
     #[command(flatten)]
     scenario: ScenarioOptions,
+    /// Go on from a save, for --steps more steps [default: those that its scenario had left]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "agents", "seed", "set"])]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     execution: ExecutionOptions,
     /// Print the summary as JSON
@@ -24,7 +28,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
-    let (scenario, execution) = (args.scenario.open()?, args.execution.execution());
+    let execution = args.execution.execution();
+    if let Some(path) = &args.resume {
+        let refused = |error| Failure::BadInput(format!("{path:?}: {error}"));
+        return match read_save(path)? {
+            save if save.dimensions() == 2 => {
+                play(args, Run::<2>::resume(&save, execution).map_err(refused)?, out)
+            }
+            save => play(args, Run::<3>::resume(&save, execution).map_err(refused)?, out),
+        };
+    }
+    let scenario = args.scenario.open()?;
     match scenario.dimensions()? {
         2 => play(args, scenario.start::<2>(execution)?, out),
         _ => play(args, scenario.start::<3>(execution)?, out),
@@ -32,8 +46,9 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> Result<(), Failure> {
-    let steps = args.scenario.steps.unwrap_or(run.planned_steps());
-    let mut recording = Recording::start(&args.recording, &run, steps)?;
+    let steps =
+        args.scenario.steps.unwrap_or(run.planned_steps().saturating_sub(run.world().steps()));
+    let mut recording = Recording::start(&args.recording, &run, args.resume.as_deref(), steps)?;
     let (mut tally, progress) = (Tally::default(), Progress::new(steps));
     for step in 0..=steps {
         if step > 0 {
@@ -44,8 +59,9 @@ fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> R
         progress.show(step);
     }
     drop(progress);
-    recording.finish()?;
+    recording.finish(&run)?;
 
-    let summary = tally.summary(args.scenario.name(), run.world(), args.execution.index);
+    let name = args.resume.as_ref().map_or(args.scenario.name(), |path| path.display().to_string());
+    let summary = tally.summary(name, run.world(), args.execution.index);
     Ok(if args.json { write_json(out, &summary) } else { summary.write_table(out) }?)
 }

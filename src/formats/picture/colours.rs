@@ -1,10 +1,7 @@
 //! What colour each thing is.
 
-use std::str::FromStr;
-
 use glam::{Vec2, Vec3};
 
-use crate::error::{Error, Result};
 use crate::{Agent, World};
 
 /// Red, green and blue, from 0 to 255.
@@ -43,22 +40,7 @@ pub enum Colouring {
     Heading,
 }
 
-impl FromStr for Colouring {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let known = [
-            ("auto", Self::Auto),
-            ("kind", Self::Kind),
-            ("team", Self::Team),
-            ("heading", Self::Heading),
-        ];
-        let found = known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        found.map(|(_, colouring)| colouring).ok_or_else(|| {
-            Error::invalid("colour", format!("{text:?}"), "use auto, kind, team or heading")
-        })
-    }
-}
+names!(Colouring as "colour" { Auto = "auto", Kind = "kind", Team = "team", Heading = "heading" });
 
 pub(super) struct Palette(Colouring);
 

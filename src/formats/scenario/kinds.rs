@@ -4,9 +4,7 @@ use super::Stretch;
 use crate::formats::FileError;
 use crate::formats::document::Node;
 use crate::formats::section::Section;
-use crate::{
-    Boids, Class, Kind, KindId, LockOn, Priority, Solver, Terrain, Vicsek, World, Yields, Zones,
-};
+use crate::{Boids, Class, Kind, KindId, LockOn, Terrain, Vicsek, World, Zones};
 
 const KIND_KEYS: &[&str] = &[
     "max_speed",
@@ -29,10 +27,6 @@ const KIND_KEYS: &[&str] = &[
     "lock",
 ];
 const LOCK_KEYS: &[&str] = &["range", "half_angle", "keep_angle", "grace", "priority"];
-const PRIORITIES: &[(&str, Priority)] =
-    &[("ahead", Priority::Ahead), ("nearest", Priority::Nearest)];
-const YIELDS: &[(&str, Yields)] =
-    &[("to_friends", Yields::ToFriends), ("to_all", Yields::ToAll), ("never", Yields::Never)];
 const BOIDS_KEYS: &[&str] = &[
     "range",
     "separation_range",
@@ -56,8 +50,6 @@ const BOIDS_KEYS: &[&str] = &[
     "margin",
     "margin_weight",
 ];
-const SOLVERS: &[(&str, Solver)] =
-    &[("kinematic", Solver::Kinematic), ("literal", Solver::Literal)];
 
 /// The kinds' names, in the order that they are added.
 pub(super) fn names(root: &Node) -> Vec<&str> {
@@ -103,7 +95,7 @@ fn read_kind<const D: usize>(
     section.fill("layers", &mut kind.layers)?;
     kind.max_brake = section.get("max_brake")?;
     kind.foresight = section.get("foresight")?;
-    kind.yields = section.choice("yields", YIELDS)?.unwrap_or_default();
+    kind.yields = section.named("yields")?;
     kind.class = read_class(section)?;
     kind.lock = section.section("lock", LOCK_KEYS)?.map(read_lock).transpose()?;
     if let Some(section) = section.section("vicsek", &["range", "noise"])? {
@@ -155,9 +147,7 @@ fn read_boids<const D: usize>(
         .collect();
     for (key, react) in [("flee", Boids::flee as fn(_, _, _, _) -> _), ("pursue", Boids::pursue)] {
         for reaction in section.sections(key, &["kind", "range", "weight"])? {
-            let kind = reaction.choice("kind", ids)?.ok_or_else(|| {
-                reaction.at("kind").error("`kind` is missing: name one of the `[kind.NAME]` tables")
-            })?;
+            let kind = reaction.required_choice("kind", ids)?;
             boids = react(
                 boids,
                 kind,
@@ -174,7 +164,7 @@ fn read_boids<const D: usize>(
     section.fill("coast", &mut boids.coast)?;
     section.fill("horizon", &mut boids.horizon)?;
     boids.goal = section.get("goal")?.map(|goal| stretch.apply(goal));
-    boids.solver = section.choice("solver", SOLVERS)?.unwrap_or_default();
+    boids.solver = section.named("solver")?;
     Ok(boids)
 }
 
@@ -183,7 +173,7 @@ fn read_lock(section: Section<'_>) -> Result<LockOn, FileError> {
     section.fill_degrees("half_angle", &mut lock.half_angle)?;
     section.fill_degrees("keep_angle", &mut lock.keep_angle)?;
     section.fill("grace", &mut lock.grace)?;
-    lock.priority = section.choice("priority", PRIORITIES)?.unwrap_or_default();
+    lock.priority = section.named("priority")?;
     Ok(lock)
 }
 

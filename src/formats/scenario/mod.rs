@@ -7,22 +7,32 @@ mod orders;
 mod run;
 mod scenery;
 mod spawns;
+mod stored;
 
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 pub use self::run::Run;
 use super::document::{Node, Value};
 use super::error::suggest;
 use super::section::Section;
-use super::{FileError, text};
-use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
+use super::{AtomicFile, FileError, atomic, text, toml_text};
+use crate::{Dim, Dimension, Execution, Settings, World};
 
 const MOST_MEGABYTES: u64 = 16;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
-const WORLD_KEYS: &[&str] =
-    &["dimensions", "dt", "steps", "seed", "size", "boundary", "map", "tile_size", "route_budget"];
-const BOUNDARIES: &[(&str, Boundary)] =
-    &[("open", Boundary::Open), ("wrap", Boundary::Wrap), ("bounce", Boundary::Bounce)];
+const WORLD_KEYS: &[&str] = &[
+    "dimensions",
+    "dt",
+    "steps",
+    "agents",
+    "seed",
+    "size",
+    "boundary",
+    "map",
+    "tile_size",
+    "route_budget",
+];
 
 /// A scenario that has been read, and can still be changed before it starts.
 ///
@@ -42,7 +52,6 @@ pub struct Scenario {
     root: Node,
     /// The file that it was read from.
     path: Option<PathBuf>,
-    agents: Option<usize>,
 }
 
 impl Scenario {
@@ -76,7 +85,7 @@ impl Scenario {
                 root.error("it is empty: `throng scenarios flock` prints a scenario to start from")
             );
         }
-        Ok(Self { root, path: None, agents: None })
+        Ok(Self { root, path: None })
     }
 
     /// The names of the built-in scenarios.
@@ -112,23 +121,34 @@ impl Scenario {
         self.root.set(key, new)
     }
 
-    /// Scales every `count` so that there are this many agents in all, and stretches the world
-    /// with them so that the density stays.
+    /// Sets `world.agents`, which scales every `count` so that there are this many agents in all,
+    /// and stretches the world with them so that the density stays.
     pub fn scale_to(&mut self, agents: usize) {
-        self.agents = Some(agents);
+        // If `world` is not a table, starting says so.
+        let _ = self.set("world.agents", &agents.to_string());
     }
 
-    /// A number that changes when any of its values does. The files that it names are not read.
-    pub fn fingerprint(&self) -> u64 {
-        self.root.fingerprint(self.agents.map_or(0, |agents| agents as u64))
-    }
-
-    /// Whether [`scale_to`](Self::scale_to) has a `count` to scale.
-    pub fn can_scale(&self) -> bool {
-        self.root.get("spawn").is_some_and(|spawns| match &spawns.value {
-            Value::List(spawns) => spawns.iter().any(|spawn| spawn.get("count").is_some()),
-            _ => spawns.get("count").is_some(),
-        })
+    /// Writes it as a scenario file, with its changes and without its comments. The files that it
+    /// names are still found from there, and an old file is replaced only by a whole one.
+    pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let (target, mut copy) = (atomic::resolve(path.as_ref())?, self.clone());
+        let mut inputs = Inputs { scenario: self.path.as_deref(), read: Vec::new() };
+        for (table, key) in [("world", "map"), ("spawn", "file")] {
+            for node in
+                copy.root.tables_mut(table).iter_mut().filter_map(|table| table.get_mut(key))
+            {
+                if let Value::Text(name) = &mut node.value {
+                    let file = atomic::resolve(&inputs.resolve(name))?;
+                    let beside = target.parent().and_then(|folder| file.strip_prefix(folder).ok());
+                    *name = beside
+                        .unwrap_or(&file)
+                        .to_str()
+                        .ok_or(io::ErrorKind::InvalidFilename)?
+                        .into();
+                }
+            }
+        }
+        AtomicFile::replace(&target, copy.to_string().as_bytes())
     }
 
     /// 2 or 3: the `D` to [`start`](Self::start) it with.
@@ -156,13 +176,13 @@ impl Scenario {
         let mut inputs =
             Inputs { scenario: self.path.as_deref(), read: self.path.iter().cloned().collect() };
         let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
-        let stretch = match self.agents {
-            Some(agents) => {
-                spawns::scale(&mut spawns, agents).map_err(|cause| self.root.error(cause))?
-            }
-            None => Stretch(1.0),
-        };
-
+        let mut stretch = Stretch(1.0);
+        if let Some(section) = self.world_section()?
+            && let Some(agents) = section.get::<u64>("agents")?
+        {
+            stretch = spawns::scale(&mut spawns, agents.try_into().unwrap_or(usize::MAX))
+                .map_err(|cause| section.at("agents").error(cause))?;
+        }
         // A map cannot be stretched.
         let has_map = self.world_section()?.is_some_and(|world| world.node("map").is_some());
         let stretch = if has_map { Stretch(1.0) } else { stretch };
@@ -173,7 +193,7 @@ impl Scenario {
             section.fill("seed", &mut settings.seed)?;
             section.fill("steps", &mut steps)?;
             settings.size = section.get("size")?.map(|size| stretch.apply(size));
-            settings.boundary = section.choice("boundary", BOUNDARIES)?.unwrap_or_default();
+            settings.boundary = section.named("boundary")?;
         }
         let place = self.world_section()?.unwrap_or(root);
         let mut world =
@@ -199,6 +219,15 @@ impl Scenario {
 
     fn world_section(&self) -> Result<Option<Section<'_>>, FileError> {
         self.root_section()?.section("world", WORLD_KEYS)
+    }
+}
+
+/// Its text, as TOML. The paths in it are as its own file had them.
+impl fmt::Display for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        toml_text::write_table(&mut text, &self.root, "")?;
+        f.write_str(text.trim_start())
     }
 }
 

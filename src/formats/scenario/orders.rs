@@ -3,18 +3,13 @@
 use super::Stretch;
 use super::spawns::Groups;
 use crate::formats::FileError;
-use crate::formats::document::Node;
+use crate::formats::document::Place;
 use crate::formats::section::{Section, radians};
-use crate::motion::Turn;
-use crate::{AgentId, Cycle, Formation, Order, Shape, Terrain, World};
+use crate::{AgentId, Cycle, Formation, Order, Terrain, World};
 
 const ACTIONS: &[&str] =
     &["move", "waypoints", "brake", "face", "stop", "hold", "lock", "chase", "despawn", "resume"];
 const FORMATION_KEYS: &[&str] = &["formation", "facing", "spacing", "match_speed"];
-const SHAPES: &[(&str, Shape)] =
-    &[("gather", Shape::Gather), ("box", Shape::Box), ("line", Shape::Line), ("keep", Shape::Keep)];
-const TURNS: &[(&str, Turn)] =
-    &[("shortest", Turn::Shortest), ("left", Turn::Left), ("right", Turn::Right)];
 const LOCKS: &[(&str, Locking)] = &[
     ("best", Locking::Best),
     ("left", Locking::Cycle(Cycle::Left)),
@@ -24,16 +19,16 @@ const LOCKS: &[(&str, Locking)] = &[
 ];
 
 /// An order or an edit that waits for its step.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Cue<const D: usize> {
     pub step: u64,
     pub group: Option<String>,
     pub action: Action<D>,
     /// What an error points at.
-    pub source: Node,
+    pub source: Place,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum Action<const D: usize> {
     Edit([u32; 2], [u32; 2], Terrain),
     Give { order: Order<D>, queued: bool },
@@ -89,10 +84,7 @@ fn read_action<const D: usize>(
             section.require::<Vec<_>>(key)?.into_iter().map(|point| stretch.apply::<D>(point)),
         ),
         "brake" => Order::brake(section.require(key)?),
-        "face" => Order::face(
-            radians(section.require(key)?),
-            section.choice("turn", TURNS)?.unwrap_or_default(),
-        ),
+        "face" => Order::face(radians(section.require(key)?), section.named("turn")?),
         "chase" => Order::chase(section.require(key)?),
         "stop" => Order::Stop,
         "hold" => Order::Hold,
@@ -110,7 +102,7 @@ fn read_action<const D: usize>(
 }
 
 fn read_formation(section: Section<'_>) -> Result<Formation, FileError> {
-    let mut formation = Formation::new(section.choice("formation", SHAPES)?.unwrap_or_default());
+    let mut formation = Formation::new(section.named("formation")?);
     formation.facing = section.get("facing")?.map(radians);
     formation.spacing = section.get("spacing")?;
     section.fill("match_speed", &mut formation.match_speed)?;
@@ -134,9 +126,13 @@ impl<const D: usize> Cue<D> {
         {
             agents.retain(locks);
         }
-        self.action
-            .apply(&agents, world)
-            .map_err(|error| self.source.error(format!("at step {}, {error}", self.step)))
+        self.action.apply(&agents, world).map_err(|error| {
+            FileError::new(
+                &self.source.file,
+                self.source.line,
+                format!("at step {}, {error}", self.step),
+            )
+        })
     }
 }
 

@@ -48,4 +48,22 @@ impl<const D: usize> Run<D> {
     pub fn world_mut(&mut self) -> &mut World<D> {
         &mut self.world
     }
+
+    /// The world, without what was still to happen to it.
+    pub fn into_world(self) -> World<D> {
+        self.world
+    }
+}
+
+/// A run in which nothing is planned.
+impl<const D: usize> From<World<D>> for Run<D> {
+    fn from(world: World<D>) -> Self {
+        Self {
+            steps: world.steps(),
+            world,
+            inputs: Vec::new(),
+            groups: Vec::new(),
+            cues: Vec::new(),
+        }
+    }
 }

@@ -38,7 +38,8 @@ pub(super) type Groups = Vec<(Option<String>, Vec<AgentId>)>;
 /// One `[[spawn]]`, read but not yet in a world.
 pub(super) struct Batch<'a, const D: usize> {
     section: Section<'a>,
-    kind: Option<usize>,
+    /// An error only if some agent has no kind of its own.
+    kind: Result<usize, FileError>,
     source: Source<D>,
 }
 
@@ -55,7 +56,10 @@ pub(super) fn read<'a, const D: usize>(
 ) -> Result<Vec<Batch<'a, D>>, FileError> {
     let choices: Vec<(&str, usize)> = kinds.iter().copied().zip(0..).collect();
     let read_one = |section: Section<'a>| {
-        let kind = section.choice("kind", &choices)?.or((kinds.len() == 1).then_some(0));
+        let kind = match section.choice("kind", &choices)? {
+            None if kinds.len() == 1 => Ok(0),
+            _ => section.required_choice("kind", &choices),
+        };
         if section.node("layout").is_none() {
             section.needs(&["centre", "spacing", "radius"], "layout")?;
         }
@@ -223,10 +227,7 @@ impl<const D: usize> Batch<'_, D> {
     fn add(&self, stretch: Stretch, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
         let section = self.section;
         let kind = |own: Option<usize>| {
-            let missing = || {
-                section.at("kind").error("`kind` is missing: name one of the `[kind.NAME]` tables")
-            };
-            own.or(self.kind).map(|index| KindId(index as u16)).ok_or_else(missing)
+            own.map_or_else(|| self.kind.clone(), Ok).map(|index| KindId(index as u16))
         };
         let (team, speed) =
             (section.get("team")?.unwrap_or(0), section.get("speed")?.unwrap_or(0.0));

@@ -22,8 +22,9 @@ use self::custom::Wishes;
 use self::job::{Before, Job};
 use self::sweep::{Motion, Needs, Sweep, Workspace};
 use super::State;
-use crate::agents::Rows;
+use crate::agents::{JOB, Rows, point_at};
 use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
+use crate::math::Point;
 use crate::spatial::{Scene, SpatialIndex};
 
 pub(super) struct Flock<const D: usize> {
@@ -35,6 +36,11 @@ pub(super) struct Flock<const D: usize> {
 impl<const D: usize> Flock<D> {
     pub fn new(threads: usize) -> Self {
         Self { pulls: Pulls::default(), wishes: Wishes::default(), scratch: Scratch::new(threads) }
+    }
+
+    /// What the rules asked for the last of `len` rows, after a run on one thread.
+    pub fn last_offset(&self, len: usize) -> Point<D> {
+        self.scratch.with(|workspace| point_at(&workspace.offset, (len - 1) % JOB))
     }
 
     pub fn run(

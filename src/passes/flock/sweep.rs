@@ -15,7 +15,7 @@ use crate::spatial::{BLOCK, Candidates, Reach};
 #[repr(C, align(64))]
 pub(super) struct Workspace<const D: usize> {
     /// The sum of the rule offsets.
-    offset: JobVectors<D>,
+    pub offset: JobVectors<D>,
     /// The next velocity, as each pass leaves it.
     next: JobVectors<D>,
     /// 1 for a row that has chosen a heading, and 0 for the others.

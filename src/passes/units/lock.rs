@@ -45,7 +45,7 @@ pub(super) fn run<const D: usize>(
     });
     state.units = units;
     for (events, changed) in outcomes {
-        state.events.extend(events);
+        state.next_events.extend(events);
         changed.into_iter().for_each(|(row, status)| state.rows.status[row] = status);
     }
 }

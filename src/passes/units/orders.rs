@@ -94,7 +94,7 @@ pub(super) fn run<const D: usize>(
     );
     let mut all = Vec::new();
     for (events, requests) in outcomes {
-        state.events.extend(events);
+        state.next_events.extend(events);
         all.extend(requests);
     }
     all

@@ -7,7 +7,7 @@ use crate::agents::Status;
 use crate::math::{Point, Real};
 use crate::orders::{EventKind, Mode, Quarry, Task, Trip};
 use crate::passes::scenery::way_past;
-use crate::terrain::{Course, Group, Traveller, Way};
+use crate::terrain::{Approach, Group, Traveller, Way};
 
 /// The next straight stretch toward a target.
 struct Leg<const D: usize> {
@@ -77,13 +77,13 @@ impl<const D: usize> Actor<'_, D> {
             ) {
                 self.unit.progress.best = f32::INFINITY;
             }
-            let (course, (aim, beyond)) = (way.course, way.aim(footing));
-            (leg.end, leg.guessing) = (way.end(footing), course == Course::Unknown);
-            if course == Course::Via || (course == Course::Straight && leg.end.is_some()) {
+            let (approach, (aim, beyond)) = (way.approach, way.aim(footing));
+            (leg.end, leg.guessing) = (way.end(footing), approach == Approach::Unknown);
+            if approach == Approach::Via || (approach == Approach::Straight && leg.end.is_some()) {
                 let offset = self.offset_to(aim);
                 leg.point = aim;
                 (leg.aim, leg.distance) = (
-                    Aim { offset, beyond, loose: course == Course::Via, ..leg.aim },
+                    Aim { offset, beyond, loose: approach == Approach::Via, ..leg.aim },
                     offset.length(),
                 );
             }
@@ -217,7 +217,11 @@ impl<const D: usize> Actor<'_, D> {
             beyond: leg.aim.beyond,
             leash: (stopping - leg.aim.beyond).at_least(turning),
             // It looks up now and then to see how it is getting on, and not all look at once.
-            steps: if progress.stalled > 0.0 { 4 } else { 24 + self.slot % 32 },
+            steps: if progress.stalled > 0.0 {
+                4
+            } else {
+                24 + (stage.registry.id(self.slot).number() % 32) as u32
+            },
         };
         if let (Some(way), Some(ground)) = (&self.unit.way, &stage.scenery.ground) {
             let (distance, steps) =

@@ -29,6 +29,12 @@ pub(crate) struct Tiles<const D: usize> {
     tree: BoxTree<D>,
     order: KdOrder<D>,
     phase: Phase,
+    wear: Wear,
+}
+
+/// How much worse an order has become. It belongs with the rows, so a snapshot keeps it.
+#[derive(Clone, Default)]
+pub(crate) struct Wear {
     /// For each tile, the volume that it searched when the order was at its best. Empty until then.
     fresh_volumes: Vec<f32>,
     /// The extra searching that the order's age has caused so far.
@@ -61,24 +67,24 @@ impl<const D: usize> Tiles<D> {
         self.tree.refit(scene, crew);
         let (volumes, width) = (self.tree.searched_volumes(drift.reach), scene.isa.width());
         if self.phase == Phase::JustApplied {
-            self.fresh_volumes.clear();
-            self.fresh_volumes.extend(volumes.take(self.order.len().div_ceil(width)));
-            (self.phase, self.waste, self.age) = (Phase::NotDue, 0.0, 0);
+            self.wear.fresh_volumes.clear();
+            self.wear.fresh_volumes.extend(volumes.take(self.order.len().div_ceil(width)));
+            (self.phase, self.wear.waste, self.wear.age) = (Phase::NotDue, 0.0, 0);
             return None;
         }
-        let growth = growth(volumes, &mut self.fresh_volumes);
-        self.age = self.age.saturating_add(1);
-        self.waste += growth;
-        if growth > URGENT || self.fresh_volumes.is_empty() {
+        let growth = growth(volumes, &mut self.wear.fresh_volumes);
+        self.wear.age = self.wear.age.saturating_add(1);
+        self.wear.waste += growth;
+        if growth > URGENT || self.wear.fresh_volumes.is_empty() {
             self.order.begin(scene, drift, 0.0, crew);
             self.order.advance(1, width, crew);
             self.phase = Phase::JustApplied;
             return Some(self.order.finish(scene.len));
         }
         match self.phase {
-            Phase::NotDue if self.waste > REORDER_COST => {
+            Phase::NotDue if self.wear.waste > REORDER_COST => {
                 // An order that is at its best part way through its life lasts longer.
-                let lead = (STEPS_TO_DIVIDE + 1) as f32 + (0.4 * self.age as f32).min(12.0);
+                let lead = (STEPS_TO_DIVIDE + 1) as f32 + (0.4 * self.wear.age as f32).min(12.0);
                 self.order.begin(scene, drift, lead, crew);
                 self.phase = Phase::Dividing;
             }
@@ -88,6 +94,15 @@ impl<const D: usize> Tiles<D> {
             _ => {}
         }
         None
+    }
+
+    pub fn wear(&self) -> Wear {
+        self.wear.clone()
+    }
+
+    /// Takes up other rows, and drops any new order for the old ones.
+    pub fn adopt(&mut self, wear: Wear) {
+        (self.wear, self.phase) = (wear, Phase::NotDue);
     }
 
     pub fn find(

@@ -36,17 +36,10 @@ pub struct Timed {
 }
 
 impl Plan {
-    /// The scenario's own number of agents, and the files that it reads.
-    pub fn inspect(&self) -> Result<(usize, Vec<PathBuf>), Failure> {
-        let alone = Execution::new().threads(1);
-        Ok(match self.scenario.dimensions()? {
-            2 => {
-                self.scenario.start::<2>(alone).map(|run| (run.world().len(), run.inputs().into()))
-            }
-            _ => {
-                self.scenario.start::<3>(alone).map(|run| (run.world().len(), run.inputs().into()))
-            }
-        }?)
+    pub fn can_scale_to(&self, agents: usize) -> bool {
+        let mut scenario = self.scenario.clone();
+        scenario.scale_to(agents);
+        inspect(&scenario).is_ok()
     }
 
     pub fn run(&self, case: Case) -> Result<Timed, Failure> {
@@ -75,4 +68,13 @@ impl Plan {
         }
         Ok(tally.summary(self.name.clone(), run.world(), case.index))
     }
+}
+
+/// A scenario's number of agents, and the files that it reads.
+pub fn inspect(scenario: &Scenario) -> Result<(usize, Vec<PathBuf>), Failure> {
+    let alone = Execution::new().threads(1);
+    Ok(match scenario.dimensions()? {
+        2 => scenario.start::<2>(alone).map(|run| (run.world().len(), run.inputs().into())),
+        _ => scenario.start::<3>(alone).map(|run| (run.world().len(), run.inputs().into())),
+    }?)
 }

@@ -7,7 +7,6 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use throng::formats::Scenario;
 use throng::{Index, SimdLevel, limits};
 
 use self::case::{Case, Plan};
@@ -15,7 +14,7 @@ pub use self::results::{CaseResult, Results};
 use crate::failure::Failure;
 use crate::machine::Machine;
 use crate::options::Overrides;
-use crate::output::{Files, Output};
+use crate::output::{self, Files};
 use crate::progress::Progress;
 use crate::summary::write_json;
 
@@ -77,7 +76,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
         warmup: args.warmup,
         steps: args.steps.get(),
     };
-    let (own_count, inputs) = plan.inspect()?;
+    let (own_count, inputs) = case::inspect(&plan.scenario)?;
     let mut files = Files::new(&inputs);
     let (record, plot) = (
         files.create_if("--out", args.out.as_deref(), "json")?,
@@ -97,7 +96,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
         let case = |agents| Case { agents, threads, index };
         match args.budget {
             Some(budget) => cases.push(most_within(budget, &plan, case)?),
-            None => cases.extend(counts(args, &plan.scenario, own_count).into_iter().map(case)),
+            None => cases.extend(counts(args, &plan, own_count).into_iter().map(case)),
         }
     }
 
@@ -106,20 +105,22 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
         cases: measure(&plan, &cases, args.repeats.get())?,
         ..Results::of(&plan, Machine::this())
     };
-    let record = record.map(|file| file.fill(|file| write_json(file, &results))).transpose()?;
-    let plot =
-        plot.map(|file| file.fill(|file| file.write_all(results.plot().as_bytes()))).transpose()?;
-    record.into_iter().chain(plot).try_for_each(Output::finish)?;
+    let record =
+        record.map(|file| output::fill(file, |file| write_json(file, &results))).transpose()?;
+    let plot = plot
+        .map(|file| output::fill(file, |file| file.write_all(results.plot().as_bytes())))
+        .transpose()?;
+    output::finish(record.into_iter().chain(plot))?;
     Ok(if args.json { write_json(out, &results) } else { results.write_table(out) }?)
 }
 
-fn counts(args: &Args, scenario: &Scenario, own_count: usize) -> Vec<Option<usize>> {
+fn counts(args: &Args, plan: &Plan, own_count: usize) -> Vec<Option<usize>> {
     if !args.agents.is_empty() {
         return args.agents.iter().copied().map(Some).collect();
     }
     let fewer = [own_count / 100, own_count / 10]
         .into_iter()
-        .filter(|&agents| agents >= 1000 && scenario.can_scale());
+        .filter(|&agents| agents >= 1000 && plan.can_scale_to(agents));
     fewer.map(Some).chain([None]).collect()
 }
 

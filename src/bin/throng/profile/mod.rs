@@ -18,7 +18,7 @@ use self::rules::RuleCost;
 use self::trace::Trace;
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions};
-use crate::output::{Files, Output};
+use crate::output::{self, Files};
 use crate::progress::Progress;
 use crate::summary::{Spread, Summary, Tally, as_object, milliseconds, write_json};
 
@@ -105,9 +105,9 @@ where
     let profile = Profile { summary, pass_ms, rules, details, history };
 
     let report = report
-        .map(|file| file.fill(|file| file.write_all(html::page(&profile).as_bytes())))
+        .map(|file| output::fill(file, |file| file.write_all(html::page(&profile).as_bytes())))
         .transpose()?;
     let trace = trace.map(|trace| trace.end(&profile.summary)).transpose()?;
-    report.into_iter().chain(trace).try_for_each(Output::finish)?;
+    output::finish(report.into_iter().chain(trace))?;
     Ok(profile)
 }

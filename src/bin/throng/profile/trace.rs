@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use throng::World;
+use throng::formats::AtomicFile;
 
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output;
 use crate::summary::Summary;
 
 pub struct Trace {
-    file: Output,
+    file: AtomicFile,
     /// Steps are laid end to end, without the time between them.
     clock: Duration,
     started: bool,
@@ -22,7 +23,7 @@ fn microseconds(time: Duration) -> f64 {
 }
 
 impl Trace {
-    pub fn new(file: Output) -> Self {
+    pub fn new(file: AtomicFile) -> Self {
         Self { file, clock: Duration::ZERO, started: false }
     }
 
@@ -38,11 +39,11 @@ impl Trace {
             slice(span.name, span.thread.map_or(2, |thread| thread + 3), span.start, span.duration)
         });
         let events: Vec<Value> = [step].into_iter().chain(parts).collect();
-        let file = self.file.fill(|file| write_events(file, self.started, &events))?;
+        let file = output::fill(self.file, |file| write_events(file, self.started, &events))?;
         Ok(Self { file, clock: self.clock + length + Duration::from_micros(1), started: true })
     }
 
-    pub fn end(self, summary: &Summary) -> Result<Output, Failure> {
+    pub fn end(self, summary: &Summary) -> Result<AtomicFile, Failure> {
         let name = |what: &str, track: usize, name: &str| json!({"name": what, "ph": "M", "pid": 1, "tid": track, "args": {"name": name}});
         let mut names = vec![
             name("process_name", 1, &summary.scenario),
@@ -53,13 +54,13 @@ impl Trace {
             (0..summary.threads)
                 .map(|thread| name("thread_name", thread + 3, &format!("thread {thread}"))),
         );
-        self.file.fill(|file| {
+        output::fill(self.file, |file| {
             write_events(file, self.started, &names).and_then(|()| writeln!(file, "\n]}}"))
         })
     }
 }
 
-fn write_events(file: &mut Output, started: bool, events: &[Value]) -> io::Result<()> {
+fn write_events(file: &mut AtomicFile, started: bool, events: &[Value]) -> io::Result<()> {
     for (place, event) in events.iter().enumerate() {
         write!(
             file,

@@ -21,7 +21,7 @@ use self::results::Results;
 use crate::failure::Failure;
 use crate::metrics::{MetricOptions, NAMES};
 use crate::options::ScenarioOptions;
-use crate::output::{Files, Output};
+use crate::output::{self, Files};
 use crate::progress::Progress;
 
 /// The mean of each of [`NAMES`] over a run.
@@ -112,10 +112,10 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let shown: Vec<usize> =
         args.show.iter().filter_map(|name| NAMES.iter().position(|known| known == name)).collect();
     let files = [
-        table.fill(|file| results.write_csv(file))?,
-        plot.fill(|file| file.write_all(results.plot(&shown).as_bytes()))?,
+        output::fill(table, |file| results.write_csv(file))?,
+        output::fill(plot, |file| file.write_all(results.plot(&shown).as_bytes()))?,
     ];
-    files.into_iter().try_for_each(Output::finish)?;
+    output::finish(files)?;
     journal.remove()?;
     results.write_summary(&shown, out)?;
     Ok(writeln!(out, "wrote {:?} and {plot_path:?}", args.out)?)
@@ -177,7 +177,7 @@ impl Args {
         let mut hasher = DefaultHasher::new();
         (
             env!("CARGO_PKG_VERSION"),
-            base.fingerprint(),
+            base.to_string(),
             format!("{:?}", (&self.vary, self.measuring.group_range)),
         )
             .hash(&mut hasher);

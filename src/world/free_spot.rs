@@ -1,0 +1,56 @@
+//! Finding room for one more body.
+
+use super::World;
+use crate::agents::KindId;
+use crate::error::{Result, check_vector};
+use crate::math::{Dim, Dimension, Point, VecN, Vector};
+
+impl<const D: usize> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// The nearest place to `point` where a body of this kind overlaps no other and no wall, for
+    /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
+    /// about a thousand radii.
+    pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
+        let (state, point) = (&self.state, point.into());
+        let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
+        check_vector("point", &point)?;
+        let room_near = |point| state.scenery.goal_near(kind.0.into(), radius, point, &state.space);
+        let footing = state.scenery.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
+        let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
+        let is_free = |spot: Point<D>| {
+            let mut free = state.space.admits(spot)
+                && footing.is_none_or(|footing| footing.has_room(spot))
+                && room_near(spot) == spot;
+            if free && radius > 0.0 {
+                self.visit_near(spot, radius + largest, |row| {
+                    let other = &state.kinds[state.rows.kind[row] as usize];
+                    let solid = other.radius > 0.0 && other.layers & layers != 0;
+                    free &= !solid
+                        || state.space.between(spot, state.rows.position.get(row)).length()
+                            >= radius + other.radius;
+                });
+            }
+            free
+        };
+        let centre = room_near(state.space.nearest_inside(Vector(point)));
+        let rings = std::iter::successors(Some(0.0_f32), |ring| {
+            Some(ring + (0.5 * radius).max(ring / 32.0))
+        })
+        .take(if radius > 0.0 { 170 } else { 1 });
+        let spots = rings.flat_map(|ring| {
+            let count = (ring * 13.0 / radius).clamp(1.0, 400.0) as u32 | 1;
+            (0..count).map(move |place| {
+                centre
+                    + crate::math::angle::direction(
+                        std::f32::consts::TAU * place as f32 / count as f32,
+                    ) * ring
+            })
+        });
+        Ok(spots
+            .map(|spot| state.space.wrapped(spot))
+            .find(|&spot| is_free(spot))
+            .map(Point::to_glam))
+    }
+}

@@ -1,0 +1,140 @@
+//! What each rule asks of one agent. The passes only ever hold the sum, so they are run again for
+//! each rule alone, on a copy of the agent and those that it can see.
+
+use super::{Agent, Execution, World};
+use crate::agents::{AgentId, Status, Tuning};
+use crate::error::Result;
+use crate::math::{Dim, Dimension, Point, VecN};
+use crate::passes::State;
+use crate::spatial::Index;
+
+/// What one rule asks of an agent.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RuleOffset<V> {
+    /// The setting that turns the rule on, `obstacles`, or the name of a custom rule.
+    pub rule: String,
+    /// The distance that it wants covered within the horizon.
+    pub offset: V,
+}
+
+/// Gives the first tuning one rule of the second.
+type TurnOn<const D: usize> = fn(&mut Tuning<D>, &Tuning<D>);
+
+fn built_in<const D: usize>() -> [(&'static str, TurnOn<D>); 9] {
+    [
+        ("cohesion", |one, all| one.cohesion = all.cohesion),
+        ("alignment", |one, all| one.alignment_time = all.alignment_time),
+        ("separation", |one, all| one.separation_range = all.separation_range),
+        ("goal", |one, all| one.goal_weight = all.goal_weight),
+        ("cruise_speed", |one, all| one.cruise_time = all.cruise_time),
+        ("wander", |one, all| one.wander = all.wander),
+        ("margin", |one, all| one.margin_weight = all.margin_weight),
+        ("flee", |one, all| one.reactions.extend(all.reactions.iter().filter(|rule| rule.flees))),
+        ("pursue", |one, all| {
+            one.reactions.extend(all.reactions.iter().filter(|rule| !rule.flees))
+        }),
+    ]
+}
+
+fn without_rules<const D: usize>(kind: &Tuning<D>) -> Tuning<D> {
+    Tuning {
+        cohesion: 0.0,
+        alignment_time: 0.0,
+        separation_range: 0.0,
+        goal_weight: 0.0,
+        cruise_time: 0.0,
+        wander: 0.0,
+        margin_weight: 0.0,
+        reactions: Vec::new(),
+        rules: Vec::new(),
+        ..kind.clone()
+    }
+}
+
+impl<const D: usize> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// The offsets that an agent's rules will ask for in the next step, leaving out those of zero.
+    /// A unit under orders has none, and Vicsek's model and the zones ask for headings instead.
+    /// This is for inspecting one agent, and far too slow for all.
+    pub fn offsets(&self, agent: AgentId) -> Result<Vec<RuleOffset<VecN<D>>>> {
+        let agent = self.agent(agent)?;
+        let kind = self.state.tuning(agent.row);
+        if self.state.status(agent.row).has(Status::LED) || !kind.is_steered() {
+            return Ok(Vec::new());
+        }
+        let few = self.surroundings(agent)?;
+        let mut pipeline = Execution::new().threads(1).index(Index::Brute).start()?;
+        let mut offset_with = |tuning: Tuning<D>, scenery: bool| {
+            let mut state = few.clone();
+            state.tunings[agent.kind().index()] = tuning;
+            if scenery {
+                state.scenery.clone_from(&self.state.scenery);
+            }
+            pipeline.last_offset(&mut state)
+        };
+
+        let mut offsets = Vec::new();
+        for (name, turn_on) in built_in() {
+            let mut one = without_rules(kind);
+            turn_on(&mut one, kind);
+            offsets.push((name, offset_with(one, false)));
+        }
+        // A custom rule's memory and random numbers go by its place, so those before it stay.
+        let mut before = Point::ZERO;
+        for (place, rule) in kind.rules.iter().enumerate() {
+            let sum = offset_with(
+                Tuning { rules: kind.rules[..=place].to_vec(), ..without_rules(kind) },
+                false,
+            );
+            offsets.push((&rule.name, sum - std::mem::replace(&mut before, sum)));
+        }
+        offsets.push((
+            "obstacles",
+            offset_with(kind.clone(), true) - offset_with(kind.clone(), false),
+        ));
+
+        let asked = offsets.into_iter().filter(|(_, offset)| !offset.is_zero());
+        Ok(asked
+            .map(|(rule, offset)| RuleOffset { rule: rule.into(), offset: offset.to_glam() })
+            .collect())
+    }
+
+    /// A state in which only `agent` moves. It is in the last row, after all that its rules can see.
+    fn surroundings(&self, agent: Agent<'_, D>) -> Result<State<D>> {
+        let (state, kind) = (&self.state, self.state.tuning(agent.row));
+        let mut reach = kind.range;
+        if kind.nearest > 0 {
+            let mates = self.query().filter(|other| other.kind() == agent.kind());
+            let nearest = mates.k_nearest(agent.point().0, kind.nearest + 1)?;
+            // With a blind angle, the nearest that it sees may be any distance off.
+            reach = nearest.last().filter(|_| kind.view < -1.0).map_or(reach, |last| last.distance);
+        }
+        let others = kind
+            .reactions
+            .iter()
+            .map(|rule| rule.range)
+            .chain(kind.rules.iter().map(|rule| rule.range));
+        let reach = others.fold(reach.max(kind.separation_range), f32::max);
+
+        let mut few = State::new(state.space, state.dt, state.seed);
+        (few.steps, few.registry) = (state.steps, state.registry.clone());
+        (few.kinds, few.tunings) = (state.kinds.clone(), state.tunings.clone());
+        few.populations = vec![0; state.kinds.len()];
+        few.extend();
+        let mut rows = Vec::new();
+        self.visit_near(agent.point(), reach * 1.001, |row| {
+            let apart = state.space.between(agent.point(), state.rows.position.get(row));
+            rows.extend((row != agent.row && apart.length() <= reach * 1.001).then_some(row));
+        });
+        for row in rows.into_iter().chain([agent.row]) {
+            few.push(state.rows.get(row), state.rows.slot[row]);
+            let last = few.rows.len() - 1;
+            few.rows.status[last] =
+                Status::NONE.with(Status::LED | Status::ASLEEP, row != agent.row);
+        }
+        Ok(few)
+    }
+}
