@@ -113,7 +113,12 @@ impl Error {
     }
 
     pub(crate) fn unknown_name(setting: &'static str, name: &str, known: &[&str]) -> Self {
-        Self::invalid(setting, format!("{name:?}"), format!("choose from {}", known.join(", ")))
+        let (others, last) = known.split_at(known.len() - 1);
+        Self::invalid(
+            setting,
+            format!("{name:?}"),
+            format!("use {} or {}", others.join(", "), last[0]),
+        )
     }
 
     pub(crate) fn invalid(

@@ -66,6 +66,8 @@ impl Status {
     /// The collision layers of its body. Without a body it has none.
     pub const LAYERS: Self = Self(0x7f << 25);
 
+    /// The unit passes step it, unless it is asleep.
+    pub const STEPPED: Self = Self(Self::LED.0 | Self::LAYERS.0 | Self::KNOCKED.0);
     /// It does not step aside, even for a friend.
     pub const UNYIELDING: Self =
         Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);

@@ -20,6 +20,9 @@ pub(crate) struct Tuning<const D: usize> {
     pub max_turn: f32,
     pub turn_radius: f32,
     pub lock: Option<LockOn>,
+    /// The cosines at the edges of the cones in which it acquires a target, and keeps one.
+    pub lock_edge: f32,
+    pub keep_edge: f32,
     pub body: Body,
 
     /// Negative for a kind without boids rules.
@@ -89,6 +92,11 @@ impl<const D: usize> Tuning<D> {
             max_accel: kind.max_accel.min(ANY_ACCEL),
             max_brake: kind.max_brake.unwrap_or(kind.max_accel).min(ANY_ACCEL),
             lock: kind.lock.clone(),
+            lock_edge: kind.lock.as_ref().map_or(0.0, |lock| cone_edge(lock.half_angle)),
+            keep_edge: kind
+                .lock
+                .as_ref()
+                .map_or(0.0, |lock| cone_edge(lock.half_angle + lock.keep_angle)),
             body: Body::new(kind, dt),
             drag_factor: libm::expf(-kind.drag * dt),
             max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
@@ -129,6 +137,11 @@ impl<const D: usize> Tuning<D> {
     pub fn flocks(&self) -> bool {
         self.range >= 0.0
     }
+}
+
+/// The cosine below which a bearing is outside a cone. A target exactly on the edge is inside.
+fn cone_edge(half_angle: f32) -> f32 {
+    libm::cosf(half_angle.min(std::f32::consts::PI)) - 5e-7
 }
 
 /// The settings of a kind's body.

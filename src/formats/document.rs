@@ -88,7 +88,7 @@ impl Node {
 
     /// Reads the value of an override. Whatever is not TOML is taken for text, which saves quoting.
     pub fn of_override(key: &str, text: &str) -> Self {
-        let source: Arc<str> = format!("{key}={text}").into();
+        let source: Arc<str> = format!("{key}={text}").chars().take(200).collect::<String>().into();
         match DeValue::parse(text.trim()) {
             Ok(value) => Self::convert(value, &source, &|_| None),
             Err(_) => Self { value: Value::Text(text.trim().into()), source, line: None },

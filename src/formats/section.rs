@@ -1,10 +1,14 @@
 //! Reading typed values out of one table of a document.
 
+use std::collections::BTreeMap;
+
 use super::FileError;
 use super::document::{Node, Value};
-use super::error::{excerpt, suggest};
+use super::error::excerpt;
 use crate::Error;
 use crate::macros::Named;
+
+pub(super) type Names<'a, T> = BTreeMap<&'a str, T>;
 
 /// A type that a key can hold.
 pub(super) trait FromNode<'a>: Sized {
@@ -181,16 +185,16 @@ impl<'a> Section<'a> {
         }
     }
 
-    /// As [`Self::choice`], for a key that must be there.
-    pub fn required_choice<T: Clone>(
-        self,
-        key: &str,
-        choices: &[(&str, T)],
-    ) -> Result<T, FileError> {
-        self.choice(key, choices)?.ok_or_else(|| {
-            let hint = suggest("", choices.iter().map(|(known, _)| *known));
-            self.0.error(format!("`{key}` is missing: {hint}"))
-        })
+    /// As [`Self::choice`], among the user's own names, of which there may be very many.
+    pub fn lookup<T: Copy>(self, key: &str, names: &Names<'_, T>) -> Result<Option<T>, FileError> {
+        let Some(name) = self.get::<&str>(key)? else { return Ok(None) };
+        let unknown = || self.at(key).unknown(key, name, names.keys().copied());
+        names.get(name).copied().map(Some).ok_or_else(unknown)
+    }
+
+    /// The error of a table that lacks a `key` which names one of the `[key.NAME]` tables.
+    pub fn missing_name(self, key: &str) -> FileError {
+        self.0.error(format!("`{key}` is missing: name one of the `[{key}.NAME]` tables"))
     }
 
     /// The case that `key` names, or the default one.

@@ -24,13 +24,17 @@ pub(super) fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError
     if file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
         return Err(too_large());
     }
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let mut text = String::from_utf8(bytes)
+        .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned());
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
     if text.contains('\0') {
         return Err(fail("it is not text: save it as UTF-8".into()));
     }
     Ok(match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text.into_owned(),
+        false => text,
     })
 }
 

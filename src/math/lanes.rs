@@ -93,6 +93,12 @@ pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> 
     })
 }
 
+/// One bit for each lane that is set.
+#[inline(always)]
+pub(crate) fn bits<S: Simd>(mask: Mask<S>) -> u16 {
+    mask.to_bitmask() as u16
+}
+
 impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn splat(simd: S, value: f32) -> Self {

@@ -1,7 +1,5 @@
 //! Lock-on: a unit's state, its view, and the rule for the best target.
 
-use std::f32::consts::PI;
-
 use crate::agents::{AgentId, Priority};
 use crate::math::{Real, Vector};
 
@@ -105,11 +103,6 @@ impl Sight {
         const SIN: f32 = 0.008_726_535;
         let sin = (-(best * best) + 1.0).at_least(best.constant(0.0)).sqrt();
         T::select(best.below(best.constant(-COS)), best.constant(-2.0), best * COS - sin * SIN)
-    }
-
-    /// The cosine below which a bearing is outside a cone. A target exactly on the edge is inside.
-    pub fn edge(half_angle: f32) -> f32 {
-        libm::cosf(half_angle.min(PI)) - 5e-7
     }
 }
 

@@ -46,7 +46,8 @@ where
         Explanation {
             wanted: wanted.to_glam(),
             avoidance: if steered { direction * target - wanted } else { Point::ZERO }.to_glam(),
-            pushed: rows.pushed.get(row).to_glam(),
+            pushed: if status.has(Status::STEPPED) { rows.pushed.get(row) } else { Point::ZERO }
+                .to_glam(),
             limit,
             aim: unit
                 .way

@@ -160,7 +160,7 @@ impl<const D: usize> World<D> {
     }
 
     fn sights(&self, viewer: &Viewer<'_, D>) -> Vec<Sight> {
-        let (mut sights, edge) = (Vec::new(), Sight::edge(viewer.settings.half_angle));
+        let (mut sights, edge) = (Vec::new(), self.state.tuning(viewer.row).lock_edge);
         self.visit_near(viewer.position, viewer.settings.range, |row| {
             sights.extend(viewer.sight(row, edge))
         });

@@ -159,7 +159,8 @@ impl<const D: usize> World<D> {
         state.scenery.ground_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
-        let concerned = state.rows.is_extended() || state.has_bodies();
+        let concerned = state.populations[id.index()] > 0
+            && (state.rows.is_extended() || state.kinds[id.index()].radius > 0.0);
         for row in (0..self.len()).take_while(|_| concerned) {
             if self.state.rows.kind[row] as usize == id.index() {
                 self.evict_row(row);

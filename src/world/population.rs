@@ -6,6 +6,9 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::Point;
 
+/// The memory that an agent of a plain flock takes.
+const LEAST_BYTES: usize = 120;
+
 impl<const D: usize> World<D> {
     /// How many agents there are.
     pub fn len(&self) -> usize {
@@ -98,6 +101,13 @@ impl<const D: usize> World<D> {
     pub(crate) fn check_room(&self, count: usize) -> Result<()> {
         if count > limits::AGENTS - self.len() - self.state.stowed.len() {
             let remedy = format!("a world holds at most {} agents", limits::AGENTS);
+            return Err(Error::invalid("count", count, remedy));
+        }
+        // Running out part way would end the process, so a great many are asked for at once first.
+        let (mut trial, bytes) = (Vec::<u8>::new(), count.saturating_mul(LEAST_BYTES));
+        if count > 1 << 16 && std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_err() {
+            let remedy =
+                format!("they need at least {} MB, which the system will not give", bytes >> 20);
             return Err(Error::invalid("count", count, remedy));
         }
         Ok(())

@@ -1,11 +1,13 @@
 //! Tests of the `throng` command, as a user runs it.
 
 mod bad_input;
+mod limits;
 mod measuring;
 mod orders;
 mod pictures;
 mod public_data;
 mod running;
+mod saves;
 mod science;
 mod support;
 mod tables;

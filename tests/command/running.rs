@@ -102,3 +102,23 @@ fn the_shipped_table_runs() {
         ["spiral.csv", "s.toml"].map(|file| folder.json(&format!("run {file} --steps 10")));
     assert_eq!((&direct["agents"], &direct["hash"]), (&500.into(), &through_scenario["hash"]));
 }
+
+#[test]
+fn a_scenario_that_is_written_elsewhere_runs_the_same() {
+    use throng::formats::Scenario;
+
+    let folder = Folder::new();
+    folder.write("in/a.csv", "x,y\n1,2\n3,4\n").write("out/keep", "");
+    folder.write("in/s.toml", "[kind.'a \"b\".c'.boids]\nrange = 4.1\n[[spawn]]\nfile = 'a.csv'\n");
+    let built_in = Scenario::built_in_names().map(|name| (name.into(), "--agents 300"));
+    for (path, options) in built_in.chain([(folder.path("in/s.toml"), "")]) {
+        let mut scenario = Scenario::open(&path).unwrap();
+        scenario.set("world.seed", &u64::MAX.to_string()).unwrap();
+        if !options.is_empty() {
+            scenario.scale_to(300);
+        }
+        scenario.write(folder.path("out/t.toml")).unwrap();
+        let original = format!("run {} --steps 3 --seed {} {options}", path.display(), u64::MAX);
+        assert_eq!(folder.json("run out/t.toml --steps 3")["hash"], folder.json(&original)["hash"]);
+    }
+}

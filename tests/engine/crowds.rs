@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 
 use throng::EventKind::{Arrived, ArrivedNear, Stuck};
 use throng::glam::{Vec2, vec2};
-use throng::{Formation, Kind, Limit, LockOn, Order, Scatter, Settings, Shape, Spawn, Yields};
+use throng::{
+    Formation, Kind, Limit, LockOn, Order, Scatter, Settings, Shape, Spawn, World2, Yields,
+};
 
 use crate::army::{Army, block, overlap, soldier};
 use crate::support::{assert_near, assert_same_bits, bird, steps, world, wrapped};
@@ -141,6 +143,22 @@ fn units_on_one_point_part_without_being_flung() {
             army.places().iter().map(|at| at.distance(vec2(5.0, 5.0))).fold(0.0, f32::max);
         assert!(furthest < (count as f32).sqrt(), "{furthest} among {count}");
     }
+}
+
+#[test]
+fn a_pile_thins_out_without_listing_every_pair() {
+    let pile = |world: &mut World2| {
+        let kind = world.add_kind(soldier()).unwrap();
+        world.spawn_many(&vec![Spawn::new(kind, [5.0, 5.0]); 1000]).unwrap();
+    };
+    let mut army = Army::new();
+    pile(&mut army);
+    army.watch(20.0, |army| assert!(army.stats().contacts() <= 256 * 1000));
+    assert!(overlap(&army) < 0.05 && army.longest_step <= 0.1, "{}", overlap(&army));
+    crate::support::assert_same_bits(&Settings::new().dt(0.1), |world| {
+        pile(world);
+        crate::support::steps(world, 12);
+    });
 }
 
 #[test]

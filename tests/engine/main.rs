@@ -2,11 +2,13 @@
 
 mod any_calls;
 mod army;
+mod axes;
 mod crowds;
 mod edits;
 mod flock_model;
 mod game_loop;
 mod ids;
+mod inspection;
 mod lock_on;
 mod measures;
 mod models;
@@ -19,5 +21,6 @@ mod reference;
 mod refusals;
 mod routes;
 mod same_bits;
+mod saves;
 mod support;
 mod walls;

@@ -330,9 +330,12 @@ where
         let ((kind, id, _), Self { world, dice, .. }) = (self.someone(), self);
         let (from, to) = (dice.point::<D>(), dice.point::<D>());
         if let Some(world) = flat(world) {
-            world
-                .flow_fields()
-                .for_each(|field| drop((field.goal(), field.direction(dice.tile()))));
+            world.flow_fields().for_each(|field| {
+                assert!(
+                    field.goal().is_finite()
+                        && field.direction(dice.tile()).is_none_or(|way| way.is_normalized())
+                )
+            });
             let (from, to) = (dice.point(), dice.point());
             assert_eq!(
                 world.route(kind, from, to).map(|route| route.is_some()),
@@ -350,7 +353,11 @@ where
             6 => world.candidates(id).map(drop),
             7 => world.offsets(id).map(drop),
             _ => world.agent(id).map(|agent| {
-                drop((agent.explain(), agent.orders().count(), agent.memory(dice.count(2))))
+                std::hint::black_box((
+                    agent.explain(),
+                    agent.orders().count(),
+                    agent.memory(dice.count(2)),
+                ));
             }),
         }
     }

@@ -3,7 +3,7 @@
 use super::Stretch;
 use crate::formats::FileError;
 use crate::formats::document::Node;
-use crate::formats::section::Section;
+use crate::formats::section::{Names, Section};
 use crate::{Boids, Class, Kind, KindId, LockOn, Terrain, Vicsek, World, Zones};
 
 const KIND_KEYS: &[&str] = &[
@@ -64,15 +64,14 @@ pub(super) fn add<const D: usize>(
     let Some(kinds) = root.node("kind") else { return Ok(()) };
     Section::of_any_keys("kind", kinds)?;
     // A kind may flee one that comes later in the file, so all have ids before any has settings.
-    let add = |(name, _): &(String, Node)| {
-        Ok((name.clone(), world.add_kind(Kind::new()).map_err(|error| kinds.error(error))?))
-    };
-    let ids = kinds.entries().iter().map(add).collect::<Result<Vec<_>, FileError>>()?;
-    let ids: Vec<(&str, KindId)> = ids.iter().map(|(name, id)| (name.as_str(), *id)).collect();
-    for ((name, node), &(_, id)) in kinds.entries().iter().zip(&ids) {
+    let mut ids = Names::new();
+    for (name, node) in kinds.entries() {
+        ids.insert(name, world.add_kind(Kind::new()).map_err(|error| node.error(error))?);
+    }
+    for (name, node) in kinds.entries() {
         let section = Section::new(name, node, KIND_KEYS)?;
         world
-            .replace_kind(id, read_kind(section, stretch, &ids)?.name(name))
+            .replace_kind(ids[name.as_str()], read_kind(section, stretch, &ids)?.name(name))
             .map_err(|error| section.refused(error))?;
     }
     Ok(())
@@ -81,7 +80,7 @@ pub(super) fn add<const D: usize>(
 fn read_kind<const D: usize>(
     section: Section<'_>,
     stretch: Stretch,
-    ids: &[(&str, KindId)],
+    ids: &Names<'_, KindId>,
 ) -> Result<Kind<D>, FileError> {
     let mut kind = Kind::new();
     section.fill("max_speed", &mut kind.max_speed)?;
@@ -123,7 +122,7 @@ fn read_kind<const D: usize>(
 fn read_boids<const D: usize>(
     section: Section<'_>,
     stretch: Stretch,
-    ids: &[(&str, KindId)],
+    ids: &Names<'_, KindId>,
 ) -> Result<Boids<D>, FileError> {
     let nearest = section.get::<u32>("nearest")?;
     let mut boids = Boids::new(if nearest.is_some() {
@@ -147,7 +146,8 @@ fn read_boids<const D: usize>(
         .collect();
     for (key, react) in [("flee", Boids::flee as fn(_, _, _, _) -> _), ("pursue", Boids::pursue)] {
         for reaction in section.sections(key, &["kind", "range", "weight"])? {
-            let kind = reaction.required_choice("kind", ids)?;
+            let kind =
+                reaction.lookup("kind", ids)?.ok_or_else(|| reaction.missing_name("kind"))?;
             boids = react(
                 boids,
                 kind,

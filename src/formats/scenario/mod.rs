@@ -19,7 +19,7 @@ use super::section::Section;
 use super::{AtomicFile, FileError, atomic, text, toml_text};
 use crate::{Dim, Dimension, Execution, Settings, World};
 
-const MOST_MEGABYTES: u64 = 16;
+const MOST_MEGABYTES: u64 = 8;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
 const WORLD_KEYS: &[&str] = &[
     "dimensions",
@@ -203,13 +203,15 @@ impl Scenario {
         }
         scenery::add_obstacles(root, stretch, &mut world)?;
         kinds::add(root, stretch, &mut world)?;
-        let groups = spawns::add(&spawns, stretch, &mut world)?;
+        let names =
+            spawns.iter().filter_map(|batch| batch.group).map(|name| (name, name)).collect();
         let mut cues = scenery::read_edits(root, world.map())?;
-        cues.extend(orders::read(root, &groups, stretch)?);
+        cues.extend(orders::read(root, &names, stretch)?);
         cues.sort_by_key(|cue| cue.step);
         cues.reverse();
+        let groups = spawns::add(&spawns, stretch, &mut world)?;
         // Only orders need to know who is in which group.
-        let groups = if cues.is_empty() { Vec::new() } else { groups };
+        let groups = if cues.is_empty() { Default::default() } else { groups };
         Ok(Run { world, steps, inputs: inputs.read, groups, cues })
     }
 

@@ -4,7 +4,7 @@ use super::Stretch;
 use super::spawns::Groups;
 use crate::formats::FileError;
 use crate::formats::document::Place;
-use crate::formats::section::{Section, radians};
+use crate::formats::section::{Names, Section, radians};
 use crate::{AgentId, Cycle, Formation, Order, Terrain, World};
 
 const ACTIONS: &[&str] =
@@ -46,15 +46,13 @@ pub(super) enum Locking {
 
 pub(super) fn read<const D: usize>(
     root: Section<'_>,
-    groups: &Groups,
+    groups: &Names<'_, &str>,
     stretch: Stretch,
 ) -> Result<Vec<Cue<D>>, FileError> {
     let keys = [&["step", "group", "queue", "turn"], ACTIONS, FORMATION_KEYS].concat();
-    let names: Vec<(&str, &str)> =
-        groups.iter().flat_map(|(name, _)| name.as_deref()).map(|name| (name, name)).collect();
     let read_one = |section: Section<'_>| {
         let key = section.one_of(ACTIONS)?;
-        let (step, group) = (section.get("step")?.unwrap_or(0), section.choice("group", &names)?);
+        let (step, group) = (section.get("step")?.unwrap_or(0), section.lookup("group", groups)?);
         Ok(Cue {
             step,
             group: group.map(String::from),
@@ -111,9 +109,11 @@ fn read_formation(section: Section<'_>) -> Result<Formation, FileError> {
 
 impl<const D: usize> Cue<D> {
     pub fn give(&self, groups: &Groups, world: &mut World<D>) -> Result<(), FileError> {
-        let named = groups.iter().filter(|(name, _)| self.group.is_none() || *name == self.group);
-        let mut agents: Vec<AgentId> =
-            named.flat_map(|(_, ids)| ids).copied().filter(|&id| world.agent(id).is_ok()).collect();
+        let mut agents: Vec<AgentId> = match self.group {
+            Some(_) => groups.get(&self.group).cloned().unwrap_or_default(),
+            None => groups.values().flatten().copied().collect(),
+        };
+        agents.retain(|&id| world.agent(id).is_ok());
         // Lock-on is for those of a mixed group that have it. If none has, the refusal says so.
         let locks = |&id: &AgentId| {
             world

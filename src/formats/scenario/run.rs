@@ -62,7 +62,7 @@ impl<const D: usize> From<World<D>> for Run<D> {
             steps: world.steps(),
             world,
             inputs: Vec::new(),
-            groups: Vec::new(),
+            groups: Groups::new(),
             cues: Vec::new(),
         }
     }

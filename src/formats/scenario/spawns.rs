@@ -1,12 +1,13 @@
 //! The `[[spawn]]` tables.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::layouts::{GOALS, LAYOUTS, Layout, nearest_tiles};
 use super::{Inputs, Stretch};
 use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
-use crate::formats::section::{Section, radians};
+use crate::formats::section::{Names, Section, radians};
 use crate::formats::table::{self, Record};
 use crate::math::random::{Purpose, Random};
 use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
@@ -32,14 +33,14 @@ const KEYS: &[&str] = &[
     "goal_share",
 ];
 
-/// The agents of each spawn, with the name of its group.
-pub(super) type Groups = Vec<(Option<String>, Vec<AgentId>)>;
+/// The agents that were spawned into each group, or into none.
+pub(super) type Groups = BTreeMap<Option<String>, Vec<AgentId>>;
 
 /// One `[[spawn]]`, read but not yet in a world.
 pub(super) struct Batch<'a, const D: usize> {
     section: Section<'a>,
-    /// An error only if some agent has no kind of its own.
-    kind: Result<usize, FileError>,
+    kind: Option<usize>,
+    pub group: Option<&'a str>,
     source: Source<D>,
 }
 
@@ -54,12 +55,9 @@ pub(super) fn read<'a, const D: usize>(
     kinds: &[&str],
     inputs: &mut Inputs<'_>,
 ) -> Result<Vec<Batch<'a, D>>, FileError> {
-    let choices: Vec<(&str, usize)> = kinds.iter().copied().zip(0..).collect();
+    let choices: Names<'_, usize> = kinds.iter().copied().zip(0..).collect();
     let read_one = |section: Section<'a>| {
-        let kind = match section.choice("kind", &choices)? {
-            None if kinds.len() == 1 => Ok(0),
-            _ => section.required_choice("kind", &choices),
-        };
+        let kind = section.lookup("kind", &choices)?.or((kinds.len() == 1).then_some(0));
         if section.node("layout").is_none() {
             section.needs(&["centre", "spacing", "radius"], "layout")?;
         }
@@ -85,7 +83,7 @@ pub(super) fn read<'a, const D: usize>(
                 Source::Table(path, records)
             }
         };
-        Ok(Batch { section, kind, source })
+        Ok(Batch { section, kind, group: section.get("group")?, source })
     };
     root.sections("spawn", KEYS)?.into_iter().map(read_one).collect()
 }
@@ -97,10 +95,9 @@ pub(super) fn scale<const D: usize>(
 ) -> Result<Stretch, String> {
     let (mut counted, mut listed) = (0, 0);
     for batch in &*batches {
-        match &batch.source {
-            Source::Count(count) => counted += *count as u128,
-            Source::Points(points) => listed += points.len(),
-            Source::Table(_, records) => listed += records.len(),
+        match batch.source {
+            Source::Count(count) => counted += count as u128,
+            _ => listed += batch.len(),
         }
     }
     if counted == 0 {
@@ -130,12 +127,19 @@ pub(super) fn add<const D: usize>(
     stretch: Stretch,
     world: &mut World<D>,
 ) -> Result<Groups, FileError> {
-    let add_one = |batch: &Batch<'_, D>| {
+    // All together, before the first takes any memory.
+    let mut total = 0_usize;
+    for batch in batches {
+        total = total.saturating_add(batch.len());
+        world.check_room(total).map_err(|error| batch.section.refused(error))?;
+    }
+    let mut groups = Groups::new();
+    for batch in batches {
         let ids = batch.add(stretch, world)?;
         batch.send(&ids, stretch, world)?;
-        Ok((batch.section.get::<&str>("group")?.map(String::from), ids))
-    };
-    batches.iter().map(add_one).collect()
+        groups.entry(batch.group.map(String::from)).or_default().extend(ids);
+    }
+    Ok(groups)
 }
 
 /// The far corner of the map, or else of the world.
@@ -147,6 +151,14 @@ fn whole<const D: usize>(world: &World<D>) -> Option<[f32; D]> {
 }
 
 impl<const D: usize> Batch<'_, D> {
+    fn len(&self) -> usize {
+        match &self.source {
+            Source::Count(count) => *count,
+            Source::Points(points) => points.len(),
+            Source::Table(_, records) => records.len(),
+        }
+    }
+
     fn lay_out(
         &self,
         kind: KindId,
@@ -157,10 +169,7 @@ impl<const D: usize> Batch<'_, D> {
         let section = self.section;
         let middle = whole(world).map_or([0.0; D], |size| size.map(|side| side / 2.0));
         let centre = section.get("centre")?.map_or(middle, |centre| stretch.apply(centre));
-        world
-            .check_room(count)
-            .and(check_vector("centre", &centre))
-            .map_err(|error| section.refused(error))?;
+        check_vector("centre", &centre).map_err(|error| section.refused(error))?;
         if let Some(layout) = section.choice("layout", LAYOUTS)?.flatten() {
             let [key, other] =
                 if layout == Layout::Ball { ["radius", "spacing"] } else { ["spacing", "radius"] };
@@ -227,7 +236,9 @@ impl<const D: usize> Batch<'_, D> {
     fn add(&self, stretch: Stretch, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
         let section = self.section;
         let kind = |own: Option<usize>| {
-            own.map_or_else(|| self.kind.clone(), Ok).map(|index| KindId(index as u16))
+            own.or(self.kind)
+                .map(|index| KindId(index as u16))
+                .ok_or_else(|| section.missing_name("kind"))
         };
         let (team, speed) =
             (section.get("team")?.unwrap_or(0), section.get("speed")?.unwrap_or(0.0));

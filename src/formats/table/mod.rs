@@ -12,6 +12,7 @@ use super::{FileError, text};
 use crate::limits;
 
 const MOST_MEGABYTES: u64 = 512;
+const LONGEST_LINE: usize = 1 << 20;
 
 /// One agent of a table. A value that it does not give is `None`.
 pub(super) struct Record<const D: usize> {
@@ -34,6 +35,9 @@ pub(super) fn read<const D: usize>(
 ) -> Result<Vec<Record<D>>, FileError> {
     let text = text::read(path, MOST_MEGABYTES)?;
     let fail = |line, cause: String| FileError::new(path.display(), line, cause);
+    if let Some(line) = text.lines().position(|line| line.len() > LONGEST_LINE) {
+        return Err(fail(Some(line + 1), "this line is longer than the limit of 1 MB".into()));
+    }
     let layout = Layout::find(&text, D).map_err(|(line, cause)| fail(line, cause))?;
     if frame.is_some() && layout.column(Field::Frame).is_none() {
         return Err(fail(
@@ -88,7 +92,11 @@ impl<'a> RowReader<'a> {
             let unknown = || {
                 format!("unknown kind {}: {}", excerpt(name), suggest(name, kinds.iter().copied()))
             };
-            kinds.iter().position(|known| known.trim() == name).ok_or_else(unknown)
+            // Letter case counts only where it tells two kinds apart.
+            let mut alike =
+                (0..kinds.len()).filter(|&kind| kinds[kind].trim().eq_ignore_ascii_case(name));
+            let exact = kinds.iter().position(|known| known.trim() == name);
+            exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).ok_or_else(unknown)
         });
         let team =
             self.number::<f64>(Field::Team)?.map(|team| match f64::from(team as u16) == team {

@@ -187,8 +187,7 @@ impl<const D: usize> Task<'_, D> {
             apart.store(&mut offsets, 0);
             for lane in set_lanes(
                 lanes
-                    & (apart.length_squared().within(limit) & !rows.simd_eq(other as i32))
-                        .to_bitmask() as u16,
+                    & bits::<S>(apart.length_squared().within(limit) & !rows.simd_eq(other as i32)),
             ) {
                 lists[lane].push((other, point_at(&offsets, lane)));
             }

@@ -71,7 +71,7 @@ fn guess<S: Simd, const D: usize>(
     cutoffs.last_slot[row..][..width::<S>()].fill(i32::MAX as u32);
 
     let count = wanted(simd, job, row).masked(live);
-    let lanes = range.constant(0.0).below(count).to_bitmask() as u16;
+    let lanes = bits::<S>(range.constant(0.0).below(count));
     let first = Vectors::broadcast(simd, &scene.positions, job.first + row);
     let span =
         scene.space.between(first, job.positions(simd, row)).length().masked(live).0.reduce_max();
@@ -129,7 +129,7 @@ fn measure<S: Simd, const D: usize>(
     let covered = asked & cutoff.within(count.constant(ask.far * ask.far));
     Floats::select(covered, cutoff, Floats::load(simd, &cutoffs.squared, row))
         .store(&mut cutoffs.squared, row);
-    for lane in set_lanes((covered & next.within(cutoff)).to_bitmask() as u16) {
+    for lane in set_lanes(bits::<S>(covered & next.within(cutoff))) {
         cutoffs.last_slot[row + lane] =
             break_tie(job, row + lane, cutoffs.squared[row + lane], others);
     }
@@ -138,7 +138,7 @@ fn measure<S: Simd, const D: usize>(
         cutoff.sqrt() * 1.000_01,
         range.min(count.constant(ask.far * 3.0)),
     );
-    *ask = match (asked & !covered).to_bitmask() as u16 {
+    *ask = match bits::<S>(asked & !covered) {
         0 => Reach::NONE,
         lanes => Reach { far: bound.masked(asked & !covered).0.reduce_max(), near: -1.0, lanes },
     };

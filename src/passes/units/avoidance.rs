@@ -3,10 +3,10 @@
 
 use std::mem::take;
 
-use super::Squad;
 use super::detour::way_round;
 use super::encounter::{Encounter, Intent};
-use super::tile::{Nearby, Tile, bits};
+use super::tile::{Nearby, Tile};
+use super::{Squad, pile};
 use crate::agents::{JOB, Status, point_at, set_point};
 use crate::exec::{Crew, Isa, Pass, RowWork, Scratch, Stopwatch, vectorised};
 use crate::math::Real;
@@ -82,7 +82,7 @@ impl<const D: usize> Job<'_, D> {
         candidates: &mut Candidates<D>,
         mut watch: Stopwatch,
     ) -> Stopwatch {
-        let (Squad { first, awake, nearby, .. }, width) = (squad, scene.isa.width());
+        let (Squad { first, awake, nearby, piled, .. }, width) = (squad, scene.isa.width());
         let shift = (width * BLOCK).ilog2();
         for tiles in awake.chunk_by(|a, b| a.0 >> shift == b.0 >> shift) {
             let (block, mut reach) =
@@ -97,7 +97,10 @@ impl<const D: usize> Job<'_, D> {
             vectorised!(scene.isa, simd => for (number, reach) in reach[..=last].iter().enumerate() {
                 if reach.lanes != 0 {
                     let (row, others) = (block + number * width, candidates.tile(number).far);
-                    self.look(Tile::new(simd, self.state, *first + row), reach.lanes, others, &mut nearby.items);
+                    let (tile, start) = (Tile::new(simd, self.state, *first + row), nearby.items.len());
+                    self.look(tile, reach.lanes, others, &mut nearby.items);
+                    let lanes = pile::sift(tile, &mut nearby.items, start);
+                    piled.extend((lanes != 0).then_some((tile.row, lanes)));
                     nearby.close(row);
                     watch.stats.pairs_tested += others.len() as u64 * u64::from(reach.lanes.count_ones());
                     if let Some(detail) = &mut watch.detail {

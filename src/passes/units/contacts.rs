@@ -4,7 +4,7 @@
 //! order of bodies or of contacts can reach the result.
 
 use super::squad::Contact;
-use super::tile::{Nearby, Tile, bits};
+use super::tile::{Nearby, Tile};
 use super::{Squad, touch, yielding};
 use crate::agents::{JOB, Rows, Status, VectorColumn, point_at, set_point};
 use crate::exec::{Crew, Isa, vectorised};

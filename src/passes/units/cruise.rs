@@ -68,7 +68,9 @@ pub(super) fn step<S: Simd, const D: usize>(
     Vectors::select(cruising, heading * speed, old_velocity).store(&mut job.velocity, row);
     Vectors::select(cruising, toward * top, Vectors::load(simd, &course.wanted, row))
         .store(&mut course.wanted, row);
-    Vectors::splat(simd, Default::default()).store(&mut job.pushed, row);
+    let none = Vectors::splat(simd, Default::default());
+    Vectors::select(cruising, none, Vectors::load(simd, &job.pushed, row))
+        .store(&mut job.pushed, row);
     let remaining = distance + Floats::load(simd, course.beyond, row);
     Floats::select(cruising, remaining, Floats::load(simd, course.remaining, row))
         .store(course.remaining, row);
@@ -83,7 +85,7 @@ pub(super) fn step<S: Simd, const D: usize>(
     cruising
         .select(fresh, status)
         .store_slice(bytemuck::cast_slice_mut(&mut job.status[row..][..width::<S>()]));
-    cruising.to_bitmask() as u16
+    bits::<S>(cruising)
 }
 
 /// Steps those of the tile at `row` that have no orders and are at rest, which only puts them to
@@ -116,8 +118,9 @@ pub(super) fn doze<S: Simd, const D: usize>(
         .select(asleep, status)
         .store_slice(bytemuck::cast_slice_mut(&mut job.status[row..][..width::<S>()]));
     let none = Vectors::splat(simd, Default::default());
-    none.store(&mut job.pushed, row);
+    Vectors::select(dozing, none, Vectors::load(simd, &job.pushed, row))
+        .store(&mut job.pushed, row);
     Vectors::select(dozing, none, Vectors::load(simd, &job.course.wanted, row))
         .store(&mut job.course.wanted, row);
-    dozing.to_bitmask() as u16
+    bits::<S>(dozing)
 }

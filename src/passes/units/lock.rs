@@ -18,22 +18,12 @@ pub(super) fn run<const D: usize>(
     crew: Crew,
 ) {
     let mut units = std::mem::take(&mut state.units);
-    let cones: Vec<Cones> = state
-        .tunings
-        .iter()
-        .map(|kind| {
-            kind.lock.as_ref().map_or(Cones::default(), |lock| Cones {
-                acquire: Sight::edge(lock.half_angle),
-                keep: Sight::edge(lock.half_angle + lock.keep_angle),
-            })
-        })
-        .collect();
     let scene = state.scene(isa);
     let outcomes = crew.map(units.chunks_mut(JOB).enumerate(), |(number, units)| {
         let mut job = Job {
             state,
             scene,
-            cones: &cones,
+
             first: number * JOB,
             units,
             events: Vec::new(),
@@ -50,17 +40,10 @@ pub(super) fn run<const D: usize>(
     }
 }
 
-/// The cosines at the edges of a kind's two cones.
-#[derive(Clone, Copy, Default)]
-struct Cones {
-    acquire: f32,
-    keep: f32,
-}
-
 struct Job<'a, const D: usize> {
     state: &'a State<D>,
     scene: Scene<'a, D>,
-    cones: &'a [Cones],
+
     first: usize,
     units: &'a mut [Box<Unit<D>>],
     events: Vec<Event>,
@@ -108,7 +91,7 @@ impl<const D: usize> Job<'_, D> {
             && viewer.may_target(other)
         {
             // A chaser looks away to get round others, and has not lost its target by that.
-            let edge = if chasing { -2.0 } else { self.cones[state.rows.kind[row] as usize].keep };
+            let edge = if chasing { -2.0 } else { state.tuning(row).keep_edge };
             unit.lock.unseen = viewer
                 .sight(other, edge)
                 .map_or(unit.lock.unseen.map(|steps| steps.saturating_add(1)), |_| Some(0));
@@ -128,12 +111,12 @@ impl<const D: usize> Job<'_, D> {
 
     fn acquire(&mut self, tile: usize, lanes: u16, candidates: &[u32]) {
         let state = self.state;
-        let picks = vectorised!(self.scene.isa, simd => pick(simd, state, self.cones, tile, lanes, candidates, &mut self.shortlist));
+        let picks = vectorised!(self.scene.isa, simd => pick(simd, state, tile, lanes, candidates, &mut self.shortlist));
         for lane in set_lanes(lanes) {
             let row = tile + lane;
             let camera = self.units[row - self.first].camera();
             let Some(viewer) = Viewer::new(state, row, camera) else { continue };
-            let edge = self.cones[state.rows.kind[row] as usize].acquire;
+            let edge = state.tuning(row).lock_edge;
             let [straightest, best] = picks.map(|rows| usize::try_from(rows[lane]).ok());
             // The lanes know nothing of cameras, allies or walls, so their choice is checked.
             let sound =
@@ -196,7 +179,7 @@ fn sighting<const D: usize>(state: &State<D>, row: usize, other: usize, range: f
 fn pick<S: Simd, const D: usize>(
     simd: S,
     state: &State<D>,
-    cones: &[Cones],
+
     tile: usize,
     lanes: u16,
     candidates: &[u32],
@@ -207,7 +190,7 @@ fn pick<S: Simd, const D: usize>(
     for lane in set_lanes(lanes) {
         if let Some(lock) = &state.tuning(tile + lane).lock {
             limit[lane] = lock.range * lock.range;
-            edge[lane] = cones[rows.kind[tile + lane] as usize].acquire;
+            edge[lane] = state.tuning(tile + lane).lock_edge;
             by_angle[lane] = if lock.priority == Priority::Ahead { 1.0 } else { -1.0 };
         }
     }

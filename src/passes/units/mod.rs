@@ -10,6 +10,7 @@ mod encounter;
 mod gait;
 mod lock;
 mod orders;
+mod pile;
 mod progress;
 mod squad;
 mod steering;
@@ -104,6 +105,7 @@ impl<const D: usize> Units<D> {
 
     pub fn part(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
         watch.stats.contacts = contacts::run(state, &mut self.squads, &mut self.pushes, isa, crew);
+        pile::scatter(state, &self.squads);
         watch.lap(Pass::Contacts);
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Squad {
     pub asleep: usize,
     /// For each tile, the bodies that it may touch during the step.
     pub nearby: Runs<Nearby>,
+    /// The tiles with lanes that are in a pile: the row of each in the world, and those lanes.
+    pub piled: Vec<(usize, u16)>,
     /// Those that push it, or nearly do, once everybody has moved.
     pub contacts: Runs<Contact>,
     /// A register's worth of shares for each contact that has its own.
@@ -88,11 +90,11 @@ impl Squad {
 
     /// `status` starts at row `first`. What sleepers did and felt in the last step is cleared from it.
     pub fn muster(&mut self, first: usize, status: &mut [Status], rows: usize, isa: Isa) {
-        const NEEDY: i32 = (Status::LED.0 | Status::LAYERS.0 | Status::KNOCKED.0) as i32;
         const PAST: i32 = (Status::STIRRED.0 | Status::FELT.0) as i32;
         (self.first, self.asleep) = (first, 0);
         self.awake.clear();
         self.nearby.clear();
+        self.piled.clear();
         self.contacts.clear();
         self.shares.clear();
         self.felt.clear();
@@ -102,7 +104,7 @@ impl Squad {
             let column: &mut [i32] = bytemuck::cast_slice_mut(&mut status[row..][..width_of(simd)]);
             let status = load_ints(simd, bytemuck::cast_slice(column), 0);
             let (live, asleep) = (first_lanes(simd, len - row), !(status & Status::ASLEEP.0 as i32).simd_eq(0));
-            let lanes = (live & !asleep & !(status & NEEDY).simd_eq(0)).to_bitmask();
+            let lanes = (live & !asleep & !(status & Status::STEPPED.0 as i32).simd_eq(0)).to_bitmask();
             self.asleep += (live & asleep).to_bitmask().count_ones() as usize;
             let stale = asleep & !(status & PAST).simd_eq(0);
             if stale.any_true() {

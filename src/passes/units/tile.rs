@@ -63,9 +63,3 @@ impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
         self.state.space.between(self.position, Vectors::broadcast(self.simd, positions, other))
     }
 }
-
-/// One bit for each lane that is set.
-#[inline(always)]
-pub(super) fn bits<S: Simd>(mask: Mask<S>) -> u16 {
-    mask.to_bitmask() as u16
-}

@@ -7,7 +7,7 @@ use crate::passes::State;
 
 pub(crate) struct Viewer<'a, const D: usize> {
     state: &'a State<D>,
-    row: usize,
+    pub row: usize,
     pub settings: &'a LockOn,
     pub position: Point<D>,
     pub view: View<f32, D>,

@@ -112,7 +112,7 @@ fn walk<S: Simd, const D: usize>(
             for (part, hit) in hits.iter_mut().enumerate() {
                 let child = parent as usize * BLOCK + part * width::<S>();
                 let near = block.to_boxes(simd, &centres, &halves, child).within(limit);
-                (hit.first, hit.far) = (child as u32, near.to_bitmask() as u16);
+                (hit.first, hit.far) = (child as u32, bits::<S>(near));
             }
         }
         walk.nodes.len = 0;

@@ -1,0 +1,79 @@
+//! Past a limit the refusal comes before the memory is taken, and an ending that is forced on the
+//! command leaves its files as they were.
+
+#![cfg(target_os = "linux")]
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use crate::support::Folder;
+
+/// The command, with 2 GB of memory.
+fn capped(folder: &Folder, arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", "ulimit -v 2000000 && exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_throng")]);
+    command.args(arguments.split(' ')).current_dir(folder.path(""));
+    command
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name_within_2_gb() {
+    let folder = Folder::new();
+    let world = "[world]\nsize = [9, 9]\n[kind.a]\n";
+    let spawn = |count: u64| format!("[[spawn]]\ncount = {count}\n");
+    folder.write("lie.map", "type octile\nheight 9\nwidth 4000000000\nmap\n");
+    folder.write("wide.csv", format!("x,y\n{}", ",".repeat(2 << 20)));
+    for (scenario, cause) in [
+        (format!("{world}{}", spawn(4_000_000_000)), "`count`"),
+        (format!("{world}{}{}", spawn(9_000_000), spawn(29_000_000)), "at most 30000000"),
+        (format!("{world}{}", spawn(29_000_000)), "will not give"),
+        (format!("{world}{}[[order]]\nmvoe = [1, 1]", spawn(29_000_000)), "`move`"),
+        (format!("{world}[[spawn]]\nat = [[2e9, 0]]"), "1e9"),
+        (format!("{world}[[spawn]]\nfile = 'wide.csv'"), "wide.csv:2"),
+        (
+            format!(
+                "{world}{}{}",
+                spawn(1),
+                "[[order]]\nstop = true\nqueue = true\n".repeat(10_002)
+            ),
+            "`queue`",
+        ),
+        ((0..=65_536).map(|kind| format!("[kind.k{kind}]\n")).collect(), "65536 kinds"),
+        ("[world]\nmap = 'lie.map'".into(), "lie.map:3"),
+        (format!("a = {}", "[".repeat(100_000)), "recursion"),
+        (" ".repeat(9 << 20), "8 MB"),
+    ] {
+        let ended =
+            capped(folder.write("s.toml", scenario), "run s.toml --threads 1").output().unwrap();
+        let message = String::from_utf8_lossy(&ended.stderr);
+        assert!(ended.status.code() == Some(2) && message.contains(cause), "{cause}: {message}");
+    }
+    folder.refuses("run flock --render a.png --size 99999x9", &["`size`", "8192"]);
+    folder.refuses("sweep flock --vary world.dt=1,2 --seeds 999999", &["1000000"]);
+}
+
+#[test]
+fn ctrl_c_leaves_old_files_and_no_drafts() {
+    let folder = Folder::new();
+    folder.write("old.csv", "precious");
+    let arguments = "run flock --agents 100 --threads 1 --steps 999999999 --events old.csv --save new --out /dev/stdout";
+    let mut child = capped(&folder, arguments).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        (std::fs::read_dir(folder.path("")).unwrap().count(), folder.read("old.csv")),
+        (1, "precious".into())
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let folder = Folder::new();
+    let mut command = capped(&folder, "run flock --agents 100 --threads 1 --out /dev/stdout");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!((ended.status.code(), ended.stderr.len()), (Some(0), 0));
+}
