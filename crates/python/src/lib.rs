@@ -1,1 +1,29 @@
-//! The Python module of throng.
+//! The compiled half of the Python package `throng`. Its classes' doc comments are docstrings.
+
+#[macro_use]
+mod convert;
+#[macro_use]
+mod engine;
+
+mod axes;
+mod failure;
+mod guarded;
+mod saves;
+mod scenario;
+mod world;
+
+#[pyo3::pymodule]
+mod _throng {
+    #[pymodule_export]
+    use crate::axes::Axes;
+    #[pymodule_export]
+    use crate::saves::{Save, Snapshot, read_save, write_save};
+    #[pymodule_export]
+    use crate::scenario::{Scenario, read_map};
+    #[pymodule_export]
+    use crate::world::World;
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "it is Python's name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

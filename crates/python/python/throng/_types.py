@@ -1,0 +1,49 @@
+"""The names and shapes that calls take, and the base of the settings classes."""
+
+import os
+from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, fields
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Boundary: TypeAlias = Literal["open", "wrap", "bounce"]
+Cycle: TypeAlias = Literal["left", "right"]
+EventKind: TypeAlias = Literal[
+    "arrived", "arrived_near", "unreachable", "stuck", "cancelled", "locked", "lost"
+]
+Index: TypeAlias = Literal["tiles", "kiddo", "brute"]
+Limit: TypeAlias = Literal[
+    "speed", "acceleration", "braking", "turn_rate", "turn_radius", "crowd", "wall"
+]
+Priority: TypeAlias = Literal["ahead", "nearest"]
+Shape: TypeAlias = Literal["gather", "box", "line", "keep"]
+SimdLevel: TypeAlias = Literal["auto", "off", "sse2", "sse4.2", "avx2", "avx512", "neon", "simd128"]
+Solver: TypeAlias = Literal["kinematic", "literal"]
+Turn: TypeAlias = Literal["shortest", "left", "right"]
+Yields: TypeAlias = Literal["to_friends", "to_all", "never"]
+
+Floats: TypeAlias = NDArray[np.float32]
+Integers: TypeAlias = NDArray[np.int64]
+Path: TypeAlias = str | os.PathLike[str]
+Vector: TypeAlias = Sequence[float] | NDArray[np.floating[Any] | np.integer[Any]]
+Vectors: TypeAlias = Sequence[Vector] | NDArray[np.floating[Any] | np.integer[Any]]
+Wholes: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+Ids: TypeAlias = Wholes | AbstractSet[SupportsIndex]
+
+
+@dataclass(frozen=True)
+class Value:
+    """Keeps its lists and arrays as tuples, so that it cannot change and compares with `==`."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            object.__setattr__(self, field.name, _frozen(getattr(self, field.name)))
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value

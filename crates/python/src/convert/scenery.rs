@@ -1,0 +1,96 @@
+//! Maps and obstacles.
+
+use pyo3::prelude::*;
+use pyo3::types::PyMapping;
+use throng::{Map, Obstacle, Terrain};
+
+use super::arrays::Array;
+use super::{Any, FromPython, ToPython, field};
+use crate::failure::{Failure, Result};
+
+impl FromPython for Terrain {
+    fn from_python(value: &Any<'_>) -> Result<Self> {
+        u8::from_python(value).map(Self)
+    }
+}
+
+/// Reads a dict whose keys are terrains.
+pub fn by_terrain<T: FromPython>(value: &Any<'_>) -> Result<Vec<(Terrain, T)>> {
+    let table = value.cast::<PyMapping>().map_err(|_| Failure::wrong_type("a dict", value))?;
+    let entry = |key| Ok((Terrain::from_python(&key)?, T::from_python(&table.get_item(key)?)?));
+    table.keys()?.into_iter().map(entry).collect()
+}
+
+/// A tile's column and row.
+impl FromPython for [u32; 2] {
+    fn from_python(value: &Any<'_>) -> Result<Self> {
+        let array = Array::<u32>::from_python(value)?;
+        match (&array.shape[..], &array.values[..]) {
+            ([2], &[column, row]) => Ok([column, row]),
+            _ => Err(array.wrong_shape("a column and a row")),
+        }
+    }
+}
+
+impl FromPython for Map {
+    fn from_python(value: &Any<'_>) -> Result<Self> {
+        expect_class!(value, "Map");
+        let py = value.py();
+        let map = of_tiles(&field(value, "tiles")?).map_err(|fault| fault.about(py, "tiles"))?;
+        let opaque = by_terrain(&value.getattr("opaque")?);
+        let opaque = opaque.map_err(|failure| failure.about(py, "opaque"))?.into_iter();
+        Ok(opaque
+            .fold(map, |map, (terrain, opaque)| map.opaque(terrain, opaque))
+            .tile_size(field(value, "tile_size")?)
+            .route_budget(field(value, "route_budget")?)
+            .route_memory(field(value, "route_memory")?))
+    }
+}
+
+fn of_tiles(tiles: &Array<u8>) -> Result<Map> {
+    let [rows, columns] = tiles.shape[..] else {
+        return Err(tiles.wrong_shape("shape (rows, columns)"));
+    };
+    let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
+    let mut map = Map::new(side(columns), side(rows))?;
+    for (row, line) in (0..).zip(tiles.values.chunks(columns)) {
+        let mut column = 0;
+        for run in line.chunk_by(u8::eq) {
+            let end = column + side(run.len());
+            map.fill([column, row], [end - 1, row], Terrain(run[0]))?;
+            column = end;
+        }
+    }
+    Ok(map)
+}
+
+/// The terrain at each `[row, column]`.
+pub fn tiles<'py>(py: Python<'py>, map: &Map) -> Result<Any<'py>> {
+    let [columns, rows] = map.size();
+    let tiles = (0..rows).flat_map(|row| (0..columns).filter_map(move |x| map.get([x, row])));
+    let values = tiles.map(|terrain| terrain.0).collect();
+    Array { shape: vec![rows as usize, columns as usize], values }.into_numpy(py)
+}
+
+impl<const D: usize> FromPython for Obstacle<D> {
+    fn from_python(value: &Any<'_>) -> Result<Self> {
+        let point = |name| field::<[f32; D]>(value, name);
+        if is_a!(value, "Ball") {
+            Ok(Self::ball(point("centre")?, field(value, "radius")?))
+        } else if is_a!(value, "Cuboid") {
+            Ok(Self::cuboid(point("min")?, point("max")?))
+        } else {
+            Err(Failure::wrong_type("a throng.Ball or a throng.Cuboid", value))
+        }
+    }
+}
+
+impl<const D: usize> ToPython for Obstacle<D> {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        Ok(match self {
+            Self::Ball { centre, radius, .. } => variant!(py, "Ball", centre, radius),
+            Self::Cuboid { min, max, .. } => variant!(py, "Cuboid", min, max),
+            _ => variant!(py, "Obstacle"),
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Saves, snapshots, pickles and copies of a world.
+
+use pyo3::prelude::*;
+
+use super::World;
+use crate::convert::{Any, checked};
+use crate::engine::{Engine, Request};
+use crate::failure::Result;
+use crate::saves::{Save, Snapshot};
+
+#[pymethods]
+impl World {
+    /// The whole world, with the orders that its scenario has still to give.
+    fn save(&self, py: Python<'_>) -> Result<Save> {
+        self.0.with(py, |engine| Ok(Save(py.detach(|| engine.save()))))
+    }
+
+    /// A world that goes on from a save, to the bit.
+    #[staticmethod]
+    #[pyo3(signature = (save, *, threads = 0, index = "tiles", simd = "auto"))]
+    fn load(
+        py: Python<'_>,
+        save: &Save,
+        #[pyo3(from_py_with = checked)] threads: usize,
+        index: &str,
+        simd: &str,
+    ) -> Result<Self> {
+        let request = Request::new(threads, index, simd)?;
+        Ok(py.detach(|| Engine::load(&save.0, request))?.into())
+    }
+
+    /// The state in memory, for rolling back to. It does not pickle.
+    ///
+    /// It is much cheaper than a save, unless the world came from a scenario or a save.
+    fn snapshot(&self, py: Python<'_>) -> Result<Snapshot> {
+        self.0.with(py, |engine| Ok(Snapshot(py.detach(|| engine.snapshot()))))
+    }
+
+    /// Goes back to one of its snapshots, which can be used again.
+    fn restore(&self, py: Python<'_>, snapshot: &Snapshot) -> Result<()> {
+        self.0.with(py, |engine| py.detach(|| engine.restore(&snapshot.0)))
+    }
+
+    /// A pickle is a call of `load`. It leaves out `simd`, which another machine may lack.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Any<'py>, (Save,))> {
+        let request = self.0.with(py, |engine| Ok(engine.request))?;
+        let keywords = pyo3::types::PyDict::new(py);
+        keywords.set_item("threads", request.threads)?;
+        keywords.set_item("index", request.index.name())?;
+        let partial = py.import("functools")?.getattr("partial")?;
+        let load = partial.call((py.get_type::<Self>().getattr("load")?,), Some(&keywords))?;
+        Ok((load, (self.save(py)?,)))
+    }
+}
