@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import throng
-from throng._types import Ids
 from support import at
+from throng._types import Ids
 
 FORMS: dict[str, Callable[[Any], Any]] = {
     "list": lambda array: array.tolist(),

@@ -6,20 +6,30 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import throng
 
 FOR_EVER = 2**62
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it has neither fork nor these signals")
 
 
 def stepped(world: throng.World, steps: int) -> throng.World:
     world.step(steps)
     return world
+
+
+def exit_code_of_fork(child: Callable[[], None]) -> int | None:
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(300)
+    return process.exitcode
 
 
 def signal_once_stepping(world: throng.World, number: signal.Signals) -> None:
@@ -84,7 +94,6 @@ def test_a_world_goes_to_a_worker_process_and_back(flock: throng.World) -> None:
 
 
 @posix
-@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork:DeprecationWarning")
 def test_a_forked_child_can_step_or_drop_the_worlds_that_it_inherits(flock: throng.World) -> None:
     flock.step()
     unused = [copy.copy(flock)]
@@ -94,8 +103,27 @@ def test_a_forked_child_can_step_or_drop_the_worlds_that_it_inherits(flock: thro
         unused.clear()
         assert (stepped(flock, 10).state_hash(), flock.threads) == (expected, 2)
 
-    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
-    process.start()
-    process.join(300)
-    assert process.exitcode == 0
+    assert exit_code_of_fork(child) == 0
     assert stepped(flock, 10).state_hash() == expected
+
+
+@posix
+def test_a_world_in_use_at_the_fork_is_an_error_in_the_child(flock: throng.World) -> None:
+    entered, forked = threading.Event(), threading.Event()
+
+    class SlowPoint:
+        def __array__(self, dtype: object = None, copy: object = None) -> object:
+            entered.set()
+            forked.wait()
+            return np.ones(2)
+
+    def child() -> None:
+        with pytest.raises(RuntimeError, match="in use when this process was forked"):
+            flock.step()
+
+    threading.Thread(target=flock.teleport, args=(0, SlowPoint()), daemon=True).start()
+    entered.wait()
+    exit_code = exit_code_of_fork(child)
+    forked.set()
+    assert exit_code == 0
+    assert flock.agent(0).position.tolist() == [1, 1]

@@ -94,7 +94,7 @@ def test_a_refusal(error: type[Exception], message: str, call: Callable[[Any], o
         throng.read_save,
         throng.read_map,
         lambda path: throng.Scenario(path).start(),
-        lambda path: throng.Scenario("vicsek", {"spawn": {"file": str(path)}}).start(),
+        lambda path: throng.Scenario("vicsek", {"spawn": {"file": path}}).start(),
         lambda path: throng.Scenario("vicsek").write(path),
         lambda path: throng.write_save(path, throng.World().save()),
     ],
@@ -113,7 +113,7 @@ def test_a_damaged_file_is_a_value_error(tmp_path: Path) -> None:
 
 
 def test_an_order_that_a_scenario_cannot_give_stops_the_call_at_its_step() -> None:
-    world = throng.Scenario("flock-2d", {"order": [{"step": 3, "hold": True}]}, agents=9).start()
+    world = throng.Scenario("flock-2d", {"order": [{"step": 3, "hold": True}]}, agents=99).start()
     with pytest.raises(ValueError, match="min_speed"):
         world.step(10)
     assert world.steps == 3

@@ -22,7 +22,7 @@ COPIES: dict[str, Callable[[throng.World], throng.World]] = {
 @pytest.mark.parametrize("how", COPIES)
 @pytest.mark.parametrize("name", ["group-move", "flock-3d"])
 def test_a_copy_goes_on_alike_with_the_orders_still_to_come(name: str, how: str) -> None:
-    world = throng.Scenario(name, agents=20).start()
+    world = throng.Scenario(name, agents=60).start()
     world.step(590)
     twin = COPIES[how](world)
     world.step(100)

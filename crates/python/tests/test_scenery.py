@@ -14,7 +14,7 @@ def test_a_unit_goes_round_a_wall_until_the_gate_shuts() -> None:
     tiles = np.full((10, 20), Terrain.GROUND)
     tiles[:7, 10] = Terrain.WALL
     world, start, goal = throng.World(), [5, 3], [35, 3]
-    assert world.tiles() is world.tile_size is None
+    assert (world.tiles(), world.tile_size) == (None, None)
     world.set_map(throng.Map(tiles, tile_size=2))
     kind = world.add_kind(throng.Kind(radius=0.4, max_speed=8))
 

@@ -1,8 +1,9 @@
 """Settings reach the engine whole, with the engine's defaults and names."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import pytest
@@ -67,7 +68,7 @@ def test_a_changed_kind_takes_effect(flock: throng.World) -> None:
 
 def test_the_typed_names_are_the_engines(world: throng.World) -> None:
     unit = world.spawn(0, at(world, 0, 0))
-    for names, call in [
+    calls: list[tuple[object, Callable[[Any], object]]] = [
         (_types.Boundary, lambda name: throng.World(boundary=name)),
         (_types.Index, lambda name: throng.World(index=name)),
         (_types.Cycle, lambda name: world.cycle_lock(unit, name)),
@@ -85,6 +86,7 @@ def test_the_typed_names_are_the_engines(world: throng.World) -> None:
             _types.Shape,
             lambda name: world.order(unit, throng.Move(at(world, 0, 0), throng.Formation(name))),
         ),
-    ]:
+    ]
+    for names, call in calls:
         with pytest.raises(ValueError, match=".*".join(get_args(names))):
             call("unknown")

@@ -88,7 +88,8 @@ def test_lock_on(world: throng.World) -> None:
 def test_edits(world: throng.World) -> None:
     unit = world.spawn(0, at(world, 0, 0), velocity=at(world, 0, 2), heading=1, team=1, tag=2)
     agent = world.agent(unit)
-    assert (agent.team, agent.tag, agent.speed, agent.heading) == (1, 2, 2, pytest.approx(1))
+    assert (agent.team, agent.tag, agent.speed) == (1, 2, 2)
+    assert agent.heading == pytest.approx(1)
 
     giant = world.add_kind(throng.Kind(radius=3))
     world.set_kind(unit, giant)

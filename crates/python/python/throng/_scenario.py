@@ -1,6 +1,7 @@
 """Scenarios: a world, its kinds, its agents and its later orders, in one TOML file."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
@@ -45,6 +46,8 @@ def _toml(key: str, value: object) -> str:
     match value:
         case np.ndarray() | np.generic():
             return _toml(key, value.tolist())
+        case os.PathLike():
+            return _toml(key, os.fspath(value))
         case bool() | str():
             return json.dumps(value, ensure_ascii=False)
         case int() | float():

@@ -51,7 +51,9 @@ fn as_array<'py>(value: &Any<'py>) -> PyResult<Bound<'py, PyUntypedArray>> {
 
 impl FromPython for Array<f32> {
     fn from_python(value: &Any<'_>) -> Result<Self> {
-        Self::read(value, b"fiu", "numbers")
+        // Rounded here, since numpy would only warn of a number that is too large.
+        let Array { shape, values } = Array::<f64>::read(value, b"fiu", "numbers")?;
+        Ok(Self { shape, values: values.into_iter().map(|number| number as f32).collect() })
     }
 }
 
