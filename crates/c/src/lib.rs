@@ -1,1 +1,34 @@
-//! The C interface to throng.
+//! The C interface to throng. `include/throng.h` is made from these items and their comments, and
+//! its first lines say what every function asks of its caller.
+//!
+//! Handles and single results are references, which C sees as pointers. Arrays, strings and structs
+//! that can grow come as raw pointers, and only the `raw` module follows them.
+
+mod raw;
+mod status;
+mod values;
+#[macro_use]
+mod handle;
+
+mod agents;
+mod axes;
+mod defaults;
+mod events;
+mod kinds;
+mod lock_on;
+mod maps;
+mod measures;
+mod models;
+mod orders;
+mod queries;
+mod saves;
+mod scenarios;
+mod scenery;
+mod spawns;
+mod world;
+
+pub use self::{
+    agents::*, axes::*, defaults::*, events::*, handle::*, kinds::*, lock_on::*, maps::*,
+    measures::*, models::*, orders::*, queries::*, saves::*, scenarios::*, scenery::*, spawns::*,
+    status::*, values::*, world::*,
+};

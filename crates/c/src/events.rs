@@ -1,0 +1,89 @@
+//! What the host learns after a step.
+
+use std::mem::MaybeUninit;
+
+use throng::{Event, EventKind, OrderId};
+
+use crate::handle::ThrongWorld;
+use crate::raw::Room;
+use crate::status::ThrongStatus;
+use crate::values::{THRONG_NONE, ThrongAgentId, ThrongOrderId, number};
+
+/// What an event reports. An order ends with exactly one of the first five.
+/// Later versions may add more.
+#[derive(Debug, Clone, Copy)]
+#[repr(u32)]
+pub enum ThrongEventKind {
+    /// The order is done.
+    Arrived = 0,
+    /// The spot is taken, and the unit has come as near as the others let it.
+    ArrivedNear = 1,
+    /// There is no way to the goal, and the unit has come as near as it can.
+    Unreachable = 2,
+    /// The unit gave up after making no progress.
+    Stuck = 3,
+    /// The order was replaced, its target was lost, or the unit left the world.
+    Cancelled = 4,
+    /// The unit has a new target.
+    Locked = 5,
+    /// Its target died, left or went out of view.
+    Lost = 6,
+}
+
+/// Something that happened to an agent.
+#[derive(Debug, Clone, Copy)]
+#[repr(C)]
+pub struct ThrongEvent {
+    /// Who it happened to.
+    pub agent: ThrongAgentId,
+    /// What happened.
+    pub kind: ThrongEventKind,
+    /// Unused.
+    pub padding: u32,
+    /// The order that ended, or `THRONG_NONE` if this is about a lock.
+    pub order: ThrongOrderId,
+    /// The target if this is about a lock, or `THRONG_NONE`.
+    pub other: ThrongAgentId,
+}
+
+impl ThrongEvent {
+    fn new(event: &Event) -> Option<Self> {
+        let kind = match event.kind {
+            EventKind::Arrived => ThrongEventKind::Arrived,
+            EventKind::ArrivedNear => ThrongEventKind::ArrivedNear,
+            EventKind::Unreachable => ThrongEventKind::Unreachable,
+            EventKind::Stuck => ThrongEventKind::Stuck,
+            EventKind::Cancelled => ThrongEventKind::Cancelled,
+            EventKind::Locked => ThrongEventKind::Locked,
+            EventKind::Lost => ThrongEventKind::Lost,
+            _ => return None,
+        };
+        let order = event.order.map_or(THRONG_NONE, OrderId::number);
+        Some(Self {
+            agent: event.agent.number(),
+            kind,
+            padding: 0,
+            order,
+            other: number(event.other),
+        })
+    }
+}
+
+const _: () = assert!(EventKind::ALL.len() == 7, "give the new kind of event a number in C");
+
+/// What happened in the last step and in the calls just before it, by agent id. The next step
+/// replaces them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_events(
+    world: Option<&ThrongWorld>,
+    events: *mut ThrongEvent,
+    item_size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ThrongStatus {
+    reading!(world => {
+        // SAFETY: the header asks for room for `capacity` items.
+        let room = unsafe { Room::new("events", events, item_size, capacity) }?;
+        room.fill(world.events().iter().filter_map(ThrongEvent::new), count)
+    })
+}

@@ -1,0 +1,117 @@
+//! The world's handle, and the way from it to code that is generic over dimensions.
+
+use std::mem::MaybeUninit;
+
+use throng::formats::Run;
+use throng::{AgentId, KindId, World, World2};
+
+use crate::status::{Failure, Guarded, Result, ThrongStatus, guard, need};
+use crate::values::{ThrongAgentId, ThrongKindId};
+
+/// A crowd in 2D or 3D, with whatever its scenario has still to do to it.
+pub struct ThrongWorld(Guarded<AnyRun>);
+
+#[allow(clippy::large_enum_variant, reason = "its handle is boxed")]
+pub(crate) enum AnyRun {
+    Two(Run<2>),
+    Three(Run<3>),
+}
+
+/// Evaluates `$body` with the `Run` in an `AnyRun`, or with its `World`.
+macro_rules! each {
+    ($any:expr, run $run:ident => $body:expr) => {
+        match $any {
+            $crate::handle::AnyRun::Two($run) => $body,
+            $crate::handle::AnyRun::Three($run) => $body,
+        }
+    };
+    ($any:expr, $world:ident => $body:expr) => {
+        each!($any, run run => { let $world = run.world(); $body })
+    };
+    ($any:expr, mut $world:ident => $body:expr) => {
+        each!($any, run run => { let $world = run.world_mut(); $body })
+    };
+}
+
+/// The body of a function that reads a world: `$world` is the handle outside, and a `&World<D>` inside.
+macro_rules! reading {
+    ($world:ident => $body:expr) => {
+        $crate::handle::read($world, |any| each!(any, $world => $body))
+    };
+}
+
+/// As `reading`, with a `&mut World<D>`.
+macro_rules! changing {
+    ($world:ident => $body:expr) => {
+        $crate::handle::change($world, |any| each!(any, mut $world => $body))
+    };
+}
+
+pub(crate) fn read(
+    world: Option<&ThrongWorld>,
+    body: impl FnOnce(&AnyRun) -> Result,
+) -> ThrongStatus {
+    guard(|| body(need("world", world)?.0.get()?))
+}
+
+pub(crate) fn change(
+    world: Option<&mut ThrongWorld>,
+    body: impl FnOnce(&mut AnyRun) -> Result,
+) -> ThrongStatus {
+    guard(|| need("world", world)?.0.change(body))
+}
+
+/// The body of a function that makes a handle, which is null after a failure.
+pub(crate) fn create<T>(
+    name: &str,
+    handle: Option<&mut MaybeUninit<Option<Box<T>>>>,
+    make: impl FnOnce() -> Result<T>,
+) -> ThrongStatus {
+    guard(|| {
+        let handle = need(name, handle)?.write(None);
+        *handle = Some(Box::new(make()?));
+        Ok(())
+    })
+}
+
+pub(crate) fn free<T>(handle: Option<Box<T>>) {
+    guard(|| {
+        drop(handle);
+        Ok(())
+    });
+}
+
+impl ThrongWorld {
+    pub(crate) fn new(run: AnyRun) -> Self {
+        Self(Guarded::new(run))
+    }
+
+    pub(crate) fn run(&self) -> Result<&AnyRun> {
+        self.0.get()
+    }
+}
+
+impl AnyRun {
+    pub fn flat(&self) -> Result<&World2> {
+        if let Self::Two(run) = self { Ok(run.world()) } else { Err(not_flat()) }
+    }
+
+    pub fn flat_mut(&mut self) -> Result<&mut World2> {
+        if let Self::Two(run) = self { Ok(run.world_mut()) } else { Err(not_flat()) }
+    }
+}
+
+fn not_flat() -> Failure {
+    Failure::invalid("dimensions", 3, "maps and routes need a 2D world")
+}
+
+pub(crate) fn kind_id<const D: usize>(world: &World<D>, kind: ThrongKindId) -> Result<KindId> {
+    Ok(world.kind_id(kind as usize)?)
+}
+
+pub(crate) fn ids<const D: usize>(
+    world: &World<D>,
+    numbers: &[ThrongAgentId],
+) -> Result<Vec<AgentId>> {
+    numbers.iter().map(|&number| Ok(world.id(number)?)).collect()
+}

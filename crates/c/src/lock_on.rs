@@ -1,0 +1,213 @@
+//! Choosing targets.
+
+use std::f32::consts::PI;
+use std::mem::MaybeUninit;
+
+use throng::{Camera, Cycle, LockOn, Priority};
+
+use crate::handle::{ThrongWorld, ids};
+use crate::raw::{self, Room, offer};
+use crate::status::{Result, ThrongStatus, need};
+use crate::values::{self, ThrongAgentId, ThrongBool, ThrongVec3, number, unknown};
+
+/// Which target is the best.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct ThrongPriority(u32);
+
+impl ThrongPriority {
+    /// The one most nearly ahead.
+    pub const AHEAD: Self = Self(0);
+    /// The nearest.
+    pub const NEAREST: Self = Self(1);
+}
+
+/// A way to move a lock to the next target.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct ThrongCycle(u32);
+
+impl ThrongCycle {
+    /// To the next greater bearing.
+    pub const LEFT: Self = Self(0);
+    /// To the next smaller bearing.
+    pub const RIGHT: Self = Self(1);
+}
+
+/// What a kind can lock on to.
+#[derive(Debug, Clone, Copy)]
+#[repr(C)]
+pub struct ThrongLockOn {
+    /// Set by `throng_default_lock_on`.
+    pub struct_size: usize,
+    /// The furthest that a target's centre can be from the unit's. Default: 1.
+    pub range: f32,
+    /// How far to either side it sees. Default: half a turn, which is all round.
+    pub half_angle: f32,
+    /// How much further to the side a locked target may go. Default: a 24th of a turn.
+    pub keep_angle: f32,
+    /// The seconds for which a lock outlasts a target that is out of view. Default: 0.5.
+    pub grace: f32,
+    /// Default: ahead.
+    pub priority: ThrongPriority,
+    /// Unused.
+    pub padding: u32,
+}
+
+impl Default for ThrongLockOn {
+    fn default() -> Self {
+        let LockOn { range, half_angle, keep_angle, grace, .. } = LockOn::new(1.0, PI);
+        let (struct_size, priority) = (size_of::<Self>(), ThrongPriority::AHEAD);
+        Self { struct_size, range, half_angle, keep_angle, grace, priority, padding: 0 }
+    }
+}
+
+impl ThrongLockOn {
+    pub(crate) fn to_lock(self) -> Result<LockOn> {
+        let priority = match self.priority {
+            ThrongPriority::AHEAD => Priority::Ahead,
+            ThrongPriority::NEAREST => Priority::Nearest,
+            ThrongPriority(other) => return Err(unknown("priority", other, "THRONG_PRIORITY")),
+        };
+        let lock = LockOn::new(self.range, self.half_angle);
+        Ok(lock.keep_angle(self.keep_angle).grace(self.grace).priority(priority))
+    }
+}
+
+/// An agent that a unit could lock on to.
+#[derive(Debug, Clone, Copy)]
+#[repr(C)]
+pub struct ThrongCandidate {
+    /// Who it is.
+    pub id: ThrongAgentId,
+    /// Its angle from the middle of the view, positive to the left.
+    pub bearing: f32,
+    /// How far its centre is from the unit's.
+    pub distance: f32,
+}
+
+/// The hostile, targetable agents in a unit's range and view, from left to right.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_candidates(
+    world: Option<&ThrongWorld>,
+    agent: ThrongAgentId,
+    candidates: *mut ThrongCandidate,
+    item_size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ThrongStatus {
+    reading!(world => {
+        // SAFETY: the header asks for room for `capacity` items.
+        let room = unsafe { Room::new("candidates", candidates, item_size, capacity) }?;
+        let found = world.candidates(world.id(agent)?)?.into_iter().map(|found| ThrongCandidate {
+            id: found.id.number(),
+            bearing: found.bearing,
+            distance: found.distance,
+        });
+        room.fill(found, count)
+    })
+}
+
+/// Locks the best candidate, if there is one. `target` may be null, and gets the unit's target or
+/// `THRONG_NONE`.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_lock(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    target: Option<&mut MaybeUninit<ThrongAgentId>>,
+) -> ThrongStatus {
+    changing!(world => offer(target, number(world.lock(world.id(agent)?)?)))
+}
+
+/// As `throng_world_lock`, with the next candidate on one side.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_cycle_lock(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    way: ThrongCycle,
+    target: Option<&mut MaybeUninit<ThrongAgentId>>,
+) -> ThrongStatus {
+    changing!(world => {
+        let way = match way {
+            ThrongCycle::LEFT => Cycle::Left,
+            ThrongCycle::RIGHT => Cycle::Right,
+            ThrongCycle(other) => return Err(unknown("way", other, "THRONG_CYCLE")),
+        };
+        offer(target, number(world.cycle_lock(world.id(agent)?, way)?))
+    })
+}
+
+/// Locks a given hostile, targetable agent. One that is out of view is held until it has been seen.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_lock_on(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    target: ThrongAgentId,
+) -> ThrongStatus {
+    changing!(world => Ok(world.lock_on(world.id(agent)?, world.id(target)?)?))
+}
+
+/// Lets go of the target, with no event, and stops acquiring.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_unlock(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+) -> ThrongStatus {
+    changing!(world => Ok(world.unlock(world.id(agent)?)?))
+}
+
+/// Sets whether these units lock the best candidate in every step that finds them without a target.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_set_auto_lock(
+    world: Option<&mut ThrongWorld>,
+    agents: *const ThrongAgentId,
+    count: usize,
+    on: ThrongBool,
+) -> ThrongStatus {
+    changing!(world => {
+        // SAFETY: the header asks for `count` ids.
+        let agents = ids(world, unsafe { raw::items("agents", agents, count) }?)?;
+        Ok(world.set_auto_lock(&agents, on != 0)?)
+    })
+}
+
+/// Gives a unit's view cone a position and a direction of its own or, if both are null, the unit's.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_set_camera(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    position: Option<&ThrongVec3>,
+    direction: Option<&ThrongVec3>,
+) -> ThrongStatus {
+    changing!(world => {
+        let camera = match position.or(direction) {
+            Some(_) => Some(Camera::new(*need("position", position)?, *need("direction", direction)?)),
+            None => None,
+        };
+        Ok(world.set_camera(world.id(agent)?, camera)?)
+    })
+}
+
+/// Sets whether others can lock on to an agent. At first they can.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_set_targetable(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    targetable: ThrongBool,
+) -> ThrongStatus {
+    changing!(world => Ok(world.set_targetable(world.id(agent)?, targetable != 0)?))
+}
+
+/// Sets whether two teams are friends. At first, different teams are hostile.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_set_allied(
+    world: Option<&mut ThrongWorld>,
+    team: u32,
+    other: u32,
+    allied: ThrongBool,
+) -> ThrongStatus {
+    changing!(world => {
+        world.set_allied(values::team(team)?, values::team(other)?, allied != 0);
+        Ok(())
+    })
+}
