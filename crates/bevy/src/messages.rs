@@ -1,0 +1,94 @@
+//! The messages that the plugin reads and writes.
+
+use bevy_ecs::prelude::{Entity, Message};
+use throng::{EventKind, Order, OrderId};
+
+/// Gives one order to a group at the next step. Entities that cannot be given orders, such as those
+/// that have died meanwhile, are [`Refused`], and the rest go without them.
+#[derive(Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct GiveOrder<const D: usize> {
+    /// Who gets it.
+    pub entities: Vec<Entity>,
+    /// The order, in the engine's axes.
+    pub order: Order<D>,
+    /// Whether each first finishes the orders that it has in hand.
+    pub queue: bool,
+}
+
+impl<const D: usize> GiveOrder<D> {
+    /// An order in place of those that they have in hand.
+    pub fn new(entities: impl IntoIterator<Item = Entity>, order: Order<D>) -> Self {
+        Self { entities: entities.into_iter().collect(), order, queue: false }
+    }
+
+    /// An order that waits for those that they have in hand.
+    pub fn queue(entities: impl IntoIterator<Item = Entity>, order: Order<D>) -> Self {
+        Self { queue: true, ..Self::new(entities, order) }
+    }
+}
+
+/// A [`throng::Event`] of an agent that an entity stands for. Either entity may have been despawned
+/// since the step before.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CrowdEvent {
+    /// Who it happened to.
+    pub entity: Entity,
+    /// What happened.
+    pub kind: EventKind,
+    /// The order that ended, unless this is about a lock.
+    pub order: Option<OrderId>,
+    /// The target, if this is about a lock and an entity stands for it.
+    pub other: Option<Entity>,
+}
+
+/// An entity's agent has left the world by a call, a scenario, a load or a rollback. The entity has
+/// lost its [`Member`](crate::Member), and the game decides what becomes of it.
+#[derive(Message, Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unlinked {
+    /// The entity.
+    pub entity: Entity,
+}
+
+/// Something that was asked of the plugin was not done.
+#[derive(Message, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// Who it concerned. There are none for a scenario's order.
+    pub entities: Vec<Entity>,
+    /// Why.
+    pub cause: Refusal,
+}
+
+impl Refused {
+    pub(crate) fn of(entity: Entity, cause: Refusal) -> Self {
+        Self { entities: vec![entity], cause }
+    }
+}
+
+/// Why something was [`Refused`].
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The world refused it.
+    #[error(transparent)]
+    World(#[from] throng::Error),
+    /// The world refused one of its scenario's orders.
+    #[cfg(feature = "formats")]
+    #[error(transparent)]
+    Scenario(#[from] throng::formats::FileError),
+    /// There is no crowd to join.
+    #[error("there is no `Crowd` of the plugin's dimensions: insert it before its members")]
+    NoCrowd,
+    /// The entity has no place to start from.
+    #[error("the entity has no `Transform`: give it one with its `Join`, or before")]
+    NoTransform,
+    /// The entity stands for no agent.
+    #[error("the entity stands for no agent: give it a `Join` or a `Member`")]
+    NotMember,
+    /// The entity or the agent is linked already.
+    #[error("an entity stands for one agent, and no other entity for that one")]
+    AlreadyLinked,
+}
