@@ -80,7 +80,8 @@ impl<const D: usize> Tuning<D> {
             ),
             _ => (Model::Offsets, Boids::new(-1.0)),
         };
-        let boids = kind.boids.as_ref().unwrap_or(&no_rules);
+        // The optimiser would read absent rules and drop the result, which a host's valgrind reports.
+        let boids = std::hint::black_box(kind.boids.as_ref().unwrap_or(&no_rules));
         let solver_time = match boids.solver {
             Solver::Kinematic => boids.horizon,
             Solver::Literal => 1.0,

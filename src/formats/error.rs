@@ -1,18 +1,32 @@
 //! Errors that point into a file.
 
 use std::fmt::{self, Write};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
 
 /// What is wrong with an input, and where. It prints as `file:line: cause`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct FileError {
     file: String,
     line: Option<usize>,
     cause: String,
+    io: Option<Arc<io::Error>>,
 }
 
 impl FileError {
     pub(super) fn new(file: impl ToString, line: Option<usize>, cause: impl ToString) -> Self {
-        Self { file: file.to_string(), line, cause: cause.to_string() }
+        Self { file: file.to_string(), line, cause: cause.to_string(), io: None }
+    }
+
+    pub(super) fn unreadable(path: &Path, cause: io::Error) -> Self {
+        let error = Self::new(path.display(), None, format!("cannot read it: {cause}"));
+        Self { io: Some(Arc::new(cause)), ..error }
+    }
+
+    /// What the system said, if the file could not be read at all.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.io.as_deref()
     }
 
     /// The file at fault, or the override that took the place of one of its keys.

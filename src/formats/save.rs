@@ -11,7 +11,7 @@ use crate::Save;
 pub fn read_save(path: impl AsRef<Path>) -> Result<Save, FileError> {
     const START: u64 = 64;
     let fail = |cause: String| FileError::new(path.as_ref().display(), None, cause);
-    let unreadable = |cause: io::Error| fail(format!("cannot read it: {cause}"));
+    let unreadable = |cause| FileError::unreadable(path.as_ref(), cause);
     let (mut file, mut bytes) = (File::open(&path).map_err(unreadable)?, Vec::new());
     // The header says at once whether the rest is worth reading.
     file.by_ref().take(START).read_to_end(&mut bytes).map_err(unreadable)?;

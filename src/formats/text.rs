@@ -12,7 +12,7 @@ use super::FileError;
 /// comment and matches nothing in a number or a key.
 pub(super) fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError> {
     let fail = |cause: String| FileError::new(path.display(), None, cause);
-    let unreadable = |cause: std::io::Error| fail(format!("cannot read it: {cause}"));
+    let unreadable = |cause| FileError::unreadable(path, cause);
     let too_large = || fail(format!("it is larger than the limit of {most_megabytes} MB"));
 
     let (file, most) = (File::open(path).map_err(unreadable)?, most_megabytes << 20);

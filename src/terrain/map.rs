@@ -79,6 +79,11 @@ impl Map {
         Self { sight: self.sight.cost(terrain, u8::from(!opaque)), ..self }
     }
 
+    /// Whether `terrain` blocks sight.
+    pub fn is_opaque(&self, terrain: Terrain) -> bool {
+        self.sight.cost_of(terrain).is_none()
+    }
+
     /// Its columns and rows.
     pub fn size(&self) -> [u32; 2] {
         self.size

@@ -53,6 +53,19 @@ fn every_built_in_scenario_resumes_to_the_same_bytes() {
 }
 
 #[test]
+fn a_run_that_is_rolled_back_gets_its_orders_again() {
+    let scenario = Scenario::parse("s", include_str!("../fixtures/format-1.toml")).unwrap();
+    let mut run = scenario.start::<2>(alone()).unwrap();
+    let start = run.world().snapshot();
+    let [first, again] = [(); 2].map(|()| {
+        run.world_mut().restore(&start);
+        (0..130).for_each(|_| run.step().unwrap());
+        (run.world().len(), run.save())
+    });
+    assert_eq!((first.0, first.1 == again.1), (6, true));
+}
+
+#[test]
 fn ids_go_on_from_where_they_were() {
     let mut army = marching();
     let (last, kind) = (army.id(5).unwrap(), army.kind_id(0).unwrap());

@@ -91,7 +91,7 @@ impl<const D: usize> Crowd<D> {
         self.drop_lost_links();
     }
 
-    /// As [`reload`](Self::reload), from a snapshot. A scenario's orders are not given again.
+    /// As [`reload`](Self::reload), from a snapshot.
     pub fn restore(&mut self, snapshot: &Snapshot<D>) {
         World::restore(self, snapshot);
         self.drop_lost_links();

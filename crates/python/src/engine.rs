@@ -47,8 +47,6 @@ pub enum AnyRun {
 pub enum AnySnapshot {
     Two(Box<Snapshot<2>>),
     Three(Box<Snapshot<3>>),
-    /// Only a save holds the orders that a scenario has still to give.
-    Scripted(Save),
 }
 
 /// An [`Execution`] as it was asked for, kept to start copies of the world with.
@@ -72,15 +70,13 @@ impl Request {
 pub struct Engine {
     pub run: AnyRun,
     pub request: Request,
-    /// Whether the run may have orders of its own to give.
-    pub scripted: bool,
     /// The events of every step of the last call, each with its step.
     pub events: Vec<(u64, Event)>,
 }
 
 impl Engine {
     pub fn new(run: AnyRun, request: Request) -> Self {
-        let mut engine = Self { run, request, scripted: true, events: Vec::new() };
+        let mut engine = Self { run, request, events: Vec::new() };
         engine.note_events();
         engine
     }
@@ -96,27 +92,22 @@ impl Engine {
 
     pub fn snapshot(&self) -> AnySnapshot {
         match &self.run {
-            _ if self.scripted => AnySnapshot::Scripted(self.save()),
             AnyRun::Two(run) => AnySnapshot::Two(Box::new(run.world().snapshot())),
             AnyRun::Three(run) => AnySnapshot::Three(Box::new(run.world().snapshot())),
         }
     }
 
     pub fn restore(&mut self, snapshot: &AnySnapshot) -> Result<()> {
-        let dimensions = in_any_dimensions!(&self.run, _run => D);
         match (&mut self.run, snapshot) {
-            (_, AnySnapshot::Scripted(save)) if save.dimensions() == dimensions => {
-                *self = Self::load(save, self.request)?;
-            }
-            (AnyRun::Two(run), AnySnapshot::Two(snapshot)) if !self.scripted => {
+            (AnyRun::Two(run), AnySnapshot::Two(snapshot)) => {
                 run.world_mut().restore(snapshot);
             }
-            (AnyRun::Three(run), AnySnapshot::Three(snapshot)) if !self.scripted => {
+            (AnyRun::Three(run), AnySnapshot::Three(snapshot)) => {
                 run.world_mut().restore(snapshot);
             }
             _ => {
                 return Err(Failure::value(
-                    "`snapshot` is of another world: `load` a save of that",
+                    "`snapshot` is of another world, with other dimensions",
                 ));
             }
         }

@@ -1,8 +1,7 @@
 //! The engine's errors as Python's ordinary exceptions.
 
 use std::convert::Infallible;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use pyo3::exceptions::{PyKeyError, PyOSError, PyTypeError, PyValueError};
@@ -70,14 +69,10 @@ impl From<Error> for Failure {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        let (message, path) = (error.to_string(), Path::new(error.file()));
-        // A `FileError` keeps only the words of the system's error, so ask the system again.
-        if message.contains("cannot read it")
-            && let Err(cause) = File::open(path).and_then(|mut file| file.read(&mut [0]))
-        {
-            return Self::os(path, &cause);
+        match error.io_error() {
+            Some(cause) => Self::os(Path::new(error.file()), cause),
+            None => Self::value(error.to_string()),
         }
-        Self::value(message)
     }
 }
 

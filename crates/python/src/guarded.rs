@@ -47,7 +47,7 @@ impl Guarded {
             // not be dropped, which would wait for them for ever.
             let fresh = Engine::load(&engine.save(), engine.request)?;
             let mut old = mem::replace(engine, fresh);
-            (engine.scripted, engine.events) = (old.scripted, mem::take(&mut old.events));
+            engine.events = mem::take(&mut old.events);
             mem::forget(old);
             self.process.store(process::id(), Ordering::Relaxed);
         }

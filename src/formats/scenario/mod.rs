@@ -208,11 +208,10 @@ impl Scenario {
         let mut cues = scenery::read_edits(root, world.map())?;
         cues.extend(orders::read(root, &names, stretch)?);
         cues.sort_by_key(|cue| cue.step);
-        cues.reverse();
         let groups = spawns::add(&spawns, stretch, &mut world)?;
         // Only orders need to know who is in which group.
         let groups = if cues.is_empty() { Default::default() } else { groups };
-        Ok(Run { world, steps, inputs: inputs.read, groups, cues })
+        Ok(Run { world, steps, inputs: inputs.read, groups, cues, interrupted: None })
     }
 
     fn root_section(&self) -> Result<Section<'_>, FileError> {

@@ -14,19 +14,35 @@ pub struct Run<const D: usize> {
     pub(super) steps: u64,
     pub(super) inputs: Vec<PathBuf>,
     pub(super) groups: Groups,
-    /// The orders still to be given, the latest first.
+    /// In the order of their steps. Past ones are kept, for a world that is rolled back.
     pub(super) cues: Vec<Cue<D>>,
+    /// After an order has been refused: its step, and the place of the next.
+    pub(super) interrupted: Option<(u64, usize)>,
 }
 
 impl<const D: usize> Run<D> {
-    /// Gives the orders that are due, and steps the world. An order that the world refuses is an
-    /// error, and is dropped.
+    /// Gives the orders of the step that the world is at, and steps it. So a world that is
+    /// [restored](World::restore) to an earlier step gets its orders again. An order that the world
+    /// refuses is an error, and the next call goes on after it.
     pub fn step(&mut self) -> Result<(), FileError> {
-        while let Some(cue) = self.cues.pop_if(|cue| cue.step <= self.world.steps()) {
+        let (step, first) = (self.world.steps(), self.first_pending());
+        for (cue, dealt) in
+            self.cues[first..].iter().take_while(|cue| cue.step == step).zip(first + 1..)
+        {
+            self.interrupted = Some((step, dealt));
             cue.give(&self.groups, &mut self.world)?;
         }
+        self.interrupted = None;
         self.world.step();
         Ok(())
+    }
+
+    /// The place of the next cue to be given.
+    pub(super) fn first_pending(&self) -> usize {
+        match self.interrupted {
+            Some((step, next)) if step == self.world.steps() => next,
+            _ => self.cues.partition_point(|cue| cue.step < self.world.steps()),
+        }
     }
 
     /// How many steps the scenario asks for. Nothing stops it from taking more.
@@ -44,7 +60,7 @@ impl<const D: usize> Run<D> {
         &self.world
     }
 
-    /// The world, to be changed between steps.
+    /// The world, to be changed between steps. Stepping it directly passes over that step's orders.
     pub fn world_mut(&mut self) -> &mut World<D> {
         &mut self.world
     }
@@ -64,6 +80,7 @@ impl<const D: usize> From<World<D>> for Run<D> {
             inputs: Vec::new(),
             groups: Groups::new(),
             cues: Vec::new(),
+            interrupted: None,
         }
     }
 }

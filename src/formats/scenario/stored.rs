@@ -3,7 +3,7 @@
 use super::Run;
 use super::orders::{Action, Cue, Locking};
 use super::spawns::Groups;
-use crate::codec::{Stored, cases, record, wrapper};
+use crate::codec::{Stored, cases, record, require, wrapper};
 use crate::formats::document::Place;
 use crate::{Dim, Dimension, Execution, Result, Save, Terrain, World};
 
@@ -14,7 +14,9 @@ struct Script<const D: usize> {
 }
 
 wrapper!([] Terrain);
-record!([const D: usize] Script<D> { steps, groups, cues });
+record!([const D: usize] Script<D> { steps, groups, cues } check |script| {
+    require(script.cues.is_sorted_by_key(|cue| cue.step), "the cues are out of order")
+});
 record!([const D: usize] Cue<D> { step, group, action, source });
 record!([] Place { file, line });
 cases!([const D: usize] Action<D> {
@@ -29,8 +31,11 @@ impl<const D: usize> Run<D> {
     /// Saves the world, with the orders and edits that are still to come.
     /// [`World::load`] takes such a save too, and leaves those out.
     pub fn save(&self) -> Save {
-        let script =
-            Script { steps: self.steps, groups: self.groups.clone(), cues: self.cues.clone() };
+        let script = Script {
+            steps: self.steps,
+            groups: self.groups.clone(),
+            cues: self.cues[self.first_pending()..].to_vec(),
+        };
         self.world.save_with(&|out| script.write(out))
     }
 

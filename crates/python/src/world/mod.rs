@@ -77,7 +77,7 @@ impl World {
             settings.size = optional("size", size)?;
             Run::from(throng::World::<D>::with_execution(settings, request.execution())?)
         });
-        Ok(Engine { scripted: false, ..Engine::new(run, request) }.into())
+        Ok(Engine::new(run, request).into())
     }
 
     /// Takes so many steps, and lets other threads run meanwhile. Ctrl-C stops it between two.

@@ -1,0 +1,100 @@
+//! Plays scenes that between them use every pass, and prints for each the hash of its state and a
+//! checksum of its save. `check` compares these between targets.
+
+#[path = "../../../tests/engine/random_calls.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod random_calls;
+mod scenes;
+
+use std::collections::BTreeSet;
+
+use throng::*;
+
+use self::random_calls::Host;
+
+#[cfg(not(target_family = "wasm"))]
+fn print(line: &str) {
+    println!("{line}");
+}
+
+/// Bare WebAssembly has no standard output, so `run.mjs` lends it one.
+#[cfg(target_family = "wasm")]
+fn print(line: &str) {
+    #[link(wasm_import_module = "host")]
+    // SAFETY: the host's function takes any number, and touches no memory of ours.
+    unsafe extern "C" {
+        safe fn put(byte: u32);
+    }
+    line.bytes().chain([b'\n']).for_each(|byte| put(byte.into()));
+}
+
+#[derive(Default)]
+struct Report {
+    passes: BTreeSet<&'static str>,
+}
+
+impl Report {
+    /// Takes so many turns. Half way, the world is replaced by its own save.
+    fn play<const D: usize>(
+        &mut self,
+        name: &str,
+        mut host: Host<D>,
+        turns: u64,
+        turn: fn(&mut Host<D>),
+    ) where
+        Dim<D>: Dimension<D>,
+    {
+        for number in 0..turns {
+            if number == turns / 2 {
+                host.reload(Execution::new()).unwrap();
+            }
+            turn(&mut host);
+            host.world.step();
+            let used = Pass::ALL.iter().filter(|&&pass| !host.world.stats().time(pass).is_zero());
+            self.passes.extend(used.map(|pass| pass.name()));
+        }
+        let (hash, save) = (host.world.state_hash(), host.world.save());
+        let contents = &save.as_bytes()[..save.as_bytes().len() - 4];
+        print(&format!("{name:<14}{hash:016x} {:08x}", crc32fast::hash(contents)));
+    }
+
+    fn flocks_and_random_calls<const D: usize>(&mut self, seeds: u64) -> Result<()>
+    where
+        Dim<D>: Dimension<D>,
+    {
+        for &boundary in Boundary::ALL {
+            self.play(
+                &format!("{boundary} {D}D"),
+                Host::<D>::of(scenes::flocks(boundary)?, 0),
+                40,
+                |_| (),
+            );
+        }
+        for seed in 0..seeds {
+            // A refusal is as much a part of the play as any other result.
+            self.play(
+                &format!("random {D}D {seed}"),
+                Host::<D>::new(seed, Execution::new()),
+                300,
+                |host| drop(host.call()),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn main() -> Result<()> {
+    let mut report = Report::default();
+    report.flocks_and_random_calls::<2>(30)?;
+    report.flocks_and_random_calls::<3>(8)?;
+    report.play("battle", Host::of(scenes::battle()?, 0), 400, |host| {
+        scenes::battle_turn(&mut host.world).unwrap()
+    });
+    // Bare WebAssembly has no clock to time the passes with.
+    assert!(
+        cfg!(target_family = "wasm") || report.passes.len() == Pass::ALL.len(),
+        "only {:?} ran",
+        report.passes
+    );
+    Ok(())
+}
