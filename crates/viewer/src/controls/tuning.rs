@@ -1,0 +1,78 @@
+//! Changing kinds while they run.
+
+use throng::formats::Scenario;
+use throng::{Kind, KindId, World};
+
+use super::{Refusal, Setting};
+
+pub struct Tuning<const D: usize> {
+    kinds: Vec<Tuned<D>>,
+    /// The point that flocks make for in place of their own goals.
+    lure: Option<[f32; D]>,
+}
+
+pub struct Tuned<const D: usize> {
+    pub id: KindId,
+    /// What the sliders show, which the engine may have refused.
+    pub wanted: Kind<D>,
+    /// The engine's message if it did.
+    pub refusal: Option<String>,
+    accepted: Kind<D>,
+    /// The keys and values that the scenario has still to be given.
+    pending: Vec<(&'static str, f32)>,
+}
+
+impl<const D: usize> Tuning<D> {
+    pub fn new(world: &World<D>) -> Self {
+        let tuned = |(id, kind): (KindId, &Kind<D>)| {
+            let (wanted, accepted) = (kind.clone(), kind.clone());
+            Tuned { id, wanted, refusal: None, accepted, pending: Vec::new() }
+        };
+        Self { kinds: world.kinds().map(tuned).collect(), lure: None }
+    }
+
+    pub fn kinds(&self) -> &[Tuned<D>] {
+        &self.kinds
+    }
+
+    /// Changes a setting in the world and in the scenario. While the engine refuses the kind, both
+    /// keep the last settings that it accepted, and another slider may make it good.
+    pub fn set(
+        &mut self,
+        world: &mut World<D>,
+        scenario: &mut Scenario,
+        (id, setting, value): (KindId, &Setting<D>, f32),
+    ) -> Result<(), Refusal> {
+        let kind = &mut self.kinds[id.index()];
+        setting.set(&mut kind.wanted, value);
+        kind.pending.retain(|(key, _)| *key != setting.key);
+        kind.pending.push((setting.key, value));
+        let replaced = world.replace_kind(id, lured(&kind.wanted, self.lure));
+        kind.refusal = replaced.err().map(|error| error.to_string());
+        if kind.refusal.is_none() {
+            kind.accepted = kind.wanted.clone();
+            for (key, value) in kind.pending.drain(..) {
+                scenario.set(&format!("kind.{}.{key}", kind.wanted.name), &value.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives every kind with boids rules this goal, or with `None` its own again.
+    pub fn lure(&mut self, world: &mut World<D>, lure: Option<[f32; D]>) -> Result<(), Refusal> {
+        if std::mem::replace(&mut self.lure, lure) != lure {
+            for kind in self.kinds.iter().filter(|kind| kind.accepted.boids.is_some()) {
+                world.replace_kind(kind.id, lured(&kind.accepted, lure))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn lured<const D: usize>(kind: &Kind<D>, lure: Option<[f32; D]>) -> Kind<D> {
+    let mut kind = kind.clone();
+    if let Some(rules) = kind.boids.as_mut().filter(|_| lure.is_some()) {
+        (rules.goal, rules.goal_path) = (lure, Vec::new());
+    }
+    kind
+}

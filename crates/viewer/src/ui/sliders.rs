@@ -1,0 +1,52 @@
+//! A slider for each setting of each kind.
+
+use eframe::egui::{CollapsingHeader, RichText, Slider, SliderClamping, Ui};
+use throng::{Dim, Dimension};
+
+use crate::controls::{Session, Setting};
+use crate::view::colours;
+
+pub fn show<const D: usize>(ui: &mut Ui, session: &mut Session<D>)
+where
+    Dim<D>: Dimension<D>,
+{
+    let (settings, kinds, mut changes) = (Setting::all(), session.tuning.kinds(), Vec::new());
+    for kind in kinds {
+        let mut sliders = |ui: &mut Ui| {
+            for setting in &settings {
+                let value = setting.get(&kind.wanted).and_then(|value| slider(ui, setting, value));
+                changes.extend(value.map(|value| (kind.id, setting, value)));
+            }
+        };
+        if kinds.len() == 1 {
+            sliders(ui);
+        } else {
+            let name = RichText::new(&kind.wanted.name).color(colours::distinct(kind.id.index()));
+            CollapsingHeader::new(name)
+                .default_open(kind.id.index() == 0)
+                .show_unindented(ui, sliders);
+        }
+    }
+    for (kind, setting, value) in changes {
+        session.tune(kind, setting, value);
+    }
+}
+
+/// Returns the new value if the user changed it.
+fn slider<const D: usize>(ui: &mut Ui, setting: &Setting<D>, mut value: f32) -> Option<f32> {
+    let (end, name) = (*setting.range.end(), setting.key.trim_start_matches("boids."));
+    let slider = Slider::new(&mut value, setting.range.clone())
+        .logarithmic(end.is_infinite() || (end > 1.0 && !setting.is_angle))
+        .smallest_positive(if setting.is_angle { 1.0 } else { 0.01 })
+        .largest_finite(2000.0)
+        // A typed value may be anything: the engine is the judge.
+        .clamping(SliderClamping::Never)
+        .custom_formatter(|value, _| match value {
+            f64::INFINITY => "inf".into(),
+            value if value.abs() < 1e-3 => (value as f32).to_string(),
+            value => ((value * 1e3).round() / 1e3).to_string(),
+        })
+        .update_while_editing(false)
+        .suffix(if setting.is_angle { "°" } else { "" });
+    ui.add(slider.text(name)).changed().then_some(value)
+}

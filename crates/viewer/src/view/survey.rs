@@ -1,0 +1,68 @@
+//! Where the action is, from a sample of the agents.
+
+use throng::glam::Vec3;
+use throng::{Dim, Dimension, World};
+
+use crate::space::{Bounds, solid, stops};
+
+const SAMPLE: usize = 1000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Survey {
+    /// What a whole view shows: the world if it has edges, and the agents with their goals.
+    pub stage: Bounds,
+    /// The radius of a ball that holds as much.
+    pub radius: f32,
+    /// The side of the square that each agent has to itself, seen from afar.
+    pub room: f32,
+}
+
+impl Survey {
+    pub fn of<const D: usize>(world: &World<D>) -> Self
+    where
+        Dim<D>: Dimension<D>,
+    {
+        // An odd stride does not pick out whole columns of a lattice.
+        let sample: Vec<_> = world.agents().step_by((world.len() / SAMPLE) | 1).collect();
+        let mut points: Vec<Vec3> = sample.iter().map(|agent| solid(agent.position())).collect();
+        drop_strays(&mut points);
+        let crowd = Bounds::of(points.iter().copied()).unwrap_or_default();
+        let orders = sample.iter().filter_map(|agent| agent.orders().next());
+        points.extend(orders.filter_map(|(_, order)| stops(&order).pop()));
+
+        let action = Bounds::of(points.iter().copied()).unwrap_or_default();
+        // A large map is shown whole only if the action covers much of it.
+        let map = world.map().map(|map| map.extent().extend(0.0));
+        let map = map.filter(|size| action.size().max_element() > 0.25 * size.max_element());
+        let edges = world.settings().size.map(solid).or(map);
+        points.extend(edges.iter().flat_map(|&size| Bounds::new(Vec3::ZERO, size).corners()));
+
+        let stage = Bounds::of(points.iter().copied()).unwrap_or_default();
+        let body = sample.iter().map(|agent| agent.radius()).fold(0.0, f32::max);
+        let margin = match stage.size().max_element() {
+            0.0 => 5.0,
+            span => span * if edges.is_some() { 0.015 } else { 0.1 },
+        };
+        let margin = (margin + body).max(stage.max.abs().max_element() * 1e-5);
+        let reach = points.iter().map(|point| point.distance(stage.centre())).fold(0.0, f32::max);
+        let side = (crowd.size().element_sum() / D as f32).max(margin);
+        Self {
+            stage: stage.grown(margin),
+            radius: reach + margin * 0.5,
+            room: side / (world.len().max(1) as f32).sqrt(),
+        }
+    }
+}
+
+/// The few that are far from the rest would shrink everybody else to a dot.
+fn drop_strays(points: &mut Vec<Vec3>) {
+    let Some(last) = points.len().checked_sub(1) else { return };
+    let quantile = |place: usize| {
+        Vec3::from([0, 1, 2].map(|axis| {
+            let mut values: Vec<f32> = points.iter().map(|point| point[axis]).collect();
+            *values.select_nth_unstable_by(place, f32::total_cmp).1
+        }))
+    };
+    let core = Bounds::new(quantile(last / 50), quantile(last - last / 50));
+    points.retain(|&point| core.distance(point) <= 0.5 * core.size().max_element());
+}
