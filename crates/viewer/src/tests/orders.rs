@@ -5,7 +5,7 @@ use throng::{Shape, Terrain};
 use super::*;
 
 fn with_squad() -> User<2> {
-    let mut user = User::of(SKIRMISH);
+    let mut user = User::<2>::of(SKIRMISH);
     user.drag(LEFT, [10.0, 17.0], [3.0, 10.0]);
     user
 }
@@ -35,7 +35,7 @@ fn clicks_boxes_and_groups_select() {
 
 #[test]
 fn a_right_click_moves_and_shift_queues() {
-    let mut user = User::of(SKIRMISH);
+    let mut user = User::<2>::of(SKIRMISH);
     user.click(LEFT, [8.0, 15.0]);
     user.click(RIGHT, [8.0, 26.0]);
     user.with(Modifiers::SHIFT).click(RIGHT, [20.0, 26.0]);
@@ -77,7 +77,7 @@ fn a_right_click_on_an_enemy_attacks_it() {
 
 #[test]
 fn the_keyboard_locks_and_cycles() {
-    let mut user = User::of(SKIRMISH);
+    let mut user = User::<2>::of(SKIRMISH);
     user.key(Key::L);
     assert!(user.refusal().starts_with("nobody is selected"));
     user.click(LEFT, [8.0, 15.0]);
@@ -107,7 +107,7 @@ fn an_order_that_the_engine_refuses_shows_its_message() {
 
 #[test]
 fn walls_are_tiles_on_a_map() {
-    let mut user = User::of(SKIRMISH);
+    let mut user = User::<2>::of(SKIRMISH);
     let walls = |user: &User<2>| -> Vec<[u32; 2]> {
         let tiles = (0..40).flat_map(|column| (0..30).map(move |row| [column, row]));
         tiles.filter(|&tile| user.world().map().unwrap().get(tile) == Some(Terrain::WALL)).collect()

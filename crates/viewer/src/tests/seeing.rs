@@ -13,7 +13,7 @@ fn inspect(user: &User<2>) -> Inspection {
 
 #[test]
 fn an_inspected_boid_shows_its_flockmates_and_offsets() {
-    let mut user = User::of(
+    let mut user = User::<2>::of(
         "world = { size = [40, 40], boundary = 'wrap' }
         kind.bird.boids = { range = 4, cohesion = 0.5, view = 270 }
         spawn = [{ at = [[1, 20], [1, 23], [39, 22.5], [38, 20], [9, 20]] }]",
@@ -36,7 +36,7 @@ fn an_inspected_boid_shows_its_flockmates_and_offsets() {
 
 #[test]
 fn an_inspected_unit_shows_its_orders_route_and_cone() {
-    let mut user = User::of(SKIRMISH);
+    let mut user = User::<2>::of(SKIRMISH);
     user.key(Key::B);
     user.drag(LEFT, [15.5, 0.5], [15.5, 24.5]);
     user.key(Key::Escape);

@@ -8,7 +8,8 @@ use crate::view::{Inspection, colours};
 const MOST_ORDERS: usize = 6;
 
 pub fn show(ui: &Ui, scene: Rect, inspection: &Inspection) {
-    let card = Area::new("inspector".into()).interactable(false).pivot(Align2::RIGHT_TOP);
+    let card =
+        Area::new(ui.scope_id().with("inspector")).interactable(false).pivot(Align2::RIGHT_TOP);
     card.fixed_pos(scene.right_top() + vec2(-10.0, 10.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.strong(format!("agent {}", inspection.id));
@@ -30,11 +31,8 @@ fn table(ui: &mut Ui, inspection: &Inspection) {
         row((*name).into(), value);
     }
     row("neighbours".into(), &inspection.neighbours.len().to_string());
-    for (place, (rule, offset)) in inspection.offsets.iter().enumerate() {
-        row(
-            RichText::new(rule).color(colours::distinct(place)),
-            &format!("{:.2}", offset.length()),
-        );
+    for (rule, offset) in &inspection.offsets {
+        row(RichText::new(rule).color(colours::of_rule(rule)), &format!("{:.2}", offset.length()));
     }
     for (place, order) in inspection.orders.iter().enumerate().take(MOST_ORDERS) {
         row(RichText::new(if place == 0 { "order" } else { "then" }).color(colours::ROUTE), order);

@@ -25,6 +25,20 @@ pub fn distinct(place: usize) -> Color32 {
     rgb(CODES[place % CODES.len()])
 }
 
+/// It goes by the name, since a rule that asks for nothing is left out of an agent's list.
+pub fn of_rule(rule: &str) -> Color32 {
+    match rule {
+        "cohesion" => distinct(0),
+        "separation" => distinct(1),
+        "alignment" => distinct(2),
+        "goal" => distinct(3),
+        "cruise_speed" => distinct(4),
+        "wander" => distinct(5),
+        "flee" | "pursue" => HOSTILE,
+        _ => PLAIN,
+    }
+}
+
 /// A wheel of even brightness, on which the mean of colours is the colour of the mean heading.
 pub fn of_heading(heading: Vec2) -> Color32 {
     let [red, green, blue] = [Vec2::X, vec2(-0.5, 0.866), vec2(-0.5, -0.866)]

@@ -20,7 +20,7 @@ pub struct Inspection {
     pub facts: Vec<(&'static str, String)>,
     /// Its flockmates, or for a unit the bodies around it, nearest first.
     pub neighbours: Vec<Neighbour>,
-    /// Each rule's offset in the next step. Its place gives its colour.
+    /// Each rule's offset in the next step.
     pub offsets: Vec<(String, Vec3)>,
     /// The order in hand, then those that wait.
     pub orders: Vec<String>,
@@ -88,9 +88,11 @@ impl Inspection {
             let cone = cone(here, agent.heading(), lock.half_angle, lock.range);
             marks.extend(cone.map(|line| line.thin(colours::HOSTILE.gamma_multiply(0.8))));
         }
-        marks.extend(offsets.iter().enumerate().map(|(place, &(_, offset))| {
-            Figure::Arrow(here, here + offset).bold(colours::distinct(place))
-        }));
+        marks.extend(
+            offsets.iter().map(|(rule, offset)| {
+                Figure::Arrow(here, here + offset).bold(colours::of_rule(rule))
+            }),
+        );
         marks.push(Figure::Ring(here, 1.5 * agent.radius()).bold(colours::PLAIN));
 
         let orders = agent.orders().map(|(_, order)| describe(&order)).collect();
