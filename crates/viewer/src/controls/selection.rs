@@ -9,8 +9,8 @@ use super::{Refusal, UnitCommand};
 use crate::space::{plain, solid};
 use crate::view::Sight;
 
-/// How far from an agent's edge a click may be, in screen points.
-const REACH: f32 = 8.0;
+/// How far from a body's edge a click may be, in screen points. It covers the largest arrow.
+const REACH: f32 = 13.0;
 
 #[derive(Default)]
 pub struct Selection {

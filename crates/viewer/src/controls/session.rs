@@ -1,7 +1,7 @@
 //! A run, and all that the user has done to it.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use throng::formats::{Colouring, FileError, Run, write_save};
 use throng::glam::Vec2;
@@ -13,8 +13,9 @@ use super::{Command, Playback, Refusal, Setting, Source, Tool, walls};
 use crate::space::{Bounds, plain};
 use crate::view::{Camera, Overlay, Sight, Survey, Timings, Trails};
 
-/// A frame starts no more steps after this long, so a heavy world slows down and the window does not.
-const STEP_BUDGET: Duration = Duration::from_millis(25);
+/// A frame starts no more steps after this many seconds, so a heavy world slows down and the window
+/// does not. Where drawing is slower than that, steps get as much time as it does.
+const STEP_BUDGET: f32 = 0.025;
 
 /// What the last command had to say.
 #[derive(Debug, Clone, PartialEq)]
@@ -96,7 +97,9 @@ where
         let start = Instant::now();
         for _ in 0..self.playback.advance(seconds) {
             self.step();
-            if self.playback.paused || start.elapsed() > STEP_BUDGET {
+            if self.playback.paused
+                || start.elapsed().as_secs_f32() > STEP_BUDGET.max(0.5 * seconds.min(1.0))
+            {
                 break;
             }
         }

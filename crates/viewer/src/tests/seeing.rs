@@ -11,6 +11,14 @@ fn inspect(user: &User<2>) -> Inspection {
     Inspection::of(session.sight(), session.selection.ids()[0], &mut Routes::default()).unwrap()
 }
 
+fn behind_a_wall() -> User<2> {
+    let mut user = User::<2>::of(SKIRMISH);
+    user.key(Key::B);
+    user.drag(LEFT, [15.5, 0.5], [15.5, 24.5]);
+    user.key(Key::Escape);
+    user
+}
+
 #[test]
 fn an_inspected_boid_shows_its_flockmates_and_offsets() {
     let mut user = User::<2>::of(
@@ -36,10 +44,7 @@ fn an_inspected_boid_shows_its_flockmates_and_offsets() {
 
 #[test]
 fn an_inspected_unit_shows_its_orders_route_and_cone() {
-    let mut user = User::<2>::of(SKIRMISH);
-    user.key(Key::B);
-    user.drag(LEFT, [15.5, 0.5], [15.5, 24.5]);
-    user.key(Key::Escape);
+    let mut user = behind_a_wall();
     user.click(LEFT, [8.0, 15.0]);
     user.click(RIGHT, [22.0, 15.0]);
     user.with(Modifiers::SHIFT).click(RIGHT, [22.0, 4.0]);
@@ -56,7 +61,13 @@ fn an_inspected_unit_shows_its_orders_route_and_cone() {
     assert!(route[0].y > 25.0, "it goes round the wall: {route:?}");
     assert_near(route[route.len() - 1], [22.0, 4.0], 0.01);
     assert_near(ends(colours::HOSTILE).pop().unwrap(), [8.0 + 15.0, 15.0 + 25.98], 0.01);
+}
 
+#[test]
+fn a_flow_field_leads_round_a_wall() {
+    let mut user = behind_a_wall();
+    user.drag(LEFT, [3.0, 10.0], [10.0, 17.0]);
+    user.click(RIGHT, [22.0, 15.0]);
     user.steps(20);
     let arrows = user.session().sight().flow_fields(Vec3::ZERO).into_iter().filter_map(|mark| {
         match mark.figure {

@@ -30,7 +30,7 @@ fn every_slider_reaches_the_world_a_saved_scenario_and_a_reset() {
         let mut user = User::<2>::built_in(name, 300);
         for setting in Setting::all() {
             let Some(before) = setting.get(&user.kind()) else { continue };
-            let value = if before.is_finite() && before > 0.0 { before * 0.75 } else { 0.25 };
+            let value = if before.is_finite() && before > 0.0 { before * 0.75 } else { 0.015625 };
             user.slide(setting.key, value);
             assert!(
                 (setting.get(&user.kind()).unwrap() / value - 1.0).abs() < 1e-6,

@@ -1,6 +1,6 @@
 //! The time in each pass, as a stack of bars a step.
 
-use eframe::egui::{Align2, Color32, FontId, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
+use eframe::egui::{Color32, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
 use throng::{Pass, StepStats};
 
 use crate::view::{Timings, colours};
@@ -8,7 +8,13 @@ use crate::view::{Timings, colours};
 pub fn show(ui: &mut Ui, timings: &Timings, stats: &StepStats) {
     let means = timings.means();
     let mean = means.iter().fold(0.0, |sum, (_, mean)| sum + mean);
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 64.0), Sense::hover());
+    ui.label(match (stats.awake(), stats.asleep()) {
+        (0, 0) => format!("{mean:.2} ms a step, {:.1} neighbours", stats.neighbours()),
+        (_, asleep) => {
+            format!("{mean:.2} ms a step, {} contacts, {asleep} asleep", stats.contacts())
+        }
+    });
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 2.0, colours::BACKGROUND);
 
@@ -24,8 +30,6 @@ pub fn show(ui: &mut Ui, timings: &Timings, stats: &StepStats) {
         }
     }
     painter.add(bars);
-    let (corner, font) = (rect.left_top() + vec2(4.0, 2.0), FontId::proportional(12.0));
-    painter.text(corner, Align2::LEFT_TOP, format!("{mean:.2} ms a step"), font, colours::PLAIN);
 
     ui.columns(2, |columns| {
         for (rank, &(pass, mean)) in means.iter().enumerate() {
@@ -35,8 +39,6 @@ pub fn show(ui: &mut Ui, timings: &Timings, stats: &StepStats) {
             column.label(entry.color(colour(rank)));
         }
     });
-    let (neighbours, contacts, asleep) = (stats.neighbours(), stats.contacts(), stats.asleep());
-    ui.label(format!("{neighbours:.1} neighbours, {contacts} contacts, {asleep} asleep"));
 }
 
 /// Past the first eight, the colours come round again paler.

@@ -22,8 +22,8 @@ const int DUST = 0, ARROW = 1, DISC = 2;
 const int RARE = 1, SELECTED = 2, ASLEEP = 4;
 
 // Below this half-length an arrow is only a blur, and the crowd is drawn as dust.
-const float SMALLEST = 1.1;
-const float DUST_RADIUS = 2.0;
+const float SMALLEST = 2.0;
+
 
 void main() {
     vec3 seen = turn * (position - centre.xyz);
@@ -39,17 +39,18 @@ void main() {
     colour = vec4(mix(own, background.rgb, 0.7 * farness * farness), 1.0);
 
     // An agent without a body is drawn in proportion to the room that each has.
-    float usual = min((perspective > 0.0 ? 0.4 : 0.33) * room * pixels, 11.0 * pixels_per_point);
+    float usual = min(0.4 * room * pixels, 13.0 * pixels_per_point);
     shape = radius > 0.0 ? DISC : ARROW;
-    size = radius > 0.0 ? max(radius * pixels, min(usual, 1.2)) : usual;
+    size = radius > 0.0 ? max(radius * pixels, min(usual, 1.1)) : usual;
     if (rare && radius == 0.0) {
         size = clamp(2.5 * usual, 7.0 * pixels_per_point, 14.0 * pixels_per_point);
     }
-    if (size < SMALLEST && !rare) {
+    if (size < (shape == DISC ? 1.0 : SMALLEST) && !rare) {
         // Faint specks add up: brightness shows their density, and colour their mean direction.
-        colour.a = clamp(0.9 * size * size, 0.04, 1.0);
+        float speck = clamp(1.0 + size, 1.25, 2.0);
+        colour.a = clamp(4.5 * size * size / (speck * speck), 0.04, 1.0);
         shape = DUST;
-        size = DUST_RADIUS;
+        size = speck;
     }
     halo = (flags & SELECTED) != 0 ? clamp(0.2 * size, 0.8, 2.5) : 0.0;
 

@@ -43,6 +43,7 @@ pub fn set_style(context: &egui::Context) {
             (&mut visuals.widgets, colours::PANEL.lerp_to_gamma(colours::WALL, 0.45));
         (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (fill, fill);
         style.interaction.selectable_labels = false;
+        style.spacing.item_spacing.y = 3.0;
     });
 }
 
@@ -101,6 +102,9 @@ where
             let now = Situation { scene, flat: D == 2, tool, has_selection, covered, typing };
             if let Some(command) = self.input.take(event, now) {
                 self.session.apply(command);
+                if matches!(command, Command::Build(_) | Command::Clear(_)) {
+                    self.routes = Routes::default();
+                }
                 // The panels were drawn before this.
                 ui.ctx().request_repaint();
             }

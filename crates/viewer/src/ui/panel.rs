@@ -1,6 +1,8 @@
 //! The panel of controls.
 
-use eframe::egui::{Button, CollapsingHeader, ComboBox, ScrollArea, Slider, Ui};
+use eframe::egui::{
+    Button, CollapsingHeader, ComboBox, Frame, Panel, ScrollArea, Slider, Ui, vec2,
+};
 use throng::formats::{Colouring, Scenario};
 use throng::{Cycle, Dim, Dimension, Shape};
 
@@ -13,19 +15,21 @@ pub fn show<const D: usize>(ui: &mut Ui, session: &mut Session<D>) -> Option<&'s
 where
     Dim<D>: Dimension<D>,
 {
+    let chart =
+        Panel::bottom("passes").resizable(false).frame(Frame::NONE.inner_margin(vec2(0.0, 4.0)));
+    chart.show(ui, |ui| chart::show(ui, &session.timings, session.world().stats()));
     ui.add_space(6.0);
     let chosen = choose_scenario(ui, &session.source.name);
     playback(ui, session);
     ui.separator();
+    // A bar that shows tells the user that there is more.
+    ui.spacing_mut().scroll = eframe::egui::style::ScrollStyle::thin();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let has_units =
             session.world().kinds().any(|(_, kind)| kind.radius > 0.0 || kind.lock.is_some());
         section(ui, "View", true, |ui| view(ui, session));
         section(ui, "Orders", has_units, |ui| orders(ui, session));
         section(ui, "Settings", true, |ui| sliders::show(ui, session));
-        section(ui, "Passes", true, |ui| {
-            chart::show(ui, &session.timings, session.world().stats())
-        });
     });
     chosen
 }

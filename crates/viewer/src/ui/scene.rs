@@ -73,7 +73,11 @@ impl Scene {
         }
 
         overlay(Overlay::Tiles, &|| sight.tiles(focus));
-        overlay(Overlay::Contacts, &|| sight.contacts(focus));
+        overlay(Overlay::Contacts, &|| {
+            // The lines lie on bright bodies, and would be lost there.
+            painter.rect_filled(painter.clip_rect(), 0.0, colours::BACKGROUND.gamma_multiply(0.45));
+            sight.contacts(focus)
+        });
         sketch.draw(&scenery::goals(world));
         sketch.draw(&targets(session));
         inspection.into_iter().for_each(|inspection| sketch.draw(&inspection.marks));
@@ -105,7 +109,7 @@ where
     Dim<D>: Dimension<D>,
 {
     let (sight, count, mut marks) = (session.sight(), session.selection.ids().len(), Vec::new());
-    let colour = colours::SELECTED.gamma_multiply((1.0 / (count as f32).sqrt()).max(0.07));
+    let colour = colours::SELECTED.gamma_multiply((count as f32).sqrt().recip().clamp(0.07, 1.0));
     let agents = session.selection.agents(sight.world).filter(|_| count > 1);
     for agent in agents.step_by((count / MOST_ORDERED) | 1) {
         let mut from = sight.place(agent);

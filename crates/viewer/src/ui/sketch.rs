@@ -1,6 +1,6 @@
 //! Drawing marks through the camera.
 
-use eframe::egui::{Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind};
+use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind};
 use throng::glam::{Vec2, Vec3};
 
 use crate::space::Bounds;
@@ -10,7 +10,7 @@ use crate::view::{Camera, Figure, Mark};
 const SMALL: f32 = 6.0;
 
 /// The corners of each face of a box. The first is all that there is in 2D.
-const FACES: [[usize; 4]; 6] =
+const FACES: [[u32; 4]; 6] =
     [[0, 1, 2, 3], [4, 5, 6, 7], [0, 1, 4, 5], [2, 3, 6, 7], [0, 2, 4, 6], [1, 3, 5, 7]];
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,14 @@ impl Sketch<'_> {
             self.add(mark, &mut shapes);
         }
         self.painter.extend(shapes);
+    }
+
+    fn mesh(self, corners: &[Vec3], indices: Vec<u32>, colour: Color32) -> Option<Shape> {
+        let mut mesh = Mesh::default();
+        for &corner in corners {
+            mesh.colored_vertex(self.pos(self.camera.project(corner)?), colour);
+        }
+        Some(Mesh { indices, ..mesh }.into())
     }
 
     /// Adds nothing for a mark that is behind the eye.
@@ -71,6 +79,7 @@ impl Sketch<'_> {
                 let arms = [Vec2::ONE, Vec2::ONE.perp()].map(|arm| arm * 0.7 * SMALL);
                 shapes.extend(arms.map(|arm| line([centre - arm, centre + arm])));
             }
+            Figure::Triangle(corners) => shapes.push(self.mesh(&corners, vec![0, 1, 2], colour)?),
             Figure::Frame(bounds) if camera.is_flat() => {
                 shapes.push(Shape::rect_stroke(
                     self.rect(bounds)?,
@@ -88,15 +97,9 @@ impl Sketch<'_> {
                 shapes.extend(edges.map(line));
             }
             Figure::Block(bounds) => {
-                let mut mesh = Mesh::default();
-                for corner in bounds.corners() {
-                    mesh.colored_vertex(self.pos(camera.project(corner)?), colour);
-                }
-                for face in &FACES[..if camera.is_flat() { 1 } else { 6 }] {
-                    let [a, b, c, d] = face.map(|corner| corner as u32);
-                    mesh.indices.extend([a, b, c, b, c, d]);
-                }
-                shapes.push(mesh.into());
+                let faces = &FACES[..if camera.is_flat() { 1 } else { 6 }];
+                let indices = faces.iter().flat_map(|&[a, b, c, d]| [a, b, c, b, c, d]);
+                shapes.push(self.mesh(&bounds.corners(), indices.collect(), colour)?);
                 self.add(Figure::Frame(bounds).thin(colour.to_opaque()), shapes);
             }
         }

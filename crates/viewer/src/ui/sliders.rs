@@ -6,6 +6,9 @@ use throng::{Dim, Dimension};
 use crate::controls::{Session, Setting};
 use crate::view::colours;
 
+/// The far end of a limit's slider, which stands for no limit. Nobody would type it.
+const NO_LIMIT: f32 = 2000.125;
+
 pub fn show<const D: usize>(ui: &mut Ui, session: &mut Session<D>)
 where
     Dim<D>: Dimension<D>,
@@ -35,10 +38,10 @@ where
 /// Returns the new value if the user changed it.
 fn slider<const D: usize>(ui: &mut Ui, setting: &Setting<D>, mut value: f32) -> Option<f32> {
     let (end, name) = (*setting.range.end(), setting.key.trim_start_matches("boids."));
-    let slider = Slider::new(&mut value, setting.range.clone())
+    let suffix = if setting.is_angle && value.is_finite() { "°" } else { "" };
+    let slider = Slider::new(&mut value, *setting.range.start()..=end.min(NO_LIMIT))
         .logarithmic(end.is_infinite() || (end > 1.0 && !setting.is_angle))
         .smallest_positive(if setting.is_angle { 1.0 } else { 0.01 })
-        .largest_finite(2000.0)
         // A typed value may be anything: the engine is the judge.
         .clamping(SliderClamping::Never)
         .custom_formatter(|value, _| match value {
@@ -47,6 +50,7 @@ fn slider<const D: usize>(ui: &mut Ui, setting: &Setting<D>, mut value: f32) -> 
             value => ((value * 1e3).round() / 1e3).to_string(),
         })
         .update_while_editing(false)
-        .suffix(if setting.is_angle { "°" } else { "" });
-    ui.add(slider.text(name)).changed().then_some(value)
+        .suffix(suffix);
+    let changed = ui.add(slider.text(name)).changed();
+    changed.then_some(if value == NO_LIMIT { f32::INFINITY } else { value })
 }

@@ -85,8 +85,7 @@ impl Inspection {
         marks.extend(agent.explain().aim.map(|aim| Figure::Cross(solid(aim)).bold(colours::ROUTE)));
 
         if let Some(lock) = &kind.lock {
-            let cone = cone(here, agent.heading(), lock.half_angle, lock.range);
-            marks.extend(cone.map(|line| line.thin(colours::HOSTILE.gamma_multiply(0.8))));
+            marks.extend(cone(here, agent.heading(), lock.half_angle, lock.range));
         }
         marks.extend(
             offsets.iter().map(|(rule, offset)| {
@@ -134,8 +133,8 @@ where
     }
 }
 
-/// The outline of a lock's cone, level with its tip.
-fn cone(tip: Vec3, heading: f32, half_angle: f32, range: f32) -> impl Iterator<Item = Figure> {
+/// A lock's cone, level with its tip.
+fn cone(tip: Vec3, heading: f32, half_angle: f32, range: f32) -> impl Iterator<Item = Mark> {
     const PIECES: u8 = 48;
     let rim = move |piece: u8| {
         let angle = heading + half_angle * (2.0 * f32::from(piece) / f32::from(PIECES) - 1.0);
@@ -143,7 +142,10 @@ fn cone(tip: Vec3, heading: f32, half_angle: f32, range: f32) -> impl Iterator<I
     };
     let sides = [0, PIECES].into_iter().filter(move |_| half_angle < PI);
     let arc = (0..PIECES).map(move |piece| Figure::Line(rim(piece), rim(piece + 1)));
-    arc.chain(sides.map(move |piece| Figure::Line(tip, rim(piece))))
+    let outline = arc.chain(sides.map(move |piece| Figure::Line(tip, rim(piece))));
+    let fan = (0..PIECES).map(move |piece| Figure::Triangle([tip, rim(piece), rim(piece + 1)]));
+    let fan = fan.map(|piece| piece.thin(colours::HOSTILE.gamma_multiply(0.07)));
+    fan.chain(outline.map(|line| line.thin(colours::HOSTILE.gamma_multiply(0.8))))
 }
 
 fn facts<const D: usize>(

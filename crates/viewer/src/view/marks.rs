@@ -16,6 +16,8 @@ pub enum Figure {
     /// A disc or a sphere, at its true size.
     Ball(Vec3, f32),
     Cross(Vec3),
+    /// A filled triangle.
+    Triangle([Vec3; 3]),
     /// The edges of a box.
     Frame(Bounds),
     /// A filled box.

@@ -10,8 +10,8 @@ use crate::space::{Bounds, flat, solid};
 const MOST_TILES: [usize; 2] = [8000, 400];
 const MOST_BODIES: usize = 2500;
 
-/// Bodies touch if their gap is within this part of their radii, since contacts part them.
-const TOUCH: f32 = 0.03;
+/// The engine counts a contact when a gap is within this part of the smaller body's radius.
+const TOUCH: f32 = 0.3;
 
 /// The least screen points between the arrows of a flow field.
 const ARROW_SPACING: f32 = 18.0;
@@ -92,7 +92,7 @@ where
         marks
     }
 
-    /// A line between the centres of each two bodies that touch.
+    /// A line between the centres of each two bodies that touch, and a red one if they overlap.
     pub fn contacts(self, focus: Vec3) -> Vec<Mark> {
         let world = self.world;
         let bodies = world.agents().filter(|&agent| {
@@ -109,13 +109,18 @@ where
                     && other.radius() > 0.0
                     && layers(other.kind()) & layers(body.kind()) != 0
             });
-            let near = smaller.within_radius(body.position(), 2.0 * body.radius() * (1.0 + TOUCH));
+            let near = smaller.within_radius(body.position(), body.radius() * (2.0 + TOUCH));
             for near in near.into_iter().flatten() {
                 let Ok(other) = world.agent(near.id) else { continue };
-                if near.distance <= (body.radius() + other.radius()) * (1.0 + TOUCH) {
+                let gap = near.distance - body.radius() - other.radius();
+                if gap < TOUCH * other.radius() {
                     let from = self.place(body);
                     let line = Figure::Line(from, self.beside(from, self.place(other)));
-                    marks.push(line.bold(colours::ROUTE));
+                    marks.push(if gap < 0.0 {
+                        line.bold(colours::HOSTILE)
+                    } else {
+                        line.thin(colours::PLAIN)
+                    });
                 }
             }
         }
