@@ -8,10 +8,11 @@ use crate::view::{Timings, colours};
 pub fn show(ui: &mut Ui, timings: &Timings, stats: &StepStats) {
     let means = timings.means();
     let mean = means.iter().fold(0.0, |sum, (_, mean)| sum + mean);
+    let digits = if mean < 1.0 { 3 } else { 2 };
     ui.label(match (stats.awake(), stats.asleep()) {
-        (0, 0) => format!("{mean:.2} ms a step, {:.1} neighbours", stats.neighbours()),
+        (0, 0) => format!("{mean:.digits$} ms a step, {:.1} neighbours", stats.neighbours()),
         (_, asleep) => {
-            format!("{mean:.2} ms a step, {} contacts, {asleep} asleep", stats.contacts())
+            format!("{mean:.digits$} ms a step, {} contacts, {asleep} asleep", stats.contacts())
         }
     });
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
@@ -33,7 +34,7 @@ pub fn show(ui: &mut Ui, timings: &Timings, stats: &StepStats) {
 
     ui.columns(2, |columns| {
         for (rank, &(pass, mean)) in means.iter().enumerate() {
-            let entry = RichText::new(format!("{mean:.2}  {}", Pass::ALL[pass])).size(11.0);
+            let entry = RichText::new(format!("{mean:.digits$}  {}", Pass::ALL[pass])).size(11.0);
             let column = &mut columns[2 * rank / means.len()];
             column.spacing_mut().item_spacing.y = 0.0;
             column.label(entry.color(colour(rank)));

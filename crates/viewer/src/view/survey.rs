@@ -7,6 +7,12 @@ use crate::space::{Bounds, solid, stops};
 
 const SAMPLE: usize = 1000;
 
+/// An open view takes in where the crowd will be in this many seconds, or it would trail behind.
+const LEAD: f32 = 0.7;
+
+/// An open view leaves this many radii round the bodies, as room to send them to.
+const ELBOW_ROOM: f32 = 12.0;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Survey {
     /// What a whole view shows: the world if it has edges, and the agents with their goals.
@@ -27,6 +33,11 @@ impl Survey {
         let mut points: Vec<Vec3> = sample.iter().map(|agent| solid(agent.position())).collect();
         drop_strays(&mut points);
         let crowd = Bounds::of(points.iter().copied()).unwrap_or_default();
+        if world.settings().size.is_none() {
+            let drift = sample.iter().map(|agent| solid(agent.velocity())).sum::<Vec3>();
+            let lead = drift * (LEAD / sample.len() as f32);
+            points = points.iter().flat_map(|&point| [point, point + lead]).collect();
+        }
         let orders = sample.iter().filter_map(|agent| agent.orders().next());
         points.extend(orders.filter_map(|(_, order)| stops(&order).pop()));
 
@@ -41,7 +52,8 @@ impl Survey {
         let body = sample.iter().map(|agent| agent.radius()).fold(0.0, f32::max);
         let margin = match stage.size().max_element() {
             0.0 => 5.0,
-            span => span * if edges.is_some() { 0.015 } else { 0.1 },
+            span if edges.is_some() => 0.015 * span,
+            span => (0.1 * span).max(ELBOW_ROOM * body),
         };
         let margin = (margin + body).max(stage.max.abs().max_element() * 1e-5);
         let reach = points.iter().map(|point| point.distance(stage.centre())).fold(0.0, f32::max);
