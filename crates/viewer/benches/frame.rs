@@ -47,5 +47,8 @@ fn main() -> Result<ExitCode, FileError> {
     println!("50,000 boids on one thread, the mean of {ROUNDS} rounds");
     println!("a step   {step:6.2} ms");
     println!("a frame  {frame:6.2} ms, or {:.2} steps; the limit is 2", frame / step);
+    if cfg!(debug_assertions) {
+        println!("egui is not optimised in this profile: take the figures from `cargo bench`");
+    }
     Ok(if frame < 2.0 * step { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

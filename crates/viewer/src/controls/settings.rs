@@ -82,7 +82,8 @@ impl<const D: usize> Setting<D> {
 
     pub(super) fn set(&self, kind: &mut Kind<D>, value: f32) {
         if let Some(field) = (self.field)(kind) {
-            *field = if self.is_angle { value.to_radians() } else { value };
+            // Rounded as a scenario file is read, so that a saved one gives the same bits.
+            *field = if self.is_angle { f64::from(value).to_radians() as f32 } else { value };
         }
     }
 }

@@ -76,7 +76,9 @@ fn a_flow_field_leads_round_a_wall() {
         }
     });
     let arrows: Vec<Vec3> = arrows.collect();
-    assert!(!arrows.is_empty() && arrows.iter().all(|arrow| arrow.y > 0.0), "{arrows:?}");
+    // The way round is over the top, though the goal is below many of them.
+    let sum: Vec3 = arrows.iter().sum();
+    assert!(sum.y > sum.x && arrows.iter().all(|arrow| arrow.y >= 0.0), "{arrows:?}");
 }
 
 #[test]
