@@ -12,6 +12,8 @@ use crate::view::Sight;
 /// How far from a body's edge a click may be, in screen points. It covers the largest arrow.
 const REACH: f32 = 13.0;
 
+pub const NOBODY: &str = "nobody is selected: click an agent, or drag a box round some";
+
 #[derive(Default)]
 pub struct Selection {
     /// In id order.
@@ -132,7 +134,7 @@ impl Selection {
         command: UnitCommand,
     ) -> Result<(), Refusal> {
         if self.ids.is_empty() {
-            return Err("nobody is selected: click an agent, or drag a box round some".into());
+            return Err(NOBODY.into());
         }
         let mut ids = self.ids.iter().copied();
         match command {

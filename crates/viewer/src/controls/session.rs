@@ -162,6 +162,9 @@ where
                 self.tracks = false;
                 self.camera.fit(&self.survey);
             }
+            Command::Track if self.selection.ids().is_empty() => {
+                return Err(selection::NOBODY.into());
+            }
             Command::Track => (self.tracks, self.camera.follows) = (!self.tracks, false),
 
             Command::Pick { at, add } => match selection::pick(self.sight(), at) {
