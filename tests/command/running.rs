@@ -122,3 +122,10 @@ fn a_scenario_that_is_written_elsewhere_runs_the_same() {
         assert_eq!(folder.json("run out/t.toml --steps 3")["hash"], folder.json(&original)["hash"]);
     }
 }
+
+#[test]
+fn every_built_in_scenario_scales_down_to_ten_agents() {
+    for name in throng::formats::Scenario::built_in_names() {
+        assert_eq!(Folder::new().json(&format!("run {name} --agents 10 --steps 2"))["agents"], 10);
+    }
+}

@@ -97,7 +97,7 @@ typedef struct ThrongSave ThrongSave;
 // A scenario that has been read, and can still be changed before it starts.
 typedef struct ThrongScenario ThrongScenario;
 
-// A copy of a world in memory, for rollback. It leaves out what a scenario has still to do.
+// A copy of a world in memory, for rollback.
 typedef struct ThrongSnapshot ThrongSnapshot;
 
 // A crowd in 2D or 3D, with whatever its scenario has still to do to it.

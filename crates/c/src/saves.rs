@@ -120,7 +120,7 @@ pub unsafe extern "C" fn throng_save_difference(
     })
 }
 
-/// A copy of a world in memory, for rollback. It leaves out what a scenario has still to do.
+/// A copy of a world in memory, for rollback.
 pub struct ThrongSnapshot(AnySnapshot);
 
 #[allow(clippy::large_enum_variant, reason = "its handle is boxed")]

@@ -2,8 +2,8 @@
 
 use super::Stretch;
 use crate::formats::FileError;
-use crate::formats::document::Node;
-use crate::formats::section::{Names, Section};
+use crate::formats::document::{Node, Value};
+use crate::formats::section::{FromNode, Names, Section};
 use crate::{Boids, Class, Kind, KindId, LockOn, Terrain, Vicsek, World, Zones};
 
 const KIND_KEYS: &[&str] = &[
@@ -54,6 +54,18 @@ const BOIDS_KEYS: &[&str] = &[
 /// The kinds' names, in the order that they are added.
 pub(super) fn names(root: &Node) -> Vec<&str> {
     root.get("kind").map_or(&[][..], Node::entries).iter().map(|(name, _)| name.as_str()).collect()
+}
+
+/// The longest distance at which any kind looks for others.
+pub(super) fn longest_range(node: &Node) -> f32 {
+    let of_entry = |(key, value): &(String, Node)| {
+        let own = f32::from_node(value).filter(|_| key.ends_with("range") || key == "attraction");
+        own.filter(|range| range.is_finite()).unwrap_or_else(|| longest_range(value))
+    };
+    match &node.value {
+        Value::List(items) => items.iter().map(longest_range).fold(0.0, f32::max),
+        _ => node.entries().iter().map(of_entry).fold(0.0, f32::max),
+    }
 }
 
 pub(super) fn add<const D: usize>(

@@ -13,11 +13,12 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 pub use self::run::Run;
+use self::spawns::Batch;
 use super::document::{Node, Value};
 use super::error::suggest;
 use super::section::Section;
 use super::{AtomicFile, FileError, atomic, text, toml_text};
-use crate::{Dim, Dimension, Execution, Settings, World};
+use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
 
 const MOST_MEGABYTES: u64 = 8;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
@@ -176,17 +177,7 @@ impl Scenario {
         let mut inputs =
             Inputs { scenario: self.path.as_deref(), read: self.path.iter().cloned().collect() };
         let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
-        let mut stretch = Stretch(1.0);
-        if let Some(section) = self.world_section()?
-            && let Some(agents) = section.get::<u64>("agents")?
-        {
-            stretch = spawns::scale(&mut spawns, agents.try_into().unwrap_or(usize::MAX))
-                .map_err(|cause| section.at("agents").error(cause))?;
-        }
-        // A map cannot be stretched.
-        let has_map = self.world_section()?.is_some_and(|world| world.node("map").is_some());
-        let stretch = if has_map { Stretch(1.0) } else { stretch };
-
+        let stretch = self.scale(&mut spawns)?;
         let (mut settings, mut steps) = (Settings::new(), 600);
         if let Some(section) = self.world_section()? {
             section.fill("dt", &mut settings.dt)?;
@@ -212,6 +203,23 @@ impl Scenario {
         // Only orders need to know who is in which group.
         let groups = if cues.is_empty() { Default::default() } else { groups };
         Ok(Run { world, steps, inputs: inputs.read, groups, cues, interrupted: None })
+    }
+
+    /// Scales the counts to `world.agents`, and returns the stretch that keeps their density.
+    fn scale<const D: usize>(&self, spawns: &mut [Batch<'_, D>]) -> Result<Stretch, FileError> {
+        let Some(world) = self.world_section()? else { return Ok(Stretch(1.0)) };
+        let Some(agents) = world.get::<u64>("agents")? else { return Ok(Stretch(1.0)) };
+        let Stretch(even) = spawns::scale(spawns, agents.try_into().unwrap_or(usize::MAX))
+            .map_err(|cause| world.at("agents").error(cause))?;
+        // A map cannot be stretched, and a wrapped world must stay more than two ranges wide.
+        Ok(Stretch(match (world.get::<[f32; D]>("size")?, world.named("boundary")?) {
+            _ if world.node("map").is_some() => 1.0,
+            (Some(size), Boundary::Wrap) => {
+                let range = self.root.get("kind").map_or(0.0, kinds::longest_range);
+                even.max((2.01 * range / size.into_iter().fold(f32::INFINITY, f32::min)).min(1.0))
+            }
+            _ => even,
+        }))
     }
 
     fn root_section(&self) -> Result<Section<'_>, FileError> {

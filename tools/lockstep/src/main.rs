@@ -28,8 +28,9 @@ fn print(line: &str) {
     line.bytes().chain([b'\n']).for_each(|byte| put(byte.into()));
 }
 
-#[derive(Default)]
 struct Report {
+    /// With `--brief`, it plays only enough for an unoptimised build to use every pass.
+    brief: bool,
     passes: BTreeSet<&'static str>,
 }
 
@@ -62,7 +63,7 @@ impl Report {
     where
         Dim<D>: Dimension<D>,
     {
-        for &boundary in Boundary::ALL {
+        for &boundary in Boundary::ALL.iter().take(if self.brief { 3 - D } else { 3 }) {
             self.play(
                 &format!("{boundary} {D}D"),
                 Host::<D>::of(scenes::flocks(boundary)?, 0),
@@ -70,7 +71,7 @@ impl Report {
                 |_| (),
             );
         }
-        for seed in 0..seeds {
+        for seed in 0..if self.brief { seeds / 4 } else { seeds } {
             // A refusal is as much a part of the play as any other result.
             self.play(
                 &format!("random {D}D {seed}"),
@@ -84,12 +85,15 @@ impl Report {
 }
 
 fn main() -> Result<()> {
-    let mut report = Report::default();
+    let brief = std::env::args().any(|argument| argument == "--brief");
+    let mut report = Report { brief, passes: BTreeSet::new() };
     report.flocks_and_random_calls::<2>(30)?;
     report.flocks_and_random_calls::<3>(8)?;
-    report.play("battle", Host::of(scenes::battle()?, 0), 400, |host| {
-        scenes::battle_turn(&mut host.world).unwrap()
-    });
+    if !brief {
+        report.play("battle", Host::of(scenes::battle()?, 0), 400, |host| {
+            scenes::battle_turn(&mut host.world).unwrap()
+        });
+    }
     // Bare WebAssembly has no clock to time the passes with.
     assert!(
         cfg!(target_family = "wasm") || report.passes.len() == Pass::ALL.len(),
