@@ -4,7 +4,7 @@
 use std::mem::take;
 
 use super::detour::way_round;
-use super::encounter::{Encounter, Intent};
+use super::encounter::{Encounter, Intent, RIGHT_BIAS};
 use super::tile::{Nearby, Tile};
 use super::{Squad, pile};
 use crate::agents::{JOB, Status, point_at, set_point};
@@ -135,6 +135,8 @@ impl<const D: usize> Job<'_, D> {
             per_speed: one / speed,
             per_foresight: speed / foresight,
             remaining,
+            // Chasers are not trying to get past, and keeping right would set a battle wheeling.
+            bias: (one * RIGHT_BIAS).masked(!tile.having(Status::CHASING)),
         };
         let start = nearby.len();
         self.sort(tile, lanes, foresight, others, nearby);
@@ -310,9 +312,11 @@ fn swerve<S: Simd, const D: usize>(
             let (apart, velocity) =
                 (tile.apart(&positions, other), Vectors::broadcast(simd, &velocities, other));
             let going = statuses[other].has(Status::GOING);
+            // Both of a pair need the same bias, to choose sides that agree.
+            let bias = if statuses[other].has(Status::CHASING) { one * 0.0 } else { intent.bias };
             let (swerve, threat) =
                 Encounter { apart, velocity, width: tile.radius + radii[other], going }
-                    .swerve(intent);
+                    .swerve(Intent { bias, ..intent });
             let mut effort = scale;
             if going {
                 // Those bound for the same place only queue.
@@ -338,6 +342,7 @@ fn swerve<S: Simd, const D: usize>(
         threats.add([threat_sum]);
     }
     let jam = (threats.total()[0] * (1.0 / THREAT) + -JAM.0).at_least(one * 0.0);
+    let jam = jam.masked((one * 0.0).below(intent.bias));
     (swerves.total() * (one / scale)).shortened(intent.speed * MOST_SWERVE)
         - intent.wanted.left() * (jam * JAM.1).at_most(one * JAM.2)
 }

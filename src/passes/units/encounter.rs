@@ -7,7 +7,7 @@ use crate::math::lanes::*;
 const BERTH: f32 = 1.07;
 
 /// It passes on the right of a body that is up to this part of their width to its own right.
-const RIGHT_BIAS: f32 = 0.33;
+pub(super) const RIGHT_BIAS: f32 = 0.33;
 
 /// A swerve is spread over at least this part of their width, which keeps it finite.
 const SHORTEST_RUN: f32 = 0.33;
@@ -26,6 +26,8 @@ pub(super) struct Intent<S: Simd, const D: usize> {
     pub per_foresight: Floats<S>,
     /// The seconds that it has to go. What it would hit after that does not matter.
     pub remaining: Floats<S>,
+    /// Its [`RIGHT_BIAS`], or zero.
+    pub bias: Floats<S>,
 }
 
 /// Another body, as each lane sees it.
@@ -62,7 +64,7 @@ impl<S: Simd, const D: usize> Encounter<S, D> {
                 .below(intent.remaining);
         let urgency = (one - time * intent.per_foresight).max(zero).masked(matters);
         // Both see the same miss, so they choose sides that agree.
-        let aside = Floats::select((clear * -RIGHT_BIAS).below(miss), miss - clear, miss + clear);
+        let aside = Floats::select((clear * -intent.bias).below(miss), miss - clear, miss + clear);
         let most = intent.speed * 2.0 * per_squared * closing;
         let turn = (aside / along.max(clear * SHORTEST_RUN) * urgency).min(most).max(-most);
         (relative.left() * turn, urgency * (closing * intent.per_speed).min(one))

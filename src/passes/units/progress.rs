@@ -10,6 +10,9 @@ const PATIENCE: (f32, f32) = (4.0, 24.0);
 /// The same among others who are on their way too, where a jam may yet clear.
 const PATIENCE_IN_TRAFFIC: (f32, f32) = (60.0, 360.0);
 
+/// The depth of the crowd round a target, in radii.
+const FRONT: f32 = 40.0;
+
 /// Beats without progress after which the edge of the crowd at its goal will do.
 const BEATS_BEFORE_SETTLING: f32 = 6.0;
 
@@ -34,7 +37,9 @@ pub(super) fn note<const D: usize>(
             (remaining, 0.0, 0.0, false);
         return false;
     }
-    progress.patient |= status.has(Status::JOSTLED);
+    // Close to its target, what is in a chaser's way is the fight itself, which shoving will not clear.
+    let at_the_front = status.has(Status::CHASING) && remaining < FRONT * body.radius;
+    progress.patient = (progress.patient || status.has(Status::JOSTLED)) && !at_the_front;
     let (seconds, beats) = if progress.patient { PATIENCE_IN_TRAFFIC } else { PATIENCE };
     // A large group takes long to get through anywhere.
     let queue = match &unit.mode {

@@ -346,7 +346,7 @@ impl<const D: usize> Actor<'_, D> {
             }
             self.seek(&leg);
         }
-        if quarry.in_range() || quarry.fleeing > 0.0 {
+        if quarry.in_range() || quarry.fleeing > 0.5 * gait.top_speed {
             (self.unit.progress.best, self.unit.progress.weary) = (f32::INFINITY, 0.0);
         }
     }

@@ -4,7 +4,8 @@ use super::touch::got_there_first;
 use crate::agents::{Status, Yields};
 use crate::passes::State;
 
-/// A body that is on its way, or busy with a target, counts this many times its mass against an idle one.
+/// A body that is on its way counts this many times its mass against an idle one, and one that is
+/// busy with a target as many times more, so that the ranks behind do not shove it through the enemy.
 const RIGHT_OF_WAY: f32 = 6.0;
 
 /// How firmly a body stands against another. The less firm of two gives way entirely.
@@ -57,7 +58,12 @@ pub(super) fn shares<const D: usize>(state: &State<D>, row: usize, other: usize)
                 } else {
                     got_there_first(state, row, other)
                 };
-                state.tuning(row).body.mass * if first { RIGHT_OF_WAY } else { 1.0 }
+                let rank = match (first, status.has(Status::ENGAGED)) {
+                    (true, true) => RIGHT_OF_WAY * RIGHT_OF_WAY,
+                    (true, false) => RIGHT_OF_WAY,
+                    (false, _) => 1.0,
+                };
+                state.tuning(row).body.mass * rank
             };
             let (own, others) = (weight(row, other), weight(other, row));
             let inverse = 1.0 / (own + others);
