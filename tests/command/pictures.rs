@@ -121,3 +121,17 @@ fn every_built_in_scenario_draws_and_bad_options_are_refused() {
         folder.refuses(&format!("run flock --render {options}"), &[cause]);
     }
 }
+
+#[test]
+fn the_view_keeps_up_with_a_flock_that_travels() {
+    use throng::formats::{Painter, Scenario, Style};
+
+    let text =
+        "kind.a = {}\nspawn = { count = 25, layout = 'lattice', spacing = 1, velocity = [60, 0] }";
+    let mut run = Scenario::parse("s", text).unwrap().start::<2>(throng::Execution::new()).unwrap();
+    let mut painter = Painter::new(Style::new().size([99, 99]).trail(0.0)).unwrap();
+    let frames = [(); 60].map(|()| run.step().map(|()| painter.paint(run.world())).unwrap());
+    let lit = frames[59].rgba().chunks(4).enumerate().filter(|(_, pixel)| pixel[0] > 100);
+    let columns = Vec::from_iter(lit.map(|(place, _)| place % 99));
+    assert!(columns.iter().max().unwrap() - columns.iter().min().unwrap() > 50);
+}

@@ -28,9 +28,14 @@ impl Bounds {
         [900.0 * shape, 900.0 / shape].map(|side| (side as u32).max(16) & !1)
     }
 
-    /// It widens at once, so that nothing is cut off, and narrows slowly.
+    /// It widens at once, so that nothing is cut off, and narrows slowly. It trails a crowd that
+    /// travels by no more than a part of the crowd's own size.
     pub fn eased_to(self, next: Self) -> Self {
-        Self { min: self.min.lerp(next.min, 0.02), max: self.max.lerp(next.max, 0.02) }.union(next)
+        let slack = 0.4 * (next.max - next.min).max_element();
+        Self {
+            min: self.min.lerp(next.min, 0.02).clamp(next.min - slack, next.min),
+            max: self.max.lerp(next.max, 0.02).clamp(next.max, next.max + slack),
+        }
     }
 }
 
