@@ -208,20 +208,7 @@ impl Way {
             self.end = Some(here);
             return self.head_for(Approach::Straight, here, here, 0.0, stride);
         };
-        let (region, mut root) = (mesh.region(node), goal);
-        if mesh.region(goal) != region || !footing.is_near(goal, hub.unwrap_or(self.target)) {
-            let known = self
-                .end
-                .and_then(|end| mesh.node_at(layer, end))
-                .filter(|&end| mesh.region(end) == region);
-            root = known
-                .or_else(|| mesh.nearest(hub.unwrap_or(self.target), Some(region)))
-                .unwrap_or(node);
-            self.end = Some(mesh.point(root));
-            self.alone |= hub.is_some_and(|hub| hub != target);
-        } else {
-            self.end = None;
-        }
+        let root = self.choose_root(footing, node, goal, hub, target);
 
         let key = (footing.number, root.into());
         let field = routes.field(key).filter(|field| field.settled(node).is_some());
@@ -266,24 +253,9 @@ impl Way {
             self.alone |= at_root && hub.is_some_and(|hub| hub != target);
             self.outdated |= at_root && self.target != target;
             let wide = traveller.group.zip(hidden).map(|(group, hidden)| {
-                let lane = self.lane.get_or_insert_with(|| {
-                    let aside = (ground.in_tiles(traveller.position - group.middle))
-                        .perp_dot((point - here).normalize_or_zero());
-                    // One that has strayed since the group was sent takes any lane.
-                    let lane = 0.5 + aside * ground.map.tile_size / (3.0 * group.spread + 1e-6);
-                    if (-0.5..1.5).contains(&lane) {
-                        lane.clamp(0.0, 1.0)
-                    } else {
-                        f32::from(self.phase.reverse_bits()) / 255.0
-                    }
-                });
-                footing.widen(
-                    here,
-                    point,
-                    mesh.point(hidden),
-                    group.breadth / ground.map.tile_size,
-                    *lane,
-                )
+                let lane = self.lane_in(group, footing, traveller.position, point - here);
+                let breadth = group.breadth / ground.map.tile_size;
+                footing.widen(here, point, mesh.point(hidden), breadth, lane)
             });
             let point = wide.unwrap_or(point);
             self.head_for(Approach::Via, here, point, beyond.max(1e-3), stride);
@@ -291,6 +263,52 @@ impl Way {
         if self.outdated && hub.is_none() {
             self.due = traveller.step + 3;
         }
+    }
+
+    /// The node whose field leads from `node`: the `goal`, or the nearest to it that is in reach.
+    fn choose_root(
+        &mut self,
+        footing: Footing<'_>,
+        node: IVec2,
+        goal: IVec2,
+        hub: Option<Vec2>,
+        target: Vec2,
+    ) -> IVec2 {
+        let Footing { layer, mesh, .. } = footing;
+        let (region, sought) = (mesh.region(node), hub.unwrap_or(self.target));
+        if mesh.region(goal) == region && footing.is_near(goal, sought) {
+            self.end = None;
+            return goal;
+        }
+        let known = self.end.and_then(|end| mesh.node_at(layer, end));
+        let root = known
+            .filter(|&end| mesh.region(end) == region)
+            .or_else(|| mesh.nearest(sought, Some(region)))
+            .unwrap_or(node);
+        self.end = Some(mesh.point(root));
+        self.alone |= hub.is_some_and(|hub| hub != target);
+        root
+    }
+
+    /// Its lane, which is settled the first time by its side of the group, looking `ahead`.
+    fn lane_in<const D: usize>(
+        &mut self,
+        group: Group<D>,
+        Footing { ground, .. }: Footing<'_>,
+        position: Point<D>,
+        ahead: Vec2,
+    ) -> f32 {
+        *self.lane.get_or_insert_with(|| {
+            let aside =
+                ground.in_tiles(position - group.middle).perp_dot(ahead.normalize_or_zero());
+            let lane = 0.5 + aside * ground.map.tile_size / (3.0 * group.spread + 1e-6);
+            // One that has strayed since the group was sent takes any lane.
+            if (-0.5..1.5).contains(&lane) {
+                lane.clamp(0.0, 1.0)
+            } else {
+                f32::from(self.phase.reverse_bits()) / 255.0
+            }
+        })
     }
 
     /// Drops what an edit or a target that has moved makes doubtful.
