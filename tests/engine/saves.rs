@@ -114,6 +114,28 @@ fn wrong_contents_under_a_right_checksum_are_refused_or_harmless() {
 }
 
 #[test]
+fn an_awkward_number_anywhere_in_a_save_is_refused_or_harmless() {
+    const FLOAT: u8 = 0xfa;
+    let bytes = include_bytes!("../fixtures/format-1.save");
+    let mut loaded = 0;
+    for place in (21..bytes.len() - 8).filter(|&place| bytes[place - 1] == FLOAT) {
+        for number in [f32::NAN, f32::INFINITY, f32::MAX, -9e12, 9e8, 1e-42, 0.0, -1.0] {
+            let mut wrong = bytes.to_vec();
+            wrong[place..place + 4].copy_from_slice(&number.to_be_bytes());
+            if let Ok(world) = resealed(wrong).and_then(|save| World2::load(&save, alone())) {
+                let mut host = Host::of(world, 0);
+                steps(&mut host.world, 8);
+                assert_eq!(host.not_finite(), None, "{number} at {place}");
+                World2::load(&host.world.save(), alone())
+                    .unwrap_or_else(|error| panic!("{number} at {place}: {error}"));
+                loaded += 1;
+            }
+        }
+    }
+    assert!(loaded > 500, "{loaded}");
+}
+
+#[test]
 fn the_wrong_dimensions_and_a_missing_rule_are_named() {
     struct Still(f32);
     impl Rule<2> for Still {
