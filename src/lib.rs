@@ -38,3 +38,7 @@ pub use world::{
 #[cfg(feature = "save")]
 pub use world::{Difference, Save};
 pub use {bytemuck, glam, rayon};
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../docs/saves.md")]
+struct SavesPage;
