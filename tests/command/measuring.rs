@@ -136,3 +136,13 @@ fn compare_tells_a_change_from_noise_and_warns_of_unlike_work() {
         .write("other.json", "{}")
         .refuses("compare a.json other.json", &["other.json", "step times"]);
 }
+
+#[test]
+fn every_built_in_scenario_can_be_profiled() {
+    let folder = Folder::new();
+    for name in throng::formats::Scenario::built_in_names() {
+        let profile = folder.json(&format!("profile {name} --agents 300 --steps 2 --threads 1"));
+        let has_goal = list(&profile, "rules").any(|cost| cost["name"] == "goal");
+        assert!(has_goal || name != "predator");
+    }
+}

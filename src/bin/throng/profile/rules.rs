@@ -37,7 +37,7 @@ fn rules<const D: usize>() -> [(&'static str, LeaveOut<D>); 13] {
             boids(kind, |rules| (rules.range, rules.nearest) = (0.0, None))
         }),
         ("separation", |kind| boids(kind, |rules| rules.separation = 0.0)),
-        ("goal", |kind| boids(kind, |rules| rules.goal = None)),
+        ("goal", |kind| boids(kind, |rules| (rules.goal, rules.goal_path) = (None, Vec::new()))),
         ("view", |kind| boids(kind, |rules| rules.view = std::f32::consts::TAU)),
         ("wander", |kind| boids(kind, |rules| rules.wander = 0.0)),
         ("cruise and margin", |kind| {
@@ -63,7 +63,11 @@ pub fn measure<const D: usize>(mut run: Run<D>, steps: u64) -> Result<Vec<RuleCo
     };
     let mut variants: Vec<_> =
         rules().map(|(name, leave_out)| (name, without(leave_out), Vec::new())).into();
-    variants.retain(|(_, kinds, _)| *kinds != whole && steps > 0);
+    // A rule that the kind is not valid without cannot be measured in this way.
+    variants.retain(|(_, kinds, _)| {
+        *kinds != whole && steps > 0 && set_kinds(run.world_mut(), kinds).is_ok()
+    });
+    set_kinds(run.world_mut(), &whole)?;
 
     let trials = (steps / (2 * variants.len() as u64).max(1)).clamp(9, MOST_TRIALS);
     let (pause, progress) =
