@@ -1,6 +1,6 @@
 //! Choosing an instruction set at run time.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 use crate::error::{Error, Result};
 use crate::math::lanes;
@@ -49,17 +49,17 @@ impl SimdLevel {
         match self {
             Self::Off => Some(Level::fallback()),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse2 => Level::new().as_sse2().map(Simd::level),
+            Self::Sse2 => Level::new().as_sse2().map(fearless_simd::Simd::level),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse42 => Level::new().as_sse4_2().map(Simd::level),
+            Self::Sse42 => Level::new().as_sse4_2().map(fearless_simd::Simd::level),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx2 => Level::new().as_avx2().map(Simd::level),
+            Self::Avx2 => Level::new().as_avx2().map(fearless_simd::Simd::level),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx512 => Level::new().as_avx512().map(Simd::level),
+            Self::Avx512 => Level::new().as_avx512().map(fearless_simd::Simd::level),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon => Level::new().as_neon().map(Simd::level),
+            Self::Neon => Level::new().as_neon().map(fearless_simd::Simd::level),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Self::Simd128 => Level::new().as_wasm_simd128().map(Simd::level),
+            Self::Simd128 => Level::new().as_wasm_simd128().map(fearless_simd::Simd::level),
             _ => None,
         }
     }

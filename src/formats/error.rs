@@ -40,6 +40,12 @@ impl FileError {
     }
 }
 
+impl PartialEq for FileError {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.file, self.line, &self.cause) == (&other.file, other.line, &other.cause)
+    }
+}
+
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
