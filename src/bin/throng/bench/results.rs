@@ -128,7 +128,7 @@ impl Results {
         {
             writeln!(
                 out,
-                "\n{} agents fit in {budget} ms with threads {} and index {}",
+                "\nAbout {} agents fit in {budget} ms with threads {} and index {}",
                 case.agents, case.threads, case.index
             )?;
         }
