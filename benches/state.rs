@@ -72,6 +72,14 @@ fn readers(table: &Table) {
             starting(file("a.csv", format!("x,y,vx,vy\n{}", "12.5,7.25,1,-1\n".repeat(rows))))
         })
     });
+    table.row("read 5,000 rows, kinds, columns : ten times", || {
+        tenfold(5000, |count| {
+            let rows = String::from_iter((0..count).map(|n| format!("0,0,k{n}\n")));
+            file("b.csv", format!("x,y,kind{}\n{rows}", ",".repeat(count)));
+            let kinds = String::from_iter((0..count).map(|n| format!("[kind.k{n}]\n")));
+            starting(file("b.toml", format!("{kinds}[[spawn]]\nfile = 'b.csv'")))
+        })
+    });
     table.row("read a scenario, 2,000 groups : ten times", || {
         let group = |n| format!("[[spawn]]\ngroup = 'g{n}'\nat = [[{n}, 0]]\n[[order]]\ngroup = 'g{n}'\nmove = [{n}, 9]\n");
         tenfold(2000, |groups| starting(file("a.toml", format!("[kind.a]\n{}", String::from_iter((0..groups).map(group))))))

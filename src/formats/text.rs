@@ -24,13 +24,18 @@ pub(super) fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError
     if file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
         return Err(too_large());
     }
+    // Decoding may treble what is not text, so that is refused first where it can be.
+    let not_text = || fail("it is not text: save it as UTF-8".into());
+    if encoding_rs::Encoding::for_bom(&bytes).is_none() && bytes.contains(&0) {
+        return Err(not_text());
+    }
     let mut text = String::from_utf8(bytes)
         .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned());
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
     if text.contains('\0') {
-        return Err(fail("it is not text: save it as UTF-8".into()));
+        return Err(not_text());
     }
     Ok(match text.contains('\r') {
         true => text.replace("\r\n", "\n").replace('\r', "\n"),

@@ -10,8 +10,13 @@ use crate::support::Folder;
 
 /// The command, with 2 GB of memory.
 fn capped(folder: &Folder, arguments: &str) -> Command {
+    capped_at(2000, folder, arguments)
+}
+
+fn capped_at(megabytes: u32, folder: &Folder, arguments: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", "ulimit -v 2000000 && exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_throng")]);
+    let script = format!("ulimit -v {megabytes}000 && exec \"$0\" \"$@\"");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_throng")]);
     command.args(arguments.split(' ')).current_dir(folder.path(""));
     command
 }
@@ -41,7 +46,7 @@ fn what_is_past_a_limit_is_refused_by_name_within_2_gb() {
         ((0..=65_536).map(|kind| format!("[kind.k{kind}]\n")).collect(), "65536 kinds"),
         ("[world]\nmap = 'lie.map'".into(), "lie.map:3"),
         (format!("a = {}", "[".repeat(100_000)), "recursion"),
-        (" ".repeat(9 << 20), "8 MB"),
+        (" ".repeat(5 << 20), "4 MB"),
     ] {
         let ended =
             capped(folder.write("s.toml", scenario), "run s.toml --threads 1").output().unwrap();
@@ -50,6 +55,26 @@ fn what_is_past_a_limit_is_refused_by_name_within_2_gb() {
     }
     folder.refuses("run flock --render a.png --size 99999x9", &["`size`", "8192"]);
     folder.refuses("sweep flock --vary world.dt=1,2 --seeds 999999", &["1000000"]);
+}
+
+#[test]
+fn files_that_swell_as_they_are_read_are_refused_and_do_not_end_the_process() {
+    let folder = Folder::new();
+    let nest = format!("{{{}a=0}},", "a.".repeat(70));
+    folder.write("rows.csv", format!("x,y\n{}", "0,0\n".repeat(3_000_000)));
+    folder.write("binary.csv", [0xff, 0].repeat(40 << 20));
+    folder.write("nests.toml", format!("a=[{}]", nest.repeat((4 << 20) / nest.len() - 1)));
+    folder.write("large.json", " ".repeat(9 << 20));
+    for (megabytes, arguments, cause) in [
+        (200, "run rows.csv", "more memory than the system will give"),
+        (200, "run binary.csv", "not text"),
+        (2000, "run nests.toml", "unknown key"),
+        (2000, "compare large.json large.json", "8 MB"),
+    ] {
+        let ended = capped_at(megabytes, &folder, arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&ended.stderr);
+        assert!(ended.status.code() == Some(2) && message.contains(cause), "{cause}: {message}");
+    }
 }
 
 #[test]

@@ -30,6 +30,19 @@ fn ways_of_saving_one_table() {
 }
 
 #[test]
+fn letter_case_counts_only_where_it_tells_kinds_apart() {
+    let folder = Folder::new();
+    folder.write("s.toml", "[kind.ant]\n[kind.Ant]\n[kind.bee]\n[[spawn]]\nfile = 't.csv'");
+    let header = format!("x,y,kind{}", ",".repeat(999));
+    folder.write("t.csv", format!("{header}\n0,0,Ant\n0,0,ant\n0,0,BEE\n"));
+    folder.run("run s.toml --steps 0 --out o.csv");
+    let rows = folder.read("o.csv");
+    let kinds = Vec::from_iter(rows.lines().skip(1).map(|row| row.split(',').nth(7).unwrap()));
+    assert_eq!(kinds, ["Ant", "ant", "bee"]);
+    folder.write("t.csv", "x,y,kind\n0,0,ANT\n").refuses("run s.toml", &["t.csv:2", "`ANT`"]);
+}
+
+#[test]
 fn heading_follows_the_velocity_unless_it_is_given() {
     let rows = start_of("x,y,vx,vy,heading\n0,0,0,3,\n0,0,0,3,-180\n0,0,,,\n");
     let headings: Vec<f32> =

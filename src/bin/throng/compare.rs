@@ -10,7 +10,8 @@ use crate::bench::{CaseResult, Results};
 use crate::failure::Failure;
 use crate::summary::write_json;
 
-const MOST_BYTES: u64 = 64 << 20;
+/// Parsed JSON can take over 100 times the memory of its text.
+const MOST_BYTES: u64 = 8 << 20;
 
 /// The noise that is assumed of a case with fewer than three repeats to measure it by.
 const ASSUMED_NOISE: f64 = 0.1;
@@ -199,7 +200,7 @@ fn read(path: &Path) -> Result<Results, Failure> {
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| refuse(&cause))?;
     if bytes.len() as u64 > MOST_BYTES {
-        return Err(refuse(&"it is larger than the limit of 64 MB"));
+        return Err(refuse(&"it is larger than the limit of 8 MB"));
     }
     // A shell's redirection may have saved it as UTF-16.
     let value: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)

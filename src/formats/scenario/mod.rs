@@ -20,7 +20,8 @@ use super::section::Section;
 use super::{AtomicFile, FileError, atomic, text, toml_text};
 use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
 
-const MOST_MEGABYTES: u64 = 8;
+/// A parsed document can take 300 times the memory of its text.
+const MOST_MEGABYTES: u64 = 4;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
 const WORLD_KEYS: &[&str] = &[
     "dimensions",

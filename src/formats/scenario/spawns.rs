@@ -8,7 +8,7 @@ use super::{Inputs, Stretch};
 use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section, radians};
-use crate::formats::table::{self, Record};
+use crate::formats::table::{self, KindNames, Record};
 use crate::math::random::{Purpose, Random};
 use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
 
@@ -56,6 +56,7 @@ pub(super) fn read<'a, const D: usize>(
     inputs: &mut Inputs<'_>,
 ) -> Result<Vec<Batch<'a, D>>, FileError> {
     let choices: Names<'_, usize> = kinds.iter().copied().zip(0..).collect();
+    let cell_names = KindNames::new(kinds);
     let read_one = |section: Section<'a>| {
         let kind = section.lookup("kind", &choices)?.or((kinds.len() == 1).then_some(0));
         if section.node("layout").is_none() {
@@ -79,7 +80,7 @@ pub(super) fn read<'a, const D: usize>(
             _ => {
                 section.forbid(&["min", "max", "layout"], "file")?;
                 let path = inputs.resolve(section.require("file")?);
-                let records = table::read(&path, section.get("frame")?, kinds)?;
+                let records = table::read(&path, section.get("frame")?, &cell_names)?;
                 Source::Table(path, records)
             }
         };

@@ -41,12 +41,14 @@ impl Field {
     /// Letter case, word breaks and a unit, as in `X/m` or `Goal X (m)`, make no difference.
     fn named(header: &str) -> Option<Self> {
         let name = header.split(['/', '(', '[']).next()?;
-        let letters = |name: &str| {
-            name.to_lowercase().replace(|c: char| "_-".contains(c) || c.is_whitespace(), "")
-        };
-        let name = letters(name);
-        NAMES.iter().find(|(known, _)| letters(known) == name).map(|&(_, field)| field)
+        let name = name.to_lowercase();
+        let same = |known: &str| letters(known).eq(letters(&name));
+        NAMES.iter().find(|(known, _)| same(known)).map(|&(_, field)| field)
     }
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|&c| c != '_' && c != '-' && !c.is_whitespace())
 }
 
 /// Stands for any run of spaces and tabs.
@@ -59,7 +61,10 @@ pub(super) struct Layout {
     start: usize,
     delimiter: u8,
     header: Vec<String>,
-    fields: Vec<Option<Field>>,
+    /// The cells of the header up to its last name. A row must have as many.
+    named: usize,
+    /// The columns that mean something.
+    fields: Vec<(Field, usize)>,
 }
 
 impl Layout {
@@ -100,17 +105,18 @@ impl Layout {
                 let record = reader(content, delimiter).into_records().next()?.ok()?;
                 record.iter().map(|cell| tidy(cell).into()).collect()
             };
-            let fields = header.iter().map(|name| Field::named(name)).collect();
-            let layout = Self { line, start, delimiter, header, fields };
+            let named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+            let fields = (0..named)
+                .filter_map(|column| Some((Field::named(&header[column])?, column)))
+                .collect();
+            let layout = Self { line, start, delimiter, header, named, fields };
             (0..2).all(|axis| layout.column(Field::Position(axis)).is_some()).then_some(layout)
         })
     }
 
     fn check(&self, dimensions: usize) -> Result<(), String> {
-        for (column, field) in self.fields.iter().enumerate() {
-            if let Some(first) =
-                field.and_then(|field| self.column(field)).filter(|&first| first != column)
-            {
+        for &(field, column) in &self.fields {
+            if let Some(first) = self.column(field).filter(|&first| first != column) {
                 let (first, second) = (&self.header[first], &self.header[column]);
                 return Err(format!("columns `{first}` and `{second}` mean the same: remove one"));
             }
@@ -133,7 +139,7 @@ impl Layout {
     }
 
     pub fn column(&self, field: Field) -> Option<usize> {
-        self.fields.iter().position(|&known| known == Some(field))
+        self.fields.iter().find(|&&(known, _)| known == field).map(|&(_, column)| column)
     }
 
     pub fn has_semicolons(&self) -> bool {
@@ -174,7 +180,7 @@ impl Layout {
     }
 
     fn starts_with_text(&self) -> bool {
-        self.fields[0] == Some(Field::Kind)
+        self.column(Field::Kind) == Some(0)
     }
 
     fn read_row(
@@ -186,8 +192,7 @@ impl Layout {
         if cells.iter().all(|cell| cell.is_empty()) || cells == self.header {
             return Ok(());
         }
-        let named =
-            self.header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let named = self.named;
         while cells.len() > named && cells.last() == Some(&"") {
             cells.pop();
         }

@@ -1,13 +1,14 @@
 //! Agent tables: one agent a row, from a spreadsheet, a script or a tracking system.
 
+mod kinds;
 mod layout;
 mod numbers;
 
 use std::path::Path;
 
+pub(super) use self::kinds::KindNames;
 use self::layout::{Field, Layout};
 use self::numbers::Numbers;
-use super::error::{excerpt, suggest};
 use super::{FileError, text};
 use crate::limits;
 
@@ -31,7 +32,7 @@ pub(super) struct Record<const D: usize> {
 pub(super) fn read<const D: usize>(
     path: &Path,
     frame: Option<u64>,
-    kinds: &[&str],
+    kinds: &KindNames<'_>,
 ) -> Result<Vec<Record<D>>, FileError> {
     let text = text::read(path, MOST_MEGABYTES)?;
     let fail = |line, cause: String| FileError::new(path.display(), line, cause);
@@ -63,6 +64,9 @@ pub(super) fn read<const D: usize>(
         if records.len() == limits::AGENTS {
             return Err(format!("a world holds at most {} agents", limits::AGENTS));
         }
+        if records.try_reserve(1).is_err() {
+            return Err("so many rows need more memory than the system will give".into());
+        }
         records.push(row.record(kinds)?);
         Ok(())
     };
@@ -87,17 +91,8 @@ struct RowReader<'a> {
 }
 
 impl<'a> RowReader<'a> {
-    fn record<const D: usize>(&mut self, kinds: &[&str]) -> Result<Record<D>, String> {
-        let kind = self.cell(Field::Kind).map(text::unguard).map(|name| {
-            let unknown = || {
-                format!("unknown kind {}: {}", excerpt(name), suggest(name, kinds.iter().copied()))
-            };
-            // Letter case counts only where it tells two kinds apart.
-            let mut alike =
-                (0..kinds.len()).filter(|&kind| kinds[kind].trim().eq_ignore_ascii_case(name));
-            let exact = kinds.iter().position(|known| known.trim() == name);
-            exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).ok_or_else(unknown)
-        });
+    fn record<const D: usize>(&mut self, kinds: &KindNames<'_>) -> Result<Record<D>, String> {
+        let kind = self.cell(Field::Kind).map(|cell| kinds.find(text::unguard(cell)));
         let team =
             self.number::<f64>(Field::Team)?.map(|team| match f64::from(team as u16) == team {
                 true => Ok(team as u16),
