@@ -1,5 +1,6 @@
 //! `throng compare`.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -115,18 +116,16 @@ fn compare<'a>(a: &'a Results, b: &'a Results) -> Comparison<'a> {
         )
     };
     let lone = a.cases.len() == 1 && b.cases.len() == 1;
-    for (own, others, side) in [(a, b, "first"), (b, a, "second")].into_iter().filter(|_| !lone) {
-        let unmatched = own
-            .cases
-            .iter()
-            .filter(|case| others.cases.iter().all(|other| key(other) != key(case)));
+    let [in_a, in_b]: [BTreeMap<_, _>; 2] =
+        [a, b].map(|results| results.cases.iter().rev().map(|case| (key(case), case)).collect());
+    for (own, others, side) in
+        [(a, &in_b, "first"), (b, &in_a, "second")].into_iter().filter(|_| !lone)
+    {
+        let unmatched = own.cases.iter().filter(|case| !others.contains_key(&key(case)));
         warnings.extend(unmatched.map(|case| format!("only the {side} file has {}", name(case))));
     }
-    for (old, new) in a
-        .cases
-        .iter()
-        .filter_map(|old| Some((old, b.cases.iter().find(|new| lone || key(new) == key(old))?)))
-    {
+    let partner = |old| if lone { b.cases.first() } else { in_b.get(&key(old)).copied() };
+    for (old, new) in a.cases.iter().filter_map(|old| Some((old, partner(old)?))) {
         if key(old) != key(new) {
             warnings.push(format!(
                 "the work or the means differ: {} against {}",
