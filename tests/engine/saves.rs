@@ -53,6 +53,24 @@ fn every_built_in_scenario_resumes_to_the_same_bytes() {
 }
 
 #[test]
+fn a_save_loads_at_every_step_of_every_order() {
+    let face = Order::face(3.0, motion::Turn::Left);
+    for order in [Order::brake(1.0), Order::move_to([8.0, 5.0]), face, Order::Stop, Order::Hold] {
+        let mut army = marching();
+        let ids = Vec::from_iter(army.columns().ids());
+        army.order(&ids, order.clone()).unwrap();
+        // Weakened, so that it overshoots.
+        army.set_scale(ids[0], Scale::new().accel(0.2)).unwrap();
+        for _ in 0..40 {
+            let mut loaded = World2::load(&army.save(), alone()).unwrap();
+            army.step();
+            loaded.step();
+            assert_eq!(army.save().difference(&loaded.save()), None, "{order:?}");
+        }
+    }
+}
+
+#[test]
 fn a_run_that_is_rolled_back_gets_its_orders_again() {
     let scenario = Scenario::parse("s", include_str!("../fixtures/format-1.toml")).unwrap();
     let mut run = scenario.start::<2>(alone()).unwrap();

@@ -73,8 +73,8 @@ impl<const D: usize> Mover<D> {
 
     /// Takes a step of stopping in `distance`. Returns whether it is at rest.
     pub fn brake(&mut self, distance: &mut f64) -> bool {
-        let stride = self.gait.pace.stop_in(self.speed.into(), distance.max(0.0));
-        *distance -= stride.length;
+        let stride = self.gait.pace.stop_in(self.speed.into(), *distance);
+        *distance = (*distance - stride.length).max(0.0);
         self.go(stride, 0.0);
         self.speed == 0.0
     }
