@@ -16,6 +16,7 @@ impl<const D: usize> Camera<D> {
 
 /// A way to move a lock to the next target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cycle {
     /// To the next greater bearing.
     Left,
