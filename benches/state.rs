@@ -10,6 +10,7 @@ use peak_alloc::PeakAlloc;
 use support::table::Table;
 use support::{THREADS, flock, start};
 use throng::formats::*;
+use throng::plumbing::read_trips;
 use throng::{Execution, Map, Save, World2};
 
 #[global_allocator]

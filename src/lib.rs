@@ -14,6 +14,9 @@ pub mod limits;
 mod math;
 mod orders;
 mod passes;
+#[cfg(feature = "formats")]
+#[doc(hidden)]
+pub mod plumbing;
 mod spatial;
 mod terrain;
 mod world;
@@ -30,7 +33,7 @@ pub use orders::{
 };
 pub use passes::{AgentCost, StepProfile};
 pub use spatial::Index;
-pub use terrain::{FlowField, Map, Obstacle, ObstacleId, TileDistances};
+pub use terrain::{FlowField, Map, Obstacle, ObstacleId};
 pub use world::{
     Agent, Candidate, Clock, Columns, Execution, Instance, Metrics, Neighbour, Query, RayHit,
     Route, RuleOffset, Settings, Snapshot, World, World2, World3,

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use throng::TileDistances;
 use throng::formats::read_map;
+use throng::plumbing::TileDistances;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(map) = read_map(throng_fuzz::file("a.map", bytes)) {

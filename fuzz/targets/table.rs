@@ -5,5 +5,5 @@
 use throng::formats::Scenario;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    throng_fuzz::start(&Scenario::open(throng_fuzz::file("a.csv", bytes)).unwrap());
+    Scenario::open(throng_fuzz::file("a.csv", bytes)).iter().for_each(throng_fuzz::start);
 });

@@ -3,7 +3,7 @@
 #![no_main]
 
 use throng::Map;
-use throng::formats::read_trips;
+use throng::plumbing::read_trips;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let map = Map::new(9, 9).unwrap();

@@ -1,57 +1,96 @@
 //! Files that replace the old ones only once they are whole.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+/// What a path leads to, and so how it is written.
+#[derive(Debug)]
+pub enum Destination {
+    /// A plain file, which may not exist yet. The path has no links in it.
+    File(PathBuf),
+    /// Whatever standard output is, under any of its names.
+    Stdout(File),
+    /// Whatever standard error is, under any of its names.
+    Stderr(File),
+    /// A pipe, a device, or a descriptor that was opened for the process.
+    Stream(PathBuf),
+}
+
+impl Destination {
+    /// Looks at a path. That never waits, as opening a pipe may.
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let Ok(found) = fs::metadata(path) else { return resolve(path).map(Self::File) };
+        if let Some(standard) = system::standard_stream(&found) {
+            return Ok(standard);
+        }
+        let mut names = link_chain(path)?;
+        let is_descriptor = |name: &PathBuf| {
+            let folder = name.parent().unwrap_or(name);
+            folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
+        };
+        Ok(match found.is_file() && !names.iter().any(is_descriptor) {
+            true => Self::File(names.pop().unwrap_or_default()),
+            false => Self::Stream(path.into()),
+        })
+    }
+}
+
 /// A buffered file that is written beside its target, and takes its place on
-/// [`finish`](Self::finish). Dropped unfinished, it leaves the old file as it was.
+/// [`finish`](Self::finish). Dropped unfinished, it leaves the old file as it was. Anything but a
+/// plain file is written in place.
 #[derive(Debug)]
 pub struct AtomicFile {
     file: BufWriter<File>,
-    draft: Option<TempPath>,
-    target: PathBuf,
+    /// The draft, and the file that it will replace.
+    replacement: Option<(TempPath, PathBuf)>,
 }
 
 impl AtomicFile {
-    /// Starts a file. Links are followed, and a device or a pipe is written to directly.
-    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        let path = path.as_ref();
-        let (file, draft, target) = if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            (File::options().write(true).open(path)?, None, path.into())
-        } else {
-            let target = resolve(path)?;
-            // The full message would name the draft, which the user never chose.
-            let (file, draft) = draft_beside(&target).map_err(|cause| cause.kind())?;
-            (file, Some(draft), target)
+    /// Starts a file. For a named pipe, this waits until there is a reader.
+    pub fn create(destination: Destination) -> io::Result<Self> {
+        let (file, replacement) = match destination {
+            Destination::File(target) => {
+                // The full message would name the draft, which the user never chose.
+                let (file, draft) = draft_beside(&target).map_err(|cause| cause.kind())?;
+                (file, Some((draft, target)))
+            }
+            Destination::Stdout(file) | Destination::Stderr(file) => (file, None),
+            Destination::Stream(path) => (File::options().append(true).open(path)?, None),
         };
-        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), draft, target })
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), replacement })
     }
 
-    /// The file that it will replace.
-    pub fn target(&self) -> &Path {
-        &self.target
+    /// Starts a file for a name that must be free by the time it is finished. Nothing that is there
+    /// now is followed or imitated.
+    pub fn create_new(target: PathBuf) -> io::Result<Self> {
+        let (file, draft) = draft_like(&target, None).map_err(|cause| cause.kind())?;
+        Ok(Self { file: BufWriter::new(file), replacement: Some((draft, target)) })
     }
 
     /// The file that it is written to meanwhile, for a signal handler to remove.
     pub fn draft(&self) -> Option<&Path> {
-        self.draft.as_deref()
+        self.replacement.as_ref().map(|(draft, _)| &**draft)
     }
 
-    /// Waits until it is on the disk, and puts it in place.
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Waits until what has been written is with its reader or on the disk.
+    pub fn sync(&mut self) -> io::Result<()> {
         self.file.flush()?;
-        let Some(draft) = self.draft else { return Ok(()) };
-        self.file.get_ref().sync_data()?;
-        drop(self.file);
-        Ok(draft.persist(&self.target)?)
+        self.draft().map_or(Ok(()), |_| self.file.get_ref().sync_data())
+    }
+
+    /// Puts it in place, once it has been [synced](Self::sync).
+    pub fn finish(&mut self) -> io::Result<()> {
+        self.replacement.take().map_or(Ok(()), |(draft, target)| Ok(draft.persist(target)?))
     }
 
     pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut file = Self::create(path)?;
-        file.write_all(bytes).and_then(|()| file.finish())
+        let mut file = Self::create(Destination::of(path)?)?;
+        file.write_all(bytes)?;
+        file.sync()?;
+        file.finish()
     }
 }
 
@@ -67,32 +106,93 @@ impl Write for AtomicFile {
 
 impl Seek for AtomicFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        // Going back in a file that is being appended to would write over what it held.
+        if self.draft().is_none() && self.file.get_ref().metadata()?.is_file() {
+            return Err(io::ErrorKind::NotSeekable.into());
+        }
         self.file.seek(to)
     }
 }
 
 /// The path with its links followed, whether or not the file exists yet.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    path.canonicalize().or_else(|_| {
-        let path = std::path::absolute(path)?;
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    Ok(link_chain(path)?.pop().unwrap_or_default())
+}
+
+/// The path, and each name that links lead to from it. Their folders have no links in them.
+fn link_chain(path: &Path) -> io::Result<Vec<PathBuf>> {
+    const MOST_LINKS: usize = 40;
+    let mut next = std::path::absolute(path)?;
+    let mut names = Vec::new();
+    while names.len() <= MOST_LINKS {
         let (folder, name) =
-            path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-        Ok(folder.canonicalize()?.join(name))
-    })
+            next.parent().zip(next.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let folder = folder.canonicalize()?;
+        names.push(folder.join(name));
+        match fs::read_link(folder.join(name)) {
+            Ok(link) => next = folder.join(link),
+            Err(_) => return Ok(names),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }
 
 fn draft_beside(target: &Path) -> io::Result<(File, TempPath)> {
-    let old = fs::metadata(target).ok();
-    if old.is_some() {
-        // Renaming would replace even a file that is not ours to write.
-        File::options().write(true).open(target)?;
+    // Renaming would replace even a file that is not ours to write, so that is tried first.
+    match File::options().write(true).open(target) {
+        Ok(old) => draft_like(target, Some(&old.metadata()?)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => draft_like(target, None),
+        Err(cause) => Err(cause),
     }
-    let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new()
-        .prefix(".throng-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+}
+
+fn draft_like(target: &Path, old: Option<&Metadata>) -> io::Result<(File, TempPath)> {
+    let (mut builder, folder) = (tempfile::Builder::new(), target.parent().unwrap_or(target));
+    builder.prefix(".throng-");
+    let Some(old) = old else {
+        return Ok(builder.make_in(folder, |path| File::create_new(path))?.into_parts());
+    };
+    // This one starts private, since the old file may be.
+    let (file, draft) = builder.tempfile_in(folder)?.into_parts();
+    system::copy_owner(old, &file);
+    file.set_permissions(old.permissions())?;
+    Ok((file, draft))
+}
+
+#[cfg(unix)]
+mod system {
+    use std::fs::{File, Metadata};
+    use std::io;
+    use std::os::fd::{AsFd, BorrowedFd};
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    use super::Destination;
+
+    /// A copy of the descriptor shares its place in the file, and appends if the shell asked for that.
+    pub fn standard_stream(found: &Metadata) -> Option<Destination> {
+        let same = |stream: BorrowedFd<'_>| {
+            let copy = File::from(stream.try_clone_to_owned().ok()?);
+            let open = copy.metadata().ok()?;
+            ((open.dev(), open.ino()) == (found.dev(), found.ino())).then_some(copy)
+        };
+        let stdout = same(io::stdout().as_fd()).map(Destination::Stdout);
+        stdout.or_else(|| same(io::stderr().as_fd()).map(Destination::Stderr))
     }
-    Ok(draft.into_parts())
+
+    /// Only root may give a file away, and others may choose only among their own groups.
+    pub fn copy_owner(old: &Metadata, file: &File) {
+        let _ = fchown(file, None, Some(old.gid()));
+        let _ = fchown(file, Some(old.uid()), None);
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::fs::{File, Metadata};
+
+    pub fn standard_stream(_: &Metadata) -> Option<super::Destination> {
+        None
+    }
+
+    pub fn copy_owner(_: &Metadata, _: &File) {}
 }

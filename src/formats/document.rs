@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::FileError;
-use super::error::{excerpt, suggest};
+use super::error::{check_decoded, excerpt, suggest};
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -48,7 +48,21 @@ impl Node {
             )
         })?;
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        Ok(Self { line: None, ..Self::convert(root, &name.into(), &line_at) })
+        let root = Self { line: None, ..Self::convert(root, &name.into(), &line_at) };
+        root.check_names().map(|()| root)
+    }
+
+    fn check_names(&self) -> Result<(), FileError> {
+        let check =
+            |node: &Self, name| check_decoded(name).map(drop).map_err(|cause| node.error(cause));
+        match &self.value {
+            Value::Text(text) => check(self, text),
+            Value::List(items) => items.iter().try_for_each(Self::check_names),
+            _ => self
+                .entries()
+                .iter()
+                .try_for_each(|(key, node)| check(node, key).and_then(|()| node.check_names())),
+        }
     }
 
     fn convert(
@@ -95,6 +109,11 @@ impl Node {
         }
     }
 
+    /// Another value from the same place.
+    pub fn with(&self, value: Value) -> Self {
+        Self { value, source: self.source.clone(), line: None }
+    }
+
     /// Puts `new` at a dotted key, making tables on the way. A list is entered by a number from
     /// 0, which may be left out when it has one item.
     pub fn set(&mut self, key: &str, new: Self) -> Result<(), FileError> {
@@ -114,12 +133,7 @@ impl Node {
         match &mut self.value {
             Value::Table(entries) => {
                 let found = entries.iter().position(|(key, _)| key == part).unwrap_or_else(|| {
-                    let table = Self {
-                        value: Value::Table(Vec::new()),
-                        source: new.source.clone(),
-                        line: None,
-                    };
-                    entries.push((part.into(), table));
+                    entries.push((part.into(), new.with(Value::Table(Vec::new()))));
                     entries.len() - 1
                 });
                 Ok(&mut entries[found].1)

@@ -16,7 +16,12 @@ pub struct FileError {
 
 impl FileError {
     pub(super) fn new(file: impl ToString, line: Option<usize>, cause: impl ToString) -> Self {
-        Self { file: file.to_string(), line, cause: cause.to_string(), io: None }
+        let mut cause = cause.to_string();
+        // UTF-16 without a byte-order mark has zeros, and so have most files that are not text.
+        if cause.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            cause += ". The file is not UTF-8 text: save it as that";
+        }
+        Self { file: file.to_string(), line, cause, io: None }
     }
 
     pub(super) fn unreadable(path: &Path, cause: io::Error) -> Self {
@@ -61,6 +66,17 @@ impl fmt::Display for FileError {
 }
 
 impl std::error::Error for FileError {}
+
+/// Refuses a name with bytes that did not decode, which could make it equal to another.
+pub(super) fn check_decoded(name: &str) -> Result<&str, String> {
+    match name.contains(char::REPLACEMENT_CHARACTER) {
+        true => Err(format!(
+            "the name {} has letters such as `\u{fffd}` that cannot be read",
+            excerpt(name)
+        )),
+        false => Ok(name),
+    }
+}
 
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
 pub(super) fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {

@@ -9,17 +9,24 @@ use crate::{Map, Terrain};
 const MOST_MEGABYTES: u64 = 64;
 const LETTERS: &str = ".GSWT@O";
 
+pub(super) fn load(path: &Path) -> Result<String, FileError> {
+    text::read(path, MOST_MEGABYTES)
+}
+
 /// The lines that hold something, trimmed, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text::lines(text).map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// Reads a `.map` file: the lines `type octile`, `height H`, `width W` and `map`, then H rows of W
 /// letters, each one of `.GSWT@O`.
 pub fn read_map(path: impl AsRef<Path>) -> Result<Map, FileError> {
-    let text = text::read(path.as_ref(), MOST_MEGABYTES)?;
-    let fail = |line, cause: String| FileError::new(path.as_ref().display(), Some(line), cause);
-    let (mut lines, last_line) = (lines(&text), text.lines().count().max(1));
+    parse_map(path.as_ref(), &load(path.as_ref())?)
+}
+
+pub(super) fn parse_map(path: &Path, text: &str) -> Result<Map, FileError> {
+    let fail = |line, cause: String| FileError::new(path.display(), Some(line), cause);
+    let (mut lines, last_line) = (lines(text), text::lines(text).count().max(1));
     let (mut width, mut height) = (None, None);
     let start = loop {
         let Some((number, line)) = lines.next() else {
@@ -111,7 +118,7 @@ pub struct Trip {
 /// Reads a `.scen` file for `map`: a version line, then rows of bucket, map name, width, height,
 /// start x, start y, goal x, goal y and length.
 pub fn read_trips(path: impl AsRef<Path>, map: &Map) -> Result<Vec<Trip>, FileError> {
-    let text = text::read(path.as_ref(), MOST_MEGABYTES)?;
+    let text = load(path.as_ref())?;
     let mut lines = lines(&text).peekable();
     if lines.next_if(|(_, line)| line.to_lowercase().starts_with("version")).is_none()
         && lines.peek().is_none()

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{AtomicFile, FileError};
+use super::FileError;
+use super::atomic::AtomicFile;
 use crate::Save;
 
 /// Reads a save, and checks that it is whole and undamaged.

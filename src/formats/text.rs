@@ -1,65 +1,54 @@
-//! Text as people save it, and users' names as spreadsheets must see them.
+//! Text as people save it.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::FileError;
 
-/// Reads a file of at most `most_megabytes`, in UTF-8, or in UTF-16 with a byte-order mark. Its
-/// lines come back ending in `\n`. Bytes that are not text become U+FFFD, which is harmless in a
-/// comment and matches nothing in a number or a key.
-pub(super) fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError> {
-    let fail = |cause: String| FileError::new(path.display(), None, cause);
+/// The text of a file of at most `most_megabytes`, in UTF-8, or in UTF-16 with a byte-order mark.
+/// Bytes that are neither become U+FFFD, which is harmless in a comment and refused in a name.
+pub fn read(path: &Path, most_megabytes: u64) -> Result<String, FileError> {
+    let mut text = String::new();
+    let read = open(path, most_megabytes)?.read_to_string(&mut text);
+    check_size(
+        path,
+        read.map_err(|cause| FileError::unreadable(path, cause))? as u64,
+        most_megabytes,
+    )?;
+    Ok(text)
+}
+
+/// The same text as a stream, which ends just past the limit.
+pub(super) fn open(path: &Path, most_megabytes: u64) -> Result<impl Read, FileError> {
     let unreadable = |cause| FileError::unreadable(path, cause);
-    let too_large = || fail(format!("it is larger than the limit of {most_megabytes} MB"));
+    let file = File::open(path).map_err(unreadable)?;
+    check_size(path, file.metadata().map_err(unreadable)?.len(), most_megabytes)?;
+    let mut decoding = DecodeReaderBytesBuilder::new();
+    decoding.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+    Ok(decoding.build(file).take((most_megabytes << 20) + 1))
+}
 
-    let (file, most) = (File::open(path).map_err(unreadable)?, most_megabytes << 20);
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > most {
-        return Err(too_large());
+fn check_size(path: &Path, bytes: u64, most_megabytes: u64) -> Result<(), FileError> {
+    if bytes > most_megabytes << 20 {
+        let cause = format!("it is larger than the limit of {most_megabytes} MB");
+        return Err(FileError::new(path.display(), None, cause));
     }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    if file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
-        return Err(too_large());
-    }
-    // Decoding may treble what is not text, so that is refused first where it can be.
-    let not_text = || fail("it is not text: save it as UTF-8".into());
-    if encoding_rs::Encoding::for_bom(&bytes).is_none() && bytes.contains(&0) {
-        return Err(not_text());
-    }
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned());
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    if text.contains('\0') {
-        return Err(not_text());
-    }
-    Ok(match text.contains('\r') {
-        true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text,
+    Ok(())
+}
+
+/// The lines of a text, each with its ending, which may be LF, CRLF or CR.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = match memchr::memchr2(b'\n', b'\r', text.as_bytes()) {
+            Some(at) if text[at..].starts_with("\r\n") => at + 2,
+            Some(at) => at + 1,
+            None => text.len(),
+        };
+        let line;
+        (line, text) = text.split_at(end);
+        (!line.is_empty()).then_some(line)
     })
-}
-
-/// A spreadsheet takes a cell that starts with one of these for a formula. The apostrophe is here
-/// so that [`unguard`] can undo [`guard`].
-const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
-
-/// A name as one CSV cell that a spreadsheet shows as text.
-pub fn guard(name: &str) -> Cow<'_, str> {
-    let name = match name.starts_with(FORMULA_STARTS) {
-        true => Cow::Owned(format!("'{name}")),
-        false => Cow::Borrowed(name),
-    };
-    match name.contains([',', ';', '"', '\t', '\n', '\r']) {
-        true => Cow::Owned(format!("\"{}\"", name.replace('"', "\"\""))),
-        false => name,
-    }
-}
-
-/// The name in a cell that [`guard`] wrote, once its quotes are off.
-pub(super) fn unguard(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|name| name.starts_with(FORMULA_STARTS)).unwrap_or(cell)
 }

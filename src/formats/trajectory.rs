@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::text;
+use super::cell::csv_cell;
 use crate::{Agent, World};
 
 /// Streams the state of every agent, a step at a time, as rows of
@@ -24,7 +24,7 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
 
     /// Writes a row for each agent, in id order.
     pub fn write(&mut self, world: &World<D>) -> io::Result<()> {
-        let kinds: Vec<_> = world.kinds().map(|(_, kind)| text::guard(&kind.name)).collect();
+        let kinds: Vec<_> = world.kinds().map(|(_, kind)| csv_cell(&kind.name)).collect();
         let mut digits = ryu::Buffer::new();
         for agent in world.agents() {
             write!(self.out, "{},{}", world.steps(), agent.id())?;

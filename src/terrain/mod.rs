@@ -1,5 +1,7 @@
 //! Walls and the ways round them. Inside this module, lengths on a map are in tiles.
 
+#[cfg(feature = "formats")]
+mod distances;
 mod field;
 mod flow;
 mod ground;
@@ -16,11 +18,12 @@ mod slide;
 mod stored;
 mod way;
 
+#[cfg(feature = "formats")]
+pub use distances::TileDistances;
 pub use flow::FlowField;
 pub(crate) use ground::{Footing, Ground};
 pub use map::Map;
 pub(crate) use obstacles::{Hit, Obstacles};
 pub use obstacles::{Obstacle, ObstacleId};
-pub use paths::TileDistances;
 pub(crate) use routes::{Request, Routes};
 pub(crate) use way::{Approach, Group, Traveller, Way};

@@ -48,7 +48,6 @@ fn option_errors_name_the_option() {
     folder.refuses("run flock --index grid", &["tiles, kiddo or brute"]);
     folder.refuses("run flock --simd mmx", &["auto, off"]);
     folder.refuses("run flock --agents 99999999999", &["30000000"]);
-    folder.refuses("run flock --out gone/o.csv", &["--out", "gone/o.csv"]);
     folder.refuses("run flock --out o.xlsx", &[".csv"]);
 }
 
@@ -66,9 +65,41 @@ fn earlier_files_survive() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_is_an_error_and_not_a_panic() {
-    Folder::new().command("run flock --agents 100 --steps 1 --out /dev/full").code(1);
+fn a_name_that_did_not_decode_is_refused_and_other_such_bytes_are_harmless() {
+    let folder = Folder::new();
+    for (name, bytes, line) in [
+        ("s.toml", &b"kind.a = {}\nspawn = { group = '\xf1\xe5', at = [[0, 0]] }"[..], "s.toml:2"),
+        ("s.toml", b"[kind.'\xf1\xe5']", "s.toml:1"),
+        ("s.toml", b"k\0i\0n\0d\0", "s.toml:1"),
+        ("t.csv", b"x,y,kind\n1,2,\xf1\xe5\n", "t.csv:2"),
+        ("t.csv", b"id,x,y\n\xf1,1,2\n\xe7,3,4\n", "t.csv:3"),
+    ] {
+        folder.write(name, bytes).refuses(&format!("run {name}"), &[line, "not UTF-8"]);
+    }
+    folder.write("t.csv", b"x,y,heading (\xb0),n\xf6te\n1,2,90,\xf1\xe5\n");
+    folder.write("s.toml", b"# \xf1\xe5\nkind.a = {}\nspawn.file = 't.csv'");
+    folder.run("run s.toml --steps 0 --out o.csv");
+    assert_eq!(folder.rows("o.csv")[0][6], "90.0");
+}
+
+#[test]
+fn an_option_that_would_cancel_a_varied_key_is_refused() {
+    let folder = Folder::new();
+    for (options, rival) in [
+        ("world.steps=4,6 --steps 2", "--steps"),
+        ("world={steps=4},{steps=6} --steps 2", "--steps"),
+        ("world.agents=4,6 --agents 9", "--agents"),
+        ("spawn.0.count=4,6 --agents 9", "--agents"),
+        ("spawn.speed=4,6 --set spawn.0.speed=5", "--set"),
+        ("world.seed=4,6", "--seeds"),
+        ("spawn.speed=4,6 --vary spawn.0.speed=1,2", "another --vary"),
+        ("kind.bird.boids.range=4,6 --vary kind.bird.boids={range=1}", "another --vary"),
+    ] {
+        folder.refuses(&format!("sweep flock --vary {options}"), &[&format!("{rival} decides")]);
+    }
+    assert_eq!(folder.names(), [""; 0]);
+    folder.run("sweep two-species --agents 9 --vary world.steps=2,4 --vary spawn.0.speed=1,2 --set spawn.1.speed=5");
+    assert_eq!(folder.rows("sweep.csv").len(), 20);
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn an_animation_has_its_frames_and_follows_the_motion() {
         gif::Decoder::new(std::fs::File::open(folder.path("a.gif")).unwrap()).unwrap();
     let (mut row, mut middles) = ([0; 100], Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        assert_eq!(frame.delay, 10);
+        assert_eq!(frame.delay, if middles.len() < 20 { 10 } else { 2 });
         row.iter_mut()
             .zip(&frame.buffer[4200..])
             .filter(|(_, new)| Some(**new) != frame.transparent)
@@ -119,6 +119,29 @@ fn every_built_in_scenario_draws_and_bad_options_are_refused() {
         ("q.gif --fps 0", "--fps"),
     ] {
         folder.refuses(&format!("run flock --render {options}"), &[cause]);
+    }
+}
+
+#[test]
+fn an_animation_plays_at_the_speed_that_was_asked() {
+    let folder = Folder::new();
+    folder.write("s.toml", "kind.a = {}\nspawn.at = [[0, 0]]");
+    for rate in [1, 4, 10, 30, 60, 144] {
+        for (options, seconds) in
+            [("", 10.0), ("--fps 50", 10.0), ("--fps 1", 10.0), ("--fps 17 --speed 3", 10.0 / 3.0)]
+        {
+            let (dt, steps) = (1.0 / f64::from(rate), 10 * rate);
+            folder.run(&format!("run s.toml --set world.dt={dt} --steps {steps} --render a.gif --size 16x16 {options}"));
+            let decoder =
+                gif::Decoder::new(std::fs::File::open(folder.path("a.gif")).unwrap()).unwrap();
+            let delays = Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().delay));
+            let played = f64::from(delays.iter().sum::<u16>()) / 100.0;
+            assert!(
+                (played / seconds - 1.0).abs() < 0.015,
+                "{played} s at {rate} Hz with {options}"
+            );
+            assert!(delays.iter().all(|&delay| delay >= 2), "{delays:?}");
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use throng::formats::{Scenario, Trip, read_map, read_trips};
+use throng::formats::{Scenario, read_map};
+use throng::plumbing::{Trip, read_trips};
 use throng::{EventKind, Execution, Terrain};
 
 use crate::support::Folder;

@@ -16,7 +16,7 @@ fn vicseks_order_falls_with_noise_as_published() {
     for (agents, expected) in
         [(100, [0.952, 0.818, 0.620, 0.131, 0.089]), (400, [0.948, 0.795, 0.55, 0.066, 0.044])]
     {
-        folder.run(&format!("sweep vicsek --agents {agents} --vary kind.particle.vicsek.noise=57.3,114.6,171.9,286.5,360 --burn-in 500 --seeds 3"));
+        folder.notes(&format!("sweep vicsek --agents {agents} --vary kind.particle.vicsek.noise=57.3,114.6,171.9,286.5,360 --burn-in 500 --seeds 3"));
         for ([found, _], expected) in means(&folder, 3).into_iter().zip(expected) {
             assert!(
                 (found - expected).abs() < if expected == 0.55 { 0.04 } else { 0.02 },
@@ -42,7 +42,7 @@ fn couzins_zones_give_a_swarm_a_torus_and_parallel_schools() {
         "{found:?}"
     );
     assert!((found[2][0] - 0.906).abs() < 0.004 && (found[2][1] - 0.03).abs() < 0.02, "{found:?}");
-    folder.run("sweep couzin --vary kind.fish.zones.orientation=13 --set kind.fish.zones.attraction=20 --burn-in 1500 --seeds 2");
+    folder.notes("sweep couzin --vary kind.fish.zones.orientation=13 --set kind.fish.zones.attraction=20 --burn-in 1500 --seeds 2");
     assert!(means(&folder, 2)[0][0] > 0.99);
 }
 

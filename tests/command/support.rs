@@ -38,6 +38,24 @@ impl Folder {
             .collect()
     }
 
+    /// What is in it, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names =
+            Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
+    /// A shell script, in which `$throng` is the command.
+    #[cfg(target_os = "linux")]
+    pub fn shell(&self, script: &str) -> std::process::Command {
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", script]).env("throng", env!("CARGO_BIN_EXE_throng"));
+        command.current_dir(self.0.path());
+        command
+    }
+
     pub fn command(&self, arguments: &str) -> Assert {
         cargo_bin_cmd!("throng")
             .current_dir(self.0.path())
@@ -50,6 +68,12 @@ impl Folder {
     pub fn run(&self, arguments: &str) -> String {
         String::from_utf8(self.command(arguments).success().stderr("").get_output().stdout.clone())
             .unwrap()
+    }
+
+    /// Runs a command that must succeed, and returns what it wrote to standard error.
+    #[track_caller]
+    pub fn notes(&self, arguments: &str) -> String {
+        String::from_utf8(self.command(arguments).success().get_output().stderr.clone()).unwrap()
     }
 
     #[track_caller]

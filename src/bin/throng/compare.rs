@@ -1,18 +1,19 @@
 //! `throng compare`.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
+use throng::plumbing::read_text;
 
 use crate::bench::{CaseResult, Results};
 use crate::failure::Failure;
 use crate::summary::write_json;
 
 /// Parsed JSON can take over 100 times the memory of its text.
-const MOST_BYTES: u64 = 8 << 20;
+const MOST_MEGABYTES: u64 = 8;
 
 /// The noise that is assumed of a case with fewer than three repeats to measure it by.
 const ASSUMED_NOISE: f64 = 0.1;
@@ -194,15 +195,7 @@ fn read(path: &Path) -> Result<Results, Failure> {
     let refuse = |cause: &dyn std::fmt::Display| {
         Failure::BadInput(format!("{path:?}: {}", cause.to_string().escape_debug()))
     };
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| refuse(&cause))?;
-    if bytes.len() as u64 > MOST_BYTES {
-        return Err(refuse(&"it is larger than the limit of 8 MB"));
-    }
-    // A shell's redirection may have saved it as UTF-16.
-    let value: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+    let value: Value = serde_json::from_str(&read_text(path, MOST_MEGABYTES)?)
         .map_err(|cause| refuse(&format!("it is not JSON: {cause}")))?;
     let mut results: Results =
         serde::Deserialize::deserialize(&value).map_err(|cause| refuse(&cause))?;

@@ -1,10 +1,12 @@
 //! How the command ends when it cannot finish.
 
-use std::io::{self, ErrorKind, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
 use throng::formats::FileError;
+
+use crate::console::tell;
 
 pub enum Failure {
     /// The user can mend it by changing a file or an option.
@@ -24,14 +26,9 @@ impl Failure {
         let (message, code) = match self {
             Self::BadInput(message) => (message, 2),
             Self::Check(message) => (message, 1),
-            // The reader has seen enough, as `head` does.
-            Self::Output(_, cause) if cause.kind() == ErrorKind::BrokenPipe => {
-                return ExitCode::SUCCESS;
-            }
             Self::Output(name, cause) => (format!("cannot write {name}: {cause}"), 1),
         };
-        // If standard error is closed too, there is nobody left to tell.
-        let _ = writeln!(io::stderr(), "error: {message}");
+        tell(format_args!("error: {message}"));
         ExitCode::from(code)
     }
 }

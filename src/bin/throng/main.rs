@@ -1,8 +1,10 @@
 //! The `throng` command.
 
+mod aside;
 mod bench;
 mod chart;
 mod compare;
+mod console;
 mod diff;
 mod failure;
 mod interrupt;
@@ -12,6 +14,7 @@ mod options;
 mod output;
 mod profile;
 mod progress;
+mod recorder;
 mod recording;
 mod render;
 mod route;
@@ -25,6 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::console::Pipe;
 use crate::failure::Failure;
 
 /// A data-oriented, parallel crowd engine. With no command, it steps 50,000 boids and prints what
@@ -67,7 +71,7 @@ Next:
 
 fn main() -> ExitCode {
     interrupt::watch();
-    let out = &mut io::stdout().lock();
+    let out = &mut Pipe::new(io::stdout().lock());
     let done = match Cli::parse().command {
         Some(Command::Run(args)) => run::run(&args, out),
         Some(Command::Profile(args)) => profile::run(&args, out),

@@ -2,10 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use throng::formats::Scenario;
-use throng::{Execution, Index, SimdLevel};
+use throng::formats::{Run, Scenario};
+use throng::{Dim, Dimension, Execution, Index, SimdLevel};
 
+use crate::console::tell_notes;
 use crate::failure::Failure;
+
+/// Starts a scenario, and says what was left out of its files.
+pub fn start<const D: usize>(scenario: Scenario, execution: Execution) -> Result<Run<D>, Failure>
+where
+    Dim<D>: Dimension<D>,
+{
+    Ok(scenario.start(execution).inspect(|run| tell_notes(run.notes()))?)
+}
 
 #[derive(clap::Args)]
 pub struct ScenarioOptions {
@@ -45,6 +54,15 @@ impl ScenarioOptions {
 
     pub fn name(&self) -> String {
         self.path().display().to_string()
+    }
+
+    /// Each option that was given, with the key of the scenario that it decides.
+    pub fn keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        let own = [
+            self.steps.map(|_| ("--steps", "world.steps")),
+            self.agents.map(|_| ("--agents", "world.agents")),
+        ];
+        own.into_iter().flatten().chain(self.overrides.set.iter().map(|(key, _)| ("--set", &**key)))
     }
 
     pub fn open(&self) -> Result<Scenario, Failure> {

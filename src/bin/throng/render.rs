@@ -1,13 +1,15 @@
 //! `--render` and its options.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use throng::World;
-use throng::formats::{AtomicFile, Colouring, GifWriter, Painter, Style};
+use throng::formats::{Colouring, GifWriter, Painter, Style};
 
 use crate::failure::Failure;
-use crate::output::{Files, Recorder};
+use crate::output::{Files, Output, has_extension};
+use crate::recorder::Recorder;
 
 /// Unless `--speed` says otherwise, a long run is sped up to fit in this many seconds.
 const LONGEST_ANIMATION: f32 = 12.0;
@@ -54,13 +56,47 @@ fn speed(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number above 0")
 }
 
+/// Which steps an animation shows, and for how long.
+struct Pace {
+    /// Steps from one frame to the next. They are even, so that motion is.
+    stride: u64,
+    /// Seconds of the animation for each step.
+    step_time: f64,
+    /// Seconds that the last frame stays, before the loop starts again.
+    hold: f64,
+}
+
+impl Pace {
+    /// Players slow down a frame that is shorter than this.
+    const SHORTEST_FRAME: f64 = 0.02;
+
+    fn new(steps: u64, step_time: f64, fps: f64) -> Self {
+        // The margin keeps a rounded `dt` from costing a whole step.
+        let fewest = (Self::SHORTEST_FRAME / step_time * (1.0 - 1e-6)).ceil();
+        let stride = (1.0 / (fps * step_time)).round().max(fewest) as u64;
+        // No time passes in the last frame, so it may take only a hundredth of the whole.
+        let hold = (1.0 / fps).min(steps as f64 * step_time / 100.0).max(Self::SHORTEST_FRAME);
+        Self { stride: stride.max(1), step_time, hold }
+    }
+
+    /// How long a step is shown, if it is, with so many `done` before it and so many `left`.
+    fn seconds(&self, done: u64, left: u64) -> Option<f64> {
+        let until_next = self.stride.min(left) as f64 * self.step_time;
+        if left == 0 {
+            Some(self.hold)
+        } else {
+            done.is_multiple_of(self.stride).then_some(until_next)
+        }
+    }
+}
+
 pub struct Renderer {
     painter: Painter,
-    last_step: u64,
-    /// For an animation: the steps between frames, and the frames in a second.
-    pace: Option<(u64, f32)>,
-    file: Option<AtomicFile>,
-    animation: Option<GifWriter<AtomicFile>>,
+    steps: RangeInclusive<u64>,
+    /// `None` for a still picture.
+    pace: Option<Pace>,
+    file: Output,
+    animation: Option<GifWriter<Output>>,
 }
 
 impl RenderOptions {
@@ -70,7 +106,7 @@ impl RenderOptions {
         files: &mut Files,
         world: &World<D>,
         steps: u64,
-    ) -> Result<Renderer, Failure> {
+    ) -> Result<(Output, Renderer), Failure> {
         let (dt, last_step) = (world.settings().dt, world.steps().saturating_add(steps));
         let mut style = Style::new().colouring(self.colour.unwrap_or_default());
         (style.size, style.trail) = (self.size, self.trail);
@@ -79,42 +115,39 @@ impl RenderOptions {
         let painter =
             Painter::new(style).map_err(|error| Failure::BadInput(format!("--render: {error}")))?;
 
-        let animated = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("gif"));
-        let (fps, speed) = (
-            f32::from(self.fps.unwrap_or(25)),
-            self.speed.unwrap_or((steps as f32 * dt / LONGEST_ANIMATION).max(1.0)),
-        );
-        let pace = animated.then_some((((speed / (fps * dt)).round() as u64).max(1), fps));
-        let file = files.create("--render", path, if animated { "gif" } else { "png" })?;
-        Ok(Renderer { painter, last_step, pace, file: Some(file), animation: None })
+        let speed = self.speed.unwrap_or((steps as f32 * dt / LONGEST_ANIMATION).max(1.0));
+        let step_time = f64::from(dt) / f64::from(speed);
+        let pace = has_extension(path, "gif")
+            .then(|| Pace::new(steps, step_time, self.fps.unwrap_or(25).into()));
+        let file = files.create("--render", path, &["png", "gif"])?;
+        let steps = world.steps()..=last_step;
+        Ok((file.clone(), Renderer { painter, steps, pace, file, animation: None }))
     }
 }
 
 impl<const D: usize> Recorder<D> for Renderer {
     fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
         self.painter.observe(world);
-        if world.steps() != self.last_step
-            && self.pace.is_none_or(|(stride, _)| !world.steps().is_multiple_of(stride))
-        {
-            return Ok(());
-        }
+        let (done, left) = (world.steps() - self.steps.start(), self.steps.end() - world.steps());
+        let Some(pace) = &self.pace else {
+            return if left == 0 {
+                self.painter.paint(world).write_png(&mut self.file)
+            } else {
+                Ok(())
+            };
+        };
+        let Some(seconds) = pace.seconds(done, left) else { return Ok(()) };
         let picture = self.painter.paint(world);
-        match (self.pace, &mut self.animation) {
-            (None, _) => self.file.iter_mut().try_for_each(|file| picture.write_png(file))?,
-            (_, Some(animation)) => animation.write(&picture)?,
-            (Some((_, fps)), None) => {
-                self.animation =
-                    self.file.take().map(|file| GifWriter::new(file, &picture, fps)).transpose()?
+        match &mut self.animation {
+            Some(animation) => animation.write_for(&picture, seconds)?,
+            none => {
+                *none = Some(GifWriter::new(self.file.clone(), &picture, (1.0 / seconds) as f32)?)
             }
         }
         Ok(())
     }
 
-    fn end(self: Box<Self>) -> io::Result<AtomicFile> {
-        self.animation
-            .map(GifWriter::finish)
-            .transpose()?
-            .or(self.file)
-            .ok_or(io::ErrorKind::NotFound.into())
+    fn end(self: Box<Self>) -> io::Result<()> {
+        self.animation.map_or(Ok(()), |animation| animation.finish().map(drop))
     }
 }

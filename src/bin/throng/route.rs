@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use throng::TileDistances;
-use throng::formats::{read_map, read_trips};
+use throng::formats::read_map;
+use throng::plumbing::{TileDistances, read_trips};
 use throng::rayon::prelude::*;
 
+use crate::console::Pipe;
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -17,10 +18,13 @@ pub struct Args {
     scen: PathBuf,
 }
 
-pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(args: &Args, out: &mut Pipe<impl Write>) -> Result<(), Failure> {
     let map = read_map(&args.map)?;
     let (trips, distances) = (read_trips(&args.scen, &map)?, TileDistances::new(&map));
     for trips in trips.chunks(256) {
+        if out.is_closed() {
+            break;
+        }
         let lengths: Vec<_> =
             trips.par_iter().map(|trip| distances.between(trip.start, trip.goal)).collect();
         lengths

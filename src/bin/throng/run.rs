@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use throng::formats::{Run, read_save};
 
 use crate::failure::Failure;
-use crate::options::{ExecutionOptions, ScenarioOptions};
+use crate::options::{ExecutionOptions, ScenarioOptions, start};
 use crate::progress::Progress;
 use crate::recording::{Recording, RecordingOptions};
 use crate::summary::{Tally, write_json};
@@ -40,8 +40,8 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     }
     let scenario = args.scenario.open()?;
     match scenario.dimensions()? {
-        2 => play(args, scenario.start::<2>(execution)?, out),
-        _ => play(args, scenario.start::<3>(execution)?, out),
+        2 => play(args, start::<2>(scenario, execution)?, out),
+        _ => play(args, start::<3>(scenario, execution)?, out),
     }
 }
 
@@ -57,11 +57,17 @@ fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> R
         }
         recording.add(run.world(), step == steps)?;
         progress.show(step);
+        if recording.is_unread() {
+            break;
+        }
     }
     drop(progress);
-    recording.finish(&run)?;
+    let audience = recording.finish(&run)?;
 
     let name = args.resume.as_ref().map_or(args.scenario.name(), |path| path.display().to_string());
     let summary = tally.summary(name, run.world(), args.execution.index);
-    Ok(if args.json { write_json(out, &summary) } else { summary.write_table(out) }?)
+    match args.json {
+        true => Ok(write_json(out, &summary)?),
+        false => audience.print(out, |out| summary.write_table(out)),
+    }
 }

@@ -17,8 +17,9 @@ const UNCHANGED: u8 = 255;
 pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     size: [u16; 2],
-    /// In hundredths of a second.
-    delay: u16,
+    frame_seconds: f64,
+    /// Hundredths of a second that the frames so far were due and did not get.
+    owed: f64,
     nearest: Vec<u8>,
     shown: Vec<u8>,
 }
@@ -43,8 +44,8 @@ fn palette() -> Vec<Rgb> {
 }
 
 impl<W: Write> GifWriter<W> {
-    /// Starts with the `first` picture. The format counts in hundredths of a second, and players
-    /// show at most 50 frames a second.
+    /// Starts with the `first` picture. The format counts in hundredths of a second, so delays vary
+    /// by one to keep the pace. Players show at most 50 frames a second.
     pub fn new(out: W, first: &Picture, frames_a_second: f32) -> io::Result<Self> {
         let (colours, size) = (palette(), first.size().map(|side| side as u16));
         let mut bytes: Vec<u8> =
@@ -60,11 +61,11 @@ impl<W: Write> GifWriter<W> {
                 .min_by_key(|&place| colours[place].distance_squared(colour) as u32)
                 .unwrap_or(0) as u8
         });
-        let delay = ((100.0 / frames_a_second).round() as u16).max(2);
         let mut writer = Self {
             encoder,
             size,
-            delay,
+            frame_seconds: 1.0 / f64::from(frames_a_second),
+            owed: 0.0,
             nearest: nearest.collect(),
             shown: vec![UNCHANGED; first.rgba().len() / 4],
         };
@@ -73,6 +74,11 @@ impl<W: Write> GifWriter<W> {
 
     /// Adds a frame, of the same size as the first.
     pub fn write(&mut self, picture: &Picture) -> io::Result<()> {
+        self.write_for(picture, self.frame_seconds)
+    }
+
+    /// Adds a frame that stays for its own time.
+    pub fn write_for(&mut self, picture: &Picture, seconds: f64) -> io::Result<()> {
         if picture.size() != self.size.map(u32::from) {
             return Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
@@ -94,13 +100,16 @@ impl<W: Write> GifWriter<W> {
             .map(|(&now, &before)| if few_changed && now == before { UNCHANGED } else { now })
             .collect();
         self.shown = places;
+        let due = self.owed + 100.0 * seconds;
+        let delay = (due.round() as u16).max(2);
+        self.owed = (due - f64::from(delay)).clamp(-0.5, 0.5);
         let [width, height] = self.size;
         self.encoder
             .write_frame(&gif::Frame {
                 width,
                 height,
                 buffer,
-                delay: self.delay,
+                delay,
                 transparent: Some(UNCHANGED),
                 ..Default::default()
             })

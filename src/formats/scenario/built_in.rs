@@ -25,6 +25,3 @@ pub(super) const SCENARIOS: &[(&str, &str)] = scenarios![
     "couzin-2d",
     "abm-flocking"
 ];
-
-/// The scenario that a bare table of agents is run in.
-pub(super) const FOR_A_TABLE: &str = include_str!("../../../scenarios/from-table.toml");

@@ -1,6 +1,8 @@
 //! Scenarios: a world, its kinds and its agents, in one TOML file.
 
 mod built_in;
+mod for_table;
+mod inputs;
 mod kinds;
 mod layouts;
 mod orders;
@@ -9,15 +11,18 @@ mod scenery;
 mod spawns;
 mod stored;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use self::inputs::{Inputs, Texts};
 pub use self::run::Run;
 use self::spawns::Batch;
+use super::atomic::{self, AtomicFile};
 use super::document::{Node, Value};
 use super::error::suggest;
 use super::section::Section;
-use super::{AtomicFile, FileError, atomic, text, toml_text};
+use super::{FileError, table, text, toml_text};
 use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
 
 /// A parsed document can take 300 times the memory of its text.
@@ -36,7 +41,8 @@ const WORLD_KEYS: &[&str] = &[
     "route_budget",
 ];
 
-/// A scenario that has been read, and can still be changed before it starts.
+/// A scenario that has been read, and can still be changed before it starts. It and its clones read
+/// each table and map once, so every start sees the same files.
 ///
 /// ```
 /// use throng::{Execution, formats::Scenario};
@@ -54,11 +60,12 @@ pub struct Scenario {
     root: Node,
     /// The file that it was read from.
     path: Option<PathBuf>,
+    texts: Texts,
 }
 
 impl Scenario {
     /// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
-    /// A `.csv`, `.tsv` or `.txt` file is taken for a table of agents, which fly as a 2D flock.
+    /// A `.csv`, `.tsv` or `.txt` file is taken for a table of agents, which fly as a flock.
     pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path_or_name.as_ref();
         let name = path.display().to_string();
@@ -68,13 +75,13 @@ impl Scenario {
         }
         if extension.is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|&table| found == table))
         {
-            let mut scenario = Self::parse(&name, built_in::FOR_A_TABLE)?;
-            let mut file = Node::of_override("spawn.file", "");
-            file.value = Value::Text(name);
-            scenario.root.set("spawn.file", file)?;
-            return Ok(scenario);
+            let texts = Texts::default();
+            let root = for_table::document(path, &texts.get(path, table::load)?)?;
+            return Ok(Self { root, path: None, texts });
         }
-        let scenario = Self::parse(&name, &text::read(path, MOST_MEGABYTES)?)?;
+        // TOML refuses a lone CR, with which old Macs end their lines.
+        let text = text::read(path, MOST_MEGABYTES)?.replace("\r\n", "\n").replace('\r', "\n");
+        let scenario = Self::parse(&name, &text)?;
         Ok(Self { path: Some(path.into()), ..scenario })
     }
 
@@ -87,7 +94,7 @@ impl Scenario {
                 root.error("it is empty: `throng scenarios flock` prints a scenario to start from")
             );
         }
-        Ok(Self { root, path: None })
+        Ok(Self { root, path: None, texts: Texts::default() })
     }
 
     /// The names of the built-in scenarios.
@@ -134,13 +141,12 @@ impl Scenario {
     /// names are still found from there, and an old file is replaced only by a whole one.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let (target, mut copy) = (atomic::resolve(path.as_ref())?, self.clone());
-        let mut inputs = Inputs { scenario: self.path.as_deref(), read: Vec::new() };
         for (table, key) in [("world", "map"), ("spawn", "file")] {
             for node in
                 copy.root.tables_mut(table).iter_mut().filter_map(|table| table.get_mut(key))
             {
                 if let Value::Text(name) = &mut node.value {
-                    let file = atomic::resolve(&inputs.resolve(name))?;
+                    let file = atomic::resolve(&self.folder().join(&name))?;
                     let beside = target.parent().and_then(|folder| file.strip_prefix(folder).ok());
                     *name = beside
                         .unwrap_or(&file)
@@ -150,7 +156,7 @@ impl Scenario {
                 }
             }
         }
-        AtomicFile::replace(&target, copy.to_string().as_bytes())
+        AtomicFile::replace(path.as_ref(), copy.to_string().as_bytes())
     }
 
     /// 2 or 3: the `D` to [`start`](Self::start) it with.
@@ -175,8 +181,9 @@ impl Scenario {
                 .error(format!("it has {dimensions} dimensions, and cannot start with {D}")));
         }
         let root = self.root_section()?;
+        let paths = self.path.iter().cloned().collect();
         let mut inputs =
-            Inputs { scenario: self.path.as_deref(), read: self.path.iter().cloned().collect() };
+            Inputs { folder: self.folder(), texts: &self.texts, paths, notes: Vec::new() };
         let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
         let stretch = self.scale(&mut spawns)?;
         let (mut settings, mut steps) = (Settings::new(), 600);
@@ -203,7 +210,20 @@ impl Scenario {
         let groups = spawns::add(&spawns, stretch, &mut world)?;
         // Only orders need to know who is in which group.
         let groups = if cues.is_empty() { Default::default() } else { groups };
-        Ok(Run { world, steps, inputs: inputs.read, groups, cues, interrupted: None })
+        let Inputs { paths, notes, .. } = inputs;
+        Ok(Run { world, steps, inputs: paths, notes, groups, cues, interrupted: None })
+    }
+
+    /// A hash of its text and of the files that it has read so far, which holds within one build.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.to_string(), &self.texts).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// Scales the counts to `world.agents`, and returns the stretch that keeps their density.
@@ -248,20 +268,5 @@ struct Stretch(f32);
 impl Stretch {
     fn apply<const D: usize>(self, place: [f32; D]) -> [f32; D] {
         place.map(|part| part * self.0)
-    }
-}
-
-/// The files that a scenario reads.
-struct Inputs<'a> {
-    scenario: Option<&'a Path>,
-    read: Vec<PathBuf>,
-}
-
-impl Inputs<'_> {
-    /// Notes a path from the scenario, and returns it as the working directory sees it.
-    fn resolve(&mut self, path: &str) -> PathBuf {
-        let path = self.scenario.and_then(Path::parent).unwrap_or(Path::new("")).join(path);
-        self.read.push(path.clone());
-        path
     }
 }

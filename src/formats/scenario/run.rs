@@ -13,6 +13,7 @@ pub struct Run<const D: usize> {
     pub(super) world: World<D>,
     pub(super) steps: u64,
     pub(super) inputs: Vec<PathBuf>,
+    pub(super) notes: Vec<String>,
     pub(super) groups: Groups,
     /// In the order of their steps. Past ones are kept, for a world that is rolled back.
     pub(super) cues: Vec<Cue<D>>,
@@ -55,6 +56,11 @@ impl<const D: usize> Run<D> {
         &self.inputs
     }
 
+    /// What was left out of its tables, such as agents that a tracker lost. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// The world.
     pub fn world(&self) -> &World<D> {
         &self.world
@@ -78,6 +84,7 @@ impl<const D: usize> From<World<D>> for Run<D> {
             steps: world.steps(),
             world,
             inputs: Vec::new(),
+            notes: Vec::new(),
             groups: Groups::new(),
             cues: Vec::new(),
             interrupted: None,

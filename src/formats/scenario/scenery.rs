@@ -4,7 +4,7 @@ use super::orders::{Action, Cue};
 use super::{Inputs, Stretch};
 use crate::error::check_between;
 use crate::formats::section::Section;
-use crate::formats::{FileError, read_map};
+use crate::formats::{FileError, moving_ai};
 use crate::math::random::mix;
 use crate::{Map, Obstacle, Terrain, World};
 
@@ -21,7 +21,10 @@ pub(super) fn add_map<const D: usize>(
         return Err(node.error("a `map` needs a world of 2 dimensions"));
     };
     let mut map = match section.get::<&str>("map") {
-        Ok(Some(path)) => read_map(inputs.resolve(path))?,
+        Ok(Some(path)) => {
+            let (path, text) = inputs.read(path, moving_ai::load)?;
+            moving_ai::parse_map(&path, &text)?
+        }
         _ => generate(
             Section::new("map", node, &["size", "rocks", "rock_size"])?,
             world.settings().seed,

@@ -8,7 +8,7 @@ use super::{Inputs, Stretch};
 use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section, radians};
-use crate::formats::table::{self, KindNames, Record};
+use crate::formats::table::{self, KindNames, Record, Table};
 use crate::math::random::{Purpose, Random};
 use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
 
@@ -79,8 +79,10 @@ pub(super) fn read<'a, const D: usize>(
             }
             _ => {
                 section.forbid(&["min", "max", "layout"], "file")?;
-                let path = inputs.resolve(section.require("file")?);
-                let records = table::read(&path, section.get("frame")?, &cell_names)?;
+                let (path, text) = inputs.read(section.require("file")?, table::load)?;
+                let (records, notes) =
+                    Table::new(&path, &text)?.read(section.get("frame")?, &cell_names)?;
+                inputs.notes.extend(notes);
                 Source::Table(path, records)
             }
         };

@@ -31,11 +31,12 @@ impl<const D: usize> Run<D> {
     /// Saves the world, with the orders and edits that are still to come.
     /// [`World::load`] takes such a save too, and leaves those out.
     pub fn save(&self) -> Save {
-        let script = Script {
-            steps: self.steps,
-            groups: self.groups.clone(),
-            cues: self.cues[self.first_pending()..].to_vec(),
-        };
+        let mut cues = self.cues[self.first_pending()..].to_vec();
+        for Place { file, .. } in cues.iter_mut().map(|cue| &mut cue.source) {
+            // Saves are passed round, and the folders are the business of whoever made them.
+            file.drain(..file.rfind(['/', '\\']).map_or(0, |last| last + 1));
+        }
+        let script = Script { steps: self.steps, groups: self.groups.clone(), cues };
         self.world.save_with(&|out| script.write(out))
     }
 

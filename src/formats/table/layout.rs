@@ -1,237 +1,208 @@
-//! Finding a table's header and delimiter, and splitting its rows.
+//! Finding a table's header, and telling its rows from comments, titles and units.
 
-use csv::{ReaderBuilder, StringRecord};
+use std::ops::RangeInclusive;
 
-use super::Fault;
+use super::cells::{Delimiter, after_hash};
+use super::columns::Columns;
+use super::names::Name;
+use super::numbers::{is_missing, is_number};
+use super::{Fault, units};
+use crate::formats::cell::tidy;
+use crate::formats::error::excerpt;
+use crate::formats::text;
 
-/// A column that means something. Those of a vector carry its axis.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Field {
-    Position(usize),
-    Velocity(usize),
-    Goal(usize),
-    Heading,
-    Kind,
-    Team,
-    Frame,
+/// The header and the first row must come within so many lines.
+const MOST_LINES_ABOVE: usize = 1000;
+
+/// A line that is more than a heading or a remark.
+pub(super) enum Line<'a> {
+    Row(&'a [&'a str]),
+    /// A comment that would otherwise be a row.
+    CommentedOut,
 }
 
-const NAMES: [(&str, Field); 14] = [
-    ("x", Field::Position(0)),
-    ("y", Field::Position(1)),
-    ("z", Field::Position(2)),
-    ("vx", Field::Velocity(0)),
-    ("vy", Field::Velocity(1)),
-    ("vz", Field::Velocity(2)),
-    ("goal_x", Field::Goal(0)),
-    ("goal_y", Field::Goal(1)),
-    ("goal_z", Field::Goal(2)),
-    ("heading", Field::Heading),
-    ("kind", Field::Kind),
-    ("team", Field::Team),
-    ("frame", Field::Frame),
-    ("step", Field::Frame),
-];
+/// Takes a line's number and what it holds, and says whether to go on.
+pub(super) type LineVisitor<'a> = &'a mut dyn FnMut(usize, Line<'_>) -> Result<bool, String>;
 
-impl Field {
-    pub fn name(self) -> &'static str {
-        NAMES.iter().find(|(_, field)| *field == self).map_or("", |(name, _)| name)
-    }
-
-    /// Letter case, word breaks and a unit, as in `X/m` or `Goal X (m)`, make no difference.
-    fn named(header: &str) -> Option<Self> {
-        let name = header.split(['/', '(', '[']).next()?;
-        let name = name.to_lowercase();
-        let same = |known: &str| letters(known).eq(letters(&name));
-        NAMES.iter().find(|(known, _)| same(known)).map(|&(_, field)| field)
-    }
-}
-
-fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|&c| c != '_' && c != '-' && !c.is_whitespace())
-}
-
-/// Stands for any run of spaces and tabs.
-const BLANKS: u8 = b' ';
-
-pub(super) struct Layout {
+pub(super) struct Layout<'t> {
     /// The line of the header.
     pub line: usize,
-    /// Where the rows start in the text.
-    start: usize,
-    delimiter: u8,
-    header: Vec<String>,
-    /// The cells of the header up to its last name. A row must have as many.
-    named: usize,
-    /// The columns that mean something.
-    fields: Vec<(Field, usize)>,
+    /// All that follows the header.
+    pub body: &'t str,
+    pub delimiter: Delimiter,
+    pub columns: Columns,
+    is_comment: bool,
+    /// The cells of a row: from those up to the header's last name, to all of the header's.
+    width: RangeInclusive<usize>,
+    /// The header, and the rows of other names and of units under it. They are passed over wherever
+    /// they come again, as in files that were joined.
+    headings: Vec<Vec<String>>,
+    /// Whether rows start with a number, so that `#12` there is commented out and is no name.
+    starts_with_number: bool,
 }
 
-impl Layout {
-    /// The header is the last line that names `x` and `y` before the first row. Titles and
-    /// comments may come before it, and it may be a comment itself.
-    pub fn find(text: &str, dimensions: usize) -> Result<Self, Fault> {
-        const MOST_LINES_ABOVE: usize = 1000;
-        let (mut found, mut start) = (None, 0);
-        for (line, content) in (1..=MOST_LINES_ABOVE).zip(text.split_inclusive('\n')) {
-            start += content.len();
-            if let Some(layout) = Self::of_header(content, line, start) {
-                found = Some(layout);
-            } else if found.is_some()
-                && !is_comment(content)
-                && content.contains(|c: char| c.is_ascii_digit())
-            {
+impl<'t> Layout<'t> {
+    /// Of the lines above the first row that name `x` and `y`, the header is the one that fits that
+    /// row and says the most. The others are titles and comments.
+    pub fn find(text: &'t str) -> Result<Self, Fault> {
+        let mut candidates: Vec<Self> = Vec::new();
+        let (mut rest, mut first_row) = (text, "");
+        for (line, content) in (1..=MOST_LINES_ABOVE).zip(text::lines(text)) {
+            rest = &rest[content.len()..];
+            let rows = Delimiter::ALL.map(|delimiter| delimiter.split(content));
+            if after_hash(content).is_none() && candidates.iter().any(|it| it.fits_any(&rows)) {
+                first_row = content;
                 break;
             }
+            for delimiter in Delimiter::ALL {
+                let repeats = |new: &Self| {
+                    let same = |old: &Self| old.headings == new.headings && !old.is_comment;
+                    candidates.iter().any(|old| old.delimiter == delimiter && same(old))
+                };
+                let new =
+                    Self::of_header(content, delimiter, line, rest).filter(|new| !repeats(new));
+                candidates.extend(new);
+            }
         }
-        let layout = found.ok_or((Some(1), "no header names the columns `x` and `y`".into()))?;
-        layout.check(dimensions).map_err(|cause| (Some(layout.line), cause))?;
+        let rows = Delimiter::ALL.map(|delimiter| delimiter.split(first_row));
+        let merit = |it: &Self| {
+            // Programs that put the header in a comment mix tabs with spaces.
+            let is_loose = it.is_comment && it.delimiter == Delimiter::Blanks;
+            (it.fits_any(&rows), it.columns.iter().count(), !it.is_comment, it.line, is_loose)
+        };
+        let mut layout = candidates.into_iter().rev().max_by_key(merit).ok_or_else(|| {
+            let Some(first) = text::lines(text).map(str::trim).find(|line| !line.is_empty()) else {
+                return (None, "it is empty: a table needs the columns `x` and `y`".into());
+            };
+            let first = excerpt(first);
+            (
+                Some(1),
+                format!("no header names the columns `x` and `y`, and it starts with {first}"),
+            )
+        })?;
+        let first_cells = layout.delimiter.split(first_row);
+        layout.starts_with_number = first_cells.first().is_some_and(|cell| is_number(tidy(cell)));
+        layout.read_subheadings();
         Ok(layout)
     }
 
-    fn of_header(content: &str, line: usize, start: usize) -> Option<Self> {
+    fn of_header(content: &str, delimiter: Delimiter, line: usize, body: &'t str) -> Option<Self> {
         // `#,x,y` is not a comment: its first column is named `#`.
-        let commented = is_comment(content) && !content.trim_start()[1..].starts_with([',', ';']);
-        let content =
-            if commented { content.trim_start().trim_start_matches('#').trim() } else { content };
-        let delimiters: &[u8] = if commented { b";, " } else { b"\t;,| " };
-        delimiters.iter().find_map(|&delimiter| {
-            let header: Vec<String> = if delimiter == BLANKS {
-                words(content)
-                    .filter(|word| !word.starts_with(['(', '[']))
-                    .map(String::from)
-                    .collect()
-            } else {
-                let record = reader(content, delimiter).into_records().next()?.ok()?;
-                record.iter().map(|cell| tidy(cell).into()).collect()
-            };
-            let named = header.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-            let fields = (0..named)
-                .filter_map(|column| Some((Field::named(&header[column])?, column)))
-                .collect();
-            let layout = Self { line, start, delimiter, header, named, fields };
-            (0..2).all(|axis| layout.column(Field::Position(axis)).is_some()).then_some(layout)
+        let comment = after_hash(content).filter(|rest| match delimiter {
+            Delimiter::Byte(byte) => !rest.starts_with(char::from(byte)),
+            Delimiter::Blanks => true,
+        });
+        let content = comment.map_or(content, |rest| rest.trim_start_matches('#').trim());
+        let header: Vec<String> =
+            delimiter.split(content).iter().map(|cell| tidy(cell).into()).collect();
+        let named = header.iter().rposition(|name| !name.is_empty())? + 1;
+        Some(Self {
+            line,
+            body,
+            delimiter,
+            columns: Columns::of(&header)?,
+            is_comment: comment.is_some(),
+            width: named..=header.len(),
+            headings: vec![header],
+            starts_with_number: false,
         })
     }
 
-    fn check(&self, dimensions: usize) -> Result<(), String> {
-        for &(field, column) in &self.fields {
-            if let Some(first) = self.column(field).filter(|&first| first != column) {
-                let (first, second) = (&self.header[first], &self.header[column]);
-                return Err(format!("columns `{first}` and `{second}` mean the same: remove one"));
+    /// Whether a line is a row under this header. It comes split by each of the delimiters.
+    fn fits_any(&self, splits: &[Vec<String>]) -> bool {
+        let mut own = Delimiter::ALL.iter().zip(splits).filter(|(it, _)| **it == self.delimiter);
+        own.any(|(_, cells)| self.fits(cells))
+    }
+
+    /// Whether the cells are as many as a row's, with a number or its lack where x and y belong.
+    fn fits(&self, cells: &[impl AsRef<str>]) -> bool {
+        let cell = |place: usize| tidy(cells[place].as_ref());
+        self.has_width(cells)
+            && self.columns.position().map(cell).iter().all(|it| is_number(it) || is_missing(it))
+            && (0..cells.len()).any(|place| is_number(cell(place)))
+    }
+
+    fn has_width(&self, cells: &[impl AsRef<str>]) -> bool {
+        let beyond = cells.get(*self.width.end()..).unwrap_or_default();
+        cells.len() >= *self.width.start() && beyond.iter().all(|it| tidy(it.as_ref()).is_empty())
+    }
+
+    /// Notes the rows of other names and of units that stand between the header and the first row.
+    fn read_subheadings(&mut self) {
+        for content in text::lines(self.body).take(MOST_LINES_ABOVE) {
+            let comment = after_hash(content);
+            let cells = self.delimiter.split(comment.unwrap_or(content));
+            let cells: Vec<&str> = cells.iter().map(|cell| tidy(cell)).collect();
+            let [x, y] = self.columns.position().map(|place| *cells.get(place).unwrap_or(&""));
+            let is_unit = |cell: &str| {
+                let is_word = cell.chars().all(|it| it.is_alphabetic() || !it.is_ascii());
+                units::is_known(cell) || units::bare(cell) != cell || x == y && is_word
+            };
+            let are = |test: &dyn Fn(&str) -> bool| {
+                [x, y]
+                    .into_iter()
+                    .all(|cell| test(cell) && !is_missing(cell) && !is_number(units::bare(cell)))
+                    && !cells.iter().any(|cell| is_number(cell))
+            };
+            // A dash says that a column has no unit.
+            let only_units =
+                cells.iter().all(|&it| ["", "-"].contains(&it) || units::is_known(units::bare(it)))
+                    && cells.iter().any(|cell| !cell.is_empty())
+                    && self.columns.iter().any(|(field, _)| field.axis().is_none());
+            if (only_units || are(&is_unit)) && self.has_width(&cells) {
+                self.columns.adopt_units(&cells);
+            } else if comment.is_some() || cells.iter().all(|cell| cell.is_empty()) {
+                continue;
+            } else if !are(&|cell| Name::read(cell).is_some()) {
+                return;
             }
-        }
-        let has = |field: Field| self.column(field).is_some();
-        if dimensions == 3 && !has(Field::Position(2)) {
-            return Err("a 3D world needs a column `z`".into());
-        }
-        match [Field::Velocity, Field::Goal]
-            .into_iter()
-            .find(|vector| has(vector(0)) != has(vector(1)))
-        {
-            Some(vector) => Err(format!(
-                "columns `{}` and `{}` go together",
-                vector(0).name(),
-                vector(1).name()
-            )),
-            None => Ok(()),
+            self.headings.push(cells.into_iter().map(String::from).collect());
         }
     }
 
-    pub fn column(&self, field: Field) -> Option<usize> {
-        self.fields.iter().find(|&&(known, _)| known == field).map(|&(_, column)| column)
-    }
-
-    pub fn has_semicolons(&self) -> bool {
-        self.delimiter == b';'
-    }
-
-    /// Calls `read` with the line and the cells of each row that holds something.
-    pub fn for_each_row(&self, text: &str, read: RowVisitor<'_>) -> Result<(), Fault> {
-        let body = &text[self.start..];
-        let mut row = |line: usize, cells: Vec<&str>| {
-            self.read_row(line, cells, read).map_err(|cause| (Some(line), cause))
-        };
-        if self.delimiter == BLANKS {
-            let mut lines =
-                (self.line + 1..).zip(body.lines()).filter(|(_, content)| !is_comment(content));
-            return lines.try_for_each(|(line, content)| row(line, words(content).collect()));
-        }
-        let (mut reader, mut record) = (reader(body, self.delimiter), StringRecord::new());
-        while reader.read_record(&mut record).map_err(|cause| (None, cause.to_string()))? {
-            // The reader places a record before the blank lines that it skipped to reach it.
-            let (line, start) =
-                record.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
-            let content = body[start..].trim_start_matches('\n');
-            let line = self.line + line + (body.len() - start - content.len());
-            let cells: Vec<&str> = record.iter().map(tidy).collect();
-            if cells.last().is_some_and(|cell| cell.contains('\n'))
-                && reader.position().byte() as usize == body.len()
-                && content.matches('"').count() % 2 == 1
+    /// Visits each line of the body that holds data, or did before it was commented out.
+    pub fn for_each_line(&self, visit: LineVisitor<'_>) -> Result<(), Fault> {
+        self.delimiter.for_each_row(self.body, self.line + 1, &mut |line, content, cells| {
+            if let Some(rest) = after_hash(content).filter(|rest| !self.is_hashed_row(rest, cells))
             {
-                return Err((Some(line), "a quote is opened and never closed".into()));
+                if text::lines(rest).count() > 1 {
+                    return Err("a quote is opened in this comment and not closed in it".into());
+                }
+                let was_row = self.fits(&self.delimiter.split(rest));
+                return if was_row { visit(line, Line::CommentedOut) } else { Ok(true) };
             }
-            // A name or a colour may start with `#` too, but then the row is whole.
-            if !is_comment(content) || cells.len() == self.header.len() && self.starts_with_text() {
-                row(line, cells)?;
+            let is = |heading: &Vec<String>| cells.iter().map(|cell| tidy(cell)).eq(heading);
+            if cells.iter().all(|cell| tidy(cell).is_empty()) || self.headings.iter().any(is) {
+                return Ok(true);
             }
-        }
-        Ok(())
+            if self.delimiter == Delimiter::Blanks && !self.has_width(cells) {
+                // Only tabs can show where the empty cells are.
+                let tabbed: Vec<&str> = content.split('\t').collect();
+                if self.has_width(&tabbed) {
+                    return visit(line, Line::Row(&tabbed));
+                }
+            }
+            if !self.has_width(cells) {
+                let (found, named) = (cells.len(), self.width.start());
+                let header = self.line;
+                return Err(format!(
+                    "this row has {found} cells, but the header on line {header} has {named}"
+                ));
+            }
+            visit(line, Line::Row(cells))
+        })
     }
 
-    fn starts_with_text(&self) -> bool {
-        self.column(Field::Kind) == Some(0)
-    }
-
-    fn read_row(
-        &self,
-        line: usize,
-        mut cells: Vec<&str>,
-        read: RowVisitor<'_>,
-    ) -> Result<(), String> {
-        if cells.iter().all(|cell| cell.is_empty()) || cells == self.header {
-            return Ok(());
-        }
-        let named = self.named;
-        while cells.len() > named && cells.last() == Some(&"") {
-            cells.pop();
-        }
-        if !(named..=self.header.len()).contains(&cells.len()) {
-            return Err(format!(
-                "this row has {} cells, but the header on line {} has {named}",
-                cells.len(),
-                self.line
-            ));
-        }
-        read(line, &cells)
+    /// Whether a line that starts with `#` is a row, whose first cell is a colour, a name or `#12`.
+    fn is_hashed_row(&self, after_hash: &str, cells: &[&str]) -> bool {
+        let is_numbered =
+            cells.first().is_some_and(|cell| is_number(cell.trim_matches([' ', '#'])));
+        let is_remark = self.starts_with_number && is_numbered || after_hash.starts_with(' ');
+        let holds_number =
+            |place: &usize| cells.get(*place).is_some_and(|cell| is_number(tidy(cell)));
+        !is_remark
+            && self.has_width(cells)
+            && !self.columns.position().contains(&0)
+            && (self.fits(cells) || self.columns.position().iter().any(holds_number))
     }
 }
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
-}
-
-fn is_comment(line: &str) -> bool {
-    // A spreadsheet's error in the first column starts the same way, and must not drop its row unseen.
-    const ERRORS: [&str; 8] =
-        ["DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!", "SPILL!"];
-    let rest = line.trim_start_matches([' ', '\t']).strip_prefix('#');
-    rest.is_some_and(|rest| !ERRORS.iter().any(|error| rest.starts_with(error)))
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split_whitespace().map(tidy)
-}
-
-/// A cell without the spaces round it, or the quotes that those spaces hid from the reader.
-fn tidy(cell: &str) -> &str {
-    let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).map_or(cell, str::trim)
-}
-
-/// Takes a line's number and its cells, and may refuse them with a cause.
-type RowVisitor<'a> = &'a mut dyn FnMut(usize, &[&str]) -> Result<(), String>;

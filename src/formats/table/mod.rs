@@ -1,19 +1,36 @@
-//! Agent tables: one agent a row, from a spreadsheet, a script or a tracking system.
+//! Agent tables, from a spreadsheet, a script or a tracking system.
 
+mod cells;
+mod columns;
+mod frames;
 mod kinds;
 mod layout;
+mod names;
 mod numbers;
+mod roster;
+mod row;
+mod size;
+mod units;
 
+use std::collections::HashSet;
 use std::path::Path;
 
+use self::cells::Delimiter;
+use self::frames::Clock;
 pub(super) use self::kinds::KindNames;
-use self::layout::{Field, Layout};
-use self::numbers::Numbers;
-use super::{FileError, text};
+use self::layout::{Layout, Line};
+use self::names::Field;
+use self::numbers::{Evidence, Mark};
+use self::roster::{Omitted, Roster};
+use self::row::Row;
+pub(super) use self::size::load;
+use super::{FileError, cell};
 use crate::limits;
 
-const MOST_MEGABYTES: u64 = 512;
-const LONGEST_LINE: usize = 1 << 20;
+const NO_MEMORY: &str = "so many rows need more memory than the system will give";
+
+/// A cause, and the line that it is on.
+type Fault = (Option<usize>, String);
 
 /// One agent of a table. A value that it does not give is `None`.
 pub(super) struct Record<const D: usize> {
@@ -28,116 +45,164 @@ pub(super) struct Record<const D: usize> {
     pub goal: Option<[f32; D]>,
 }
 
-/// Reads the agents of a table. Of a trajectory it reads one `frame`, by default the earliest.
-pub(super) fn read<const D: usize>(
-    path: &Path,
-    frame: Option<u64>,
-    kinds: &KindNames<'_>,
-) -> Result<Vec<Record<D>>, FileError> {
-    let text = text::read(path, MOST_MEGABYTES)?;
-    let fail = |line, cause: String| FileError::new(path.display(), line, cause);
-    if let Some(line) = text.lines().position(|line| line.len() > LONGEST_LINE) {
-        return Err(fail(Some(line + 1), "this line is longer than the limit of 1 MB".into()));
-    }
-    let layout = Layout::find(&text, D).map_err(|(line, cause)| fail(line, cause))?;
-    if frame.is_some() && layout.column(Field::Frame).is_none() {
-        return Err(fail(
-            Some(layout.line),
-            "`frame` is set, but no column is named frame or step".into(),
-        ));
-    }
-
-    let mut numbers = Numbers::default();
-    let (mut records, mut chosen) = (Vec::new(), frame.map(|frame| frame as f64));
-    let mut read_row = |line: usize, cells: &[&str]| {
-        let mut row = RowReader { layout: &layout, numbers: &mut numbers, cells, line };
-        if layout.column(Field::Frame).is_some() {
-            let this: f64 = row.required(Field::Frame)?;
-            if frame.is_none() && chosen.is_none_or(|earliest| this < earliest) {
-                chosen = Some(this);
-                records.clear();
-            }
-            if chosen != Some(this) {
-                return Ok(());
-            }
-        }
-        if records.len() == limits::AGENTS {
-            return Err(format!("a world holds at most {} agents", limits::AGENTS));
-        }
-        if records.try_reserve(1).is_err() {
-            return Err("so many rows need more memory than the system will give".into());
-        }
-        records.push(row.record(kinds)?);
-        Ok(())
-    };
-    layout.for_each_row(&text, &mut read_row).map_err(|(line, cause)| fail(line, cause))?;
-    numbers.finish(layout.has_semicolons()).map_err(|(line, cause)| fail(line, cause))?;
-
-    match (records.is_empty(), frame) {
-        (false, _) => Ok(records),
-        (true, Some(frame)) => Err(fail(None, format!("no row is in frame {frame}"))),
-        (true, None) => Err(fail(Some(layout.line), "there are no rows under this header".into())),
-    }
+/// What a table needs of a scenario that is made for it.
+pub(super) struct Needs {
+    pub dimensions: usize,
+    /// In the order in which they first come. `None` is for the rows that name no kind.
+    pub kinds: Vec<Option<String>>,
 }
 
-/// A cause, and the line that it is on.
-type Fault = (Option<usize>, String);
-
-struct RowReader<'a> {
-    layout: &'a Layout,
-    numbers: &'a mut Numbers,
-    cells: &'a [&'a str],
-    line: usize,
+/// A table whose header and way of writing numbers have been found.
+pub(super) struct Table<'t> {
+    path: &'t Path,
+    layout: Layout<'t>,
+    mark: Mark,
 }
 
-impl<'a> RowReader<'a> {
-    fn record<const D: usize>(&mut self, kinds: &KindNames<'_>) -> Result<Record<D>, String> {
-        let kind = self.cell(Field::Kind).map(|cell| kinds.find(text::unguard(cell)));
-        let team =
-            self.number::<f64>(Field::Team)?.map(|team| match f64::from(team as u16) == team {
-                true => Ok(team as u16),
-                false => {
-                    Err(format!("`team` is {team}: give a whole number from 0 to {}", u16::MAX))
+impl<'t> Table<'t> {
+    pub fn new(path: &'t Path, text: &'t str) -> Result<Self, FileError> {
+        let find = || {
+            let layout = size::check_lines(text).and_then(|()| Layout::find(text))?;
+            let table = Self { path, layout, mark: Mark::Point };
+            Ok(Self { mark: table.find_mark()?, ..table })
+        };
+        find().map_err(|(line, cause)| FileError::new(path.display(), line, cause))
+    }
+
+    /// Looks through every frame for the kinds, and for a third dimension.
+    pub fn needs(&self) -> Result<Needs, FileError> {
+        let columns = &self.layout.columns;
+        let all_have = |field| columns.agents.iter().all(|agent| agent.has(field));
+        let has_z = all_have(Field::Position(2));
+        let (mut is_solid, mut height) = (has_z && all_have(Field::Velocity(2)), None);
+        let (mut kinds, mut seen) = (Vec::new(), HashSet::new());
+        let mut visit = |row: Row<'_>| {
+            let kind = row.kind()?;
+            if kinds.last().map(Option::<String>::as_deref) != Some(kind)
+                && seen.insert(kind.map(String::from))
+            {
+                kinds.push(kind.map(String::from));
+            }
+            if kinds.len() > limits::KINDS {
+                return Err(format!("a world holds at most {} kinds", limits::KINDS));
+            }
+            for agent in columns.agents.iter().take_while(|_| has_z) {
+                let z = row.number::<f32>(agent.get(Field::Position(2)))?;
+                is_solid |= z.is_some_and(|z| z != *height.get_or_insert(z));
+            }
+            Ok(columns.row.has(Field::Kind) || has_z && !is_solid)
+        };
+        self.for_each_row(&mut visit).map_err(|fault| self.at(fault))?;
+        Ok(Needs { dimensions: if is_solid { 3 } else { 2 }, kinds })
+    }
+
+    /// Reads the agents, and says what it left out. Of a trajectory it reads one `frame`, by default
+    /// the earliest.
+    pub fn read<const D: usize>(
+        &self,
+        frame: Option<u64>,
+        kinds: &KindNames<'_>,
+    ) -> Result<(Vec<Record<D>>, Vec<String>), FileError> {
+        let (records, notes) = self.read_frame(frame, kinds).map_err(|fault| self.at(fault))?;
+        Ok((records, notes.into_iter().map(|note| self.at(note).to_string()).collect()))
+    }
+
+    fn read_frame<const D: usize>(
+        &self,
+        frame: Option<u64>,
+        kinds: &KindNames<'_>,
+    ) -> Result<(Vec<Record<D>>, Vec<Fault>), Fault> {
+        let header = Some(self.layout.line);
+        self.layout.columns.check(D).map_err(|cause| (header, cause))?;
+        let clock = Clock::of(self)?;
+        let (chosen, starts_late) = match frame {
+            Some(frame) => (clock.find(self, frame)?, false),
+            None => clock.earliest(self)?,
+        };
+        let (mut roster, mut comments, mut rows) = (Roster::default(), Omitted::default(), 0);
+        self.layout.for_each_line(&mut |line, content| {
+            let Line::Row(cells) = content else {
+                comments.add(line);
+                return Ok(true);
+            };
+            let row = self.row(line, cells);
+            if clock.read(row)? == chosen {
+                roster.add(row, kinds, clock != Clock::Stopped)?;
+            }
+            rows += 1;
+            Ok(true)
+        })?;
+
+        let lost = roster.lost.note([
+            "agent is missing from this frame, with no position, and is left out",
+            "agents are missing from this frame, with no position, and are left out",
+        ]);
+        let Some(first) = roster.records.first() else {
+            return Err(match (rows, frame, lost) {
+                (0, ..) => (header, "there are no rows under this header".into()),
+                (_, Some(frame), None) => (None, format!("no row is in frame {frame}")),
+                (.., lost) => {
+                    (lost.and_then(|(line, _)| line), "no agent has a finite position".into())
                 }
             });
-        Ok(Record {
-            line: self.line,
-            position: self.vector(Field::Position)?.ok_or("the position is empty")?,
-            velocity: self.vector(Field::Velocity)?,
-            heading: self.number(Field::Heading)?,
-            kind: kind.transpose()?,
-            team: team.transpose()?,
-            goal: self.vector(Field::Goal)?,
+        };
+        let notes = [
+            starts_late.then(|| {
+                (Some(first.line), "everybody is missing from the frames before this one".into())
+            }),
+            lost,
+            roster.repeated.note([
+                "row repeats an earlier id, and is left out",
+                "rows repeat earlier ids, and are left out",
+            ]),
+            comments
+                .note(["row is a comment, and is left out", "rows are comments, and are left out"]),
+            (clock == Clock::Rows && frame.is_none() && rows > 1).then(|| {
+                (
+                    Some(first.line),
+                    format!(
+                        "each of the {rows} rows is taken for a frame, and this one is the start"
+                    ),
+                )
+            }),
+        ];
+        Ok((roster.records, notes.into_iter().flatten().collect()))
+    }
+
+    fn find_mark(&self) -> Result<Mark, Fault> {
+        let Layout { body, delimiter, columns, .. } = &self.layout;
+        let may_hide_commas = if *delimiter == Delimiter::Byte(b',') { '"' } else { ',' };
+        let mut evidence = Evidence::default();
+        if body.contains(may_hide_commas) {
+            let numeric =
+                columns.iter().filter(|(field, _)| ![Field::Kind, Field::Id].contains(field));
+            let places: Vec<usize> = numeric.map(|(_, column)| column.place).collect();
+            self.for_each_row(&mut |row| {
+                places
+                    .iter()
+                    .for_each(|&place| evidence.note(cell::tidy(row.cells[place]), row.line));
+                Ok(true)
+            })?;
+        }
+        evidence.mark(*delimiter == Delimiter::Byte(b';'))
+    }
+
+    /// Visits the rows for as long as `visit` returns true.
+    fn for_each_row(
+        &self,
+        visit: &mut dyn FnMut(Row<'_>) -> Result<bool, String>,
+    ) -> Result<(), Fault> {
+        self.layout.for_each_line(&mut |line, content| match content {
+            Line::Row(cells) => visit(self.row(line, cells)),
+            Line::CommentedOut => Ok(true),
         })
     }
 
-    fn cell(&self, field: Field) -> Option<&'a str> {
-        self.layout.column(field).map(|column| self.cells[column]).filter(|cell| !cell.is_empty())
+    fn row<'a>(&'a self, line: usize, cells: &'a [&'a str]) -> Row<'a> {
+        Row { line, cells, columns: &self.layout.columns, mark: self.mark }
     }
 
-    fn number<T: numbers::Number>(&mut self, field: Field) -> Result<Option<T>, String> {
-        let read = self.cell(field).map(|cell| self.numbers.read(cell, self.line));
-        read.transpose().map_err(|cause| format!("in column `{}`, {cause}", field.name()))
-    }
-
-    fn required<T: numbers::Number>(&mut self, field: Field) -> Result<T, String> {
-        self.number(field)?.ok_or_else(|| format!("column `{}` is empty", field.name()))
-    }
-
-    /// All the axes of a vector, or none of them. Only a position must have a z column.
-    fn vector<const D: usize>(
-        &mut self,
-        field: fn(usize) -> Field,
-    ) -> Result<Option<[f32; D]>, String> {
-        if (0..D).all(|axis| self.cell(field(axis)).is_none()) {
-            return Ok(None);
-        }
-        let mut vector = [0.0; D];
-        for (axis, part) in vector.iter_mut().enumerate() {
-            if self.layout.column(field(axis)).is_some() {
-                *part = self.required(field(axis))?;
-            }
-        }
-        Ok(Some(vector))
+    fn at(&self, (line, cause): Fault) -> FileError {
+        FileError::new(self.path.display(), line, cause)
     }
 }

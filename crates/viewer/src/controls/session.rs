@@ -68,7 +68,7 @@ where
             tracks: false,
             timings: Timings::default(),
             trails: Trails::default(),
-            notice: None,
+            notice: (!run.notes().is_empty()).then(|| Notice::Done(run.notes().join("; "))),
             source,
             run,
         })

@@ -7,6 +7,7 @@ use throng::formats::Scenario;
 use throng::{Dim, Dimension, Execution, Index, SimdLevel};
 
 use crate::failure::Failure;
+use crate::options::start;
 use crate::summary::{Summary, Tally};
 
 #[global_allocator]
@@ -73,8 +74,12 @@ impl Plan {
 /// A scenario's number of agents, and the files that it reads.
 pub fn inspect(scenario: &Scenario) -> Result<(usize, Vec<PathBuf>), Failure> {
     let alone = Execution::new().threads(1);
-    Ok(match scenario.dimensions()? {
-        2 => scenario.start::<2>(alone).map(|run| (run.world().len(), run.inputs().into())),
-        _ => scenario.start::<3>(alone).map(|run| (run.world().len(), run.inputs().into())),
-    }?)
+    match scenario.dimensions()? {
+        2 => {
+            start::<2>(scenario.clone(), alone).map(|run| (run.world().len(), run.inputs().into()))
+        }
+        _ => {
+            start::<3>(scenario.clone(), alone).map(|run| (run.world().len(), run.inputs().into()))
+        }
+    }
 }

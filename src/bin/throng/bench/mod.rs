@@ -14,7 +14,7 @@ pub use self::results::{CaseResult, Results};
 use crate::failure::Failure;
 use crate::machine::Machine;
 use crate::options::Overrides;
-use crate::output::{self, Files};
+use crate::output::Files;
 use crate::progress::Progress;
 use crate::summary::write_json;
 
@@ -79,8 +79,8 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let (own_count, inputs) = case::inspect(&plan.scenario)?;
     let mut files = Files::new(&inputs);
     let (record, plot) = (
-        files.create_if("--out", args.out.as_deref(), "json")?,
-        files.create_if("--plot", args.plot.as_deref(), "svg")?,
+        files.create_if("--out", args.out.as_deref(), &["json"])?,
+        files.create_if("--plot", args.plot.as_deref(), &["svg"])?,
     );
 
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -105,13 +105,17 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
         cases: measure(&plan, &cases, args.repeats.get())?,
         ..Results::of(&plan, Machine::this())
     };
-    let record =
-        record.map(|file| output::fill(file, |file| write_json(file, &results))).transpose()?;
-    let plot = plot
-        .map(|file| output::fill(file, |file| file.write_all(results.plot().as_bytes())))
-        .transpose()?;
-    output::finish(record.into_iter().chain(plot))?;
-    Ok(if args.json { write_json(out, &results) } else { results.write_table(out) }?)
+    if let Some(file) = record {
+        file.fill(|file| write_json(file, &results))?;
+    }
+    if let Some(file) = plot {
+        file.fill(|file| file.write_all(results.plot().as_bytes()))?;
+    }
+    let audience = files.finish()?;
+    match args.json {
+        true => Ok(write_json(out, &results)?),
+        false => audience.print(out, |out| results.write_table(out)),
+    }
 }
 
 fn counts(args: &Args, plan: &Plan, own_count: usize) -> Vec<Option<usize>> {

@@ -17,8 +17,8 @@ use self::details::{Details, Sampler};
 use self::rules::RuleCost;
 use self::trace::Trace;
 use crate::failure::Failure;
-use crate::options::{ExecutionOptions, ScenarioOptions};
-use crate::output::{self, Files};
+use crate::options::{ExecutionOptions, ScenarioOptions, start};
+use crate::output::{Audience, Files};
 use crate::progress::Progress;
 use crate::summary::{Spread, Summary, Tally, as_object, milliseconds, write_json};
 
@@ -57,22 +57,25 @@ struct Profile {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = args.scenario.open()?;
-    let profile = match scenario.dimensions()? {
+    let (profile, audience) = match scenario.dimensions()? {
         2 => measure::<2>(args, &scenario),
         _ => measure::<3>(args, &scenario),
     }?;
-    Ok(if args.json { write_json(out, &profile) } else { table::write(&profile, out) }?)
+    match args.json {
+        true => Ok(write_json(out, &profile)?),
+        false => audience.print(out, |out| table::write(&profile, out)),
+    }
 }
 
-fn measure<const D: usize>(args: &Args, scenario: &Scenario) -> Result<Profile, Failure>
+fn measure<const D: usize>(args: &Args, scenario: &Scenario) -> Result<(Profile, Audience), Failure>
 where
     Dim<D>: Dimension<D>,
 {
-    let mut run = scenario.start::<D>(args.execution.execution())?;
+    let mut run = start::<D>(scenario.clone(), args.execution.execution())?;
     let steps = args.scenario.steps.unwrap_or(run.planned_steps());
     let mut files = Files::new(run.inputs());
-    let report = files.create_if("--html", args.html.as_deref(), "html")?;
-    let mut trace = files.create_if("--trace", args.trace.as_deref(), "json")?.map(Trace::new);
+    let report = files.create_if("--html", args.html.as_deref(), &["html"])?;
+    let mut trace = files.create_if("--trace", args.trace.as_deref(), &["json"])?.map(Trace::new);
 
     let (mut tally, mut sampler, mut history) = (Tally::default(), Sampler::default(), Vec::new());
     let progress = Progress::new(steps);
@@ -83,7 +86,7 @@ where
         let world = run.world();
         tally.add(world.stats());
         history.push(world.stats().clone());
-        trace = trace.map(|trace| trace.add(world)).transpose()?;
+        trace.iter_mut().try_for_each(|trace| trace.add(world))?;
         if sampled {
             sampler.add(world);
         }
@@ -104,10 +107,9 @@ where
     let rules = rules::measure(scenario.start::<D>(args.execution.execution())?, steps)?;
     let profile = Profile { summary, pass_ms, rules, details, history };
 
-    let report = report
-        .map(|file| output::fill(file, |file| file.write_all(html::page(&profile).as_bytes())))
-        .transpose()?;
-    let trace = trace.map(|trace| trace.end(&profile.summary)).transpose()?;
-    output::finish(report.into_iter().chain(trace))?;
-    Ok(profile)
+    if let Some(file) = report {
+        file.fill(|file| file.write_all(html::page(&profile).as_bytes()))?;
+    }
+    trace.map_or(Ok(()), |trace| trace.end(&profile.summary))?;
+    Ok((profile, files.finish()?))
 }

@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use throng::World;
-use throng::formats::AtomicFile;
 
 use crate::failure::Failure;
-use crate::output;
+use crate::output::Output;
 use crate::summary::Summary;
 
 pub struct Trace {
-    file: AtomicFile,
+    file: Output,
     /// Steps are laid end to end, without the time between them.
     clock: Duration,
     started: bool,
@@ -23,11 +22,11 @@ fn microseconds(time: Duration) -> f64 {
 }
 
 impl Trace {
-    pub fn new(file: AtomicFile) -> Self {
+    pub fn new(file: Output) -> Self {
         Self { file, clock: Duration::ZERO, started: false }
     }
 
-    pub fn add<const D: usize>(self, world: &World<D>) -> Result<Self, Failure> {
+    pub fn add<const D: usize>(&mut self, world: &World<D>) -> Result<(), Failure> {
         let (stats, spans) =
             (world.stats(), world.profile().map_or(&[][..], |profile| profile.spans()));
         let slice = |name: &str, track: usize, start: Duration, duration| json!({"name": name, "ph": "X", "pid": 1, "tid": track, "ts": microseconds(self.clock + start), "dur": microseconds(duration)});
@@ -39,11 +38,13 @@ impl Trace {
             slice(span.name, span.thread.map_or(2, |thread| thread + 3), span.start, span.duration)
         });
         let events: Vec<Value> = [step].into_iter().chain(parts).collect();
-        let file = output::fill(self.file, |file| write_events(file, self.started, &events))?;
-        Ok(Self { file, clock: self.clock + length + Duration::from_micros(1), started: true })
+        self.file.fill(|file| write_events(file, self.started, &events))?;
+        self.clock += length + Duration::from_micros(1);
+        self.started = true;
+        Ok(())
     }
 
-    pub fn end(self, summary: &Summary) -> Result<AtomicFile, Failure> {
+    pub fn end(self, summary: &Summary) -> Result<(), Failure> {
         let name = |what: &str, track: usize, name: &str| json!({"name": what, "ph": "M", "pid": 1, "tid": track, "args": {"name": name}});
         let mut names = vec![
             name("process_name", 1, &summary.scenario),
@@ -54,13 +55,13 @@ impl Trace {
             (0..summary.threads)
                 .map(|thread| name("thread_name", thread + 3, &format!("thread {thread}"))),
         );
-        output::fill(self.file, |file| {
+        self.file.fill(|file| {
             write_events(file, self.started, &names).and_then(|()| writeln!(file, "\n]}}"))
         })
     }
 }
 
-fn write_events(file: &mut AtomicFile, started: bool, events: &[Value]) -> io::Result<()> {
+fn write_events(file: &mut Output, started: bool, events: &[Value]) -> io::Result<()> {
     for (place, event) in events.iter().enumerate() {
         write!(
             file,

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
 use super::Measures;
+use crate::aside::move_aside;
+use crate::console::tell;
 use crate::failure::Failure;
+
+const TITLE: &str = "throng sweep ";
 
 pub struct Journal {
     file: File,
@@ -17,8 +21,11 @@ pub struct Journal {
 impl Journal {
     /// Opens the journal of the sweep with this `fingerprint`, or starts one.
     pub fn open(path: PathBuf, fingerprint: u64) -> Result<Self, Failure> {
-        let heading = format!("throng sweep {fingerprint:016x}\n");
+        let heading = format!("{TITLE}{fingerprint:016x}\n");
         let fail = |cause| Failure::writing(&path, cause);
+        if !is_journal(&path) {
+            move_aside(&path).map_err(fail)?.into_iter().for_each(tell);
+        }
         let mut file = File::options().create(true).append(true).open(&path).map_err(fail)?;
         if file.try_lock().is_err_and(|error| matches!(error, fs::TryLockError::WouldBlock)) {
             return Err(Failure::BadInput(format!(
@@ -28,9 +35,7 @@ impl Journal {
         let text = String::from_utf8_lossy(&fs::read(&path).map_err(fail)?).into_owned();
         // What follows the last line break was cut off while it was being written.
         let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
-        if !whole.starts_with(&heading)
-            && whole.lines().count() > usize::from(whole.starts_with("throng sweep"))
-        {
+        if !whole.starts_with(&heading) && whole.lines().count() > 1 {
             return Err(Failure::BadInput(format!(
                 "{path:?} holds the runs of a different sweep: repeat that one, delete the file, or choose another --out"
             )));
@@ -55,6 +60,16 @@ impl Journal {
         drop(self.file);
         fs::remove_file(&self.path).map_err(|cause| Failure::writing(&self.path, cause))
     }
+}
+
+/// Whether there is a plain file that starts as a journal does, for as far as it goes.
+fn is_journal(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.symlink_metadata().is_ok_and(|found| found.is_file())
+        && File::open(path)
+            .and_then(|file| file.take(TITLE.len() as u64).read_to_end(&mut start))
+            .is_ok()
+        && TITLE.as_bytes().starts_with(&start)
 }
 
 fn read_line(line: &str) -> Option<(usize, Measures)> {

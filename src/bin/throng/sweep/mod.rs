@@ -1,16 +1,18 @@
 //! `throng sweep`.
 
 mod axis;
+mod conflicts;
 mod journal;
 mod results;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use throng::formats::{Run, Scenario};
+use throng::plumbing::Destination;
 use throng::rayon::ThreadPoolBuilder;
 use throng::rayon::prelude::*;
 use throng::{Execution, limits};
@@ -20,9 +22,11 @@ use self::journal::Journal;
 use self::results::Results;
 use crate::failure::Failure;
 use crate::metrics::{MetricOptions, NAMES};
-use crate::options::ScenarioOptions;
-use crate::output::{self, Files};
+use crate::options::{ScenarioOptions, start};
+use crate::output::Files;
 use crate::progress::Progress;
+
+const DEFAULT_TABLE: &str = "sweep.csv";
 
 /// The mean of each of [`NAMES`] over a run.
 type Measures = [f64; NAMES.len()];
@@ -48,9 +52,9 @@ pub struct Args {
     /// Take this many runs at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=limits::THREADS as i64))]
     threads: Option<u16>,
-    /// Write one row a run. Finished runs wait in FILE.csv.runs, from which the same command goes on
-    #[arg(long, value_name = "FILE.csv", default_value = "sweep.csv")]
-    out: PathBuf,
+    /// Write one row a run. Finished runs wait in FILE.csv.runs, from which the same command goes on [default: sweep.csv]
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
     /// Plot against the first key, with error bars [default: the table's name, with .svg]
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -75,6 +79,7 @@ macro_rules! with_run {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
+    conflicts::check(&args.vary, args.scenario.keys())?;
     let base = args.scenario.open()?;
     let runs = args
         .vary
@@ -87,38 +92,36 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let seeds: Vec<u64> =
         (0..args.seeds.get() as u64).map(|place| first_seed.wrapping_add(place)).collect();
 
-    let (plot_path, mut journal_path) =
-        (args.plot.clone().unwrap_or(args.out.with_extension("svg")), args.out.clone());
-    journal_path.as_mut_os_string().push(".runs");
-    let open_outputs = || {
-        let mut files = Files::new(&inputs);
-        Ok::<_, Failure>([
-            files.create("--out", &args.out, "csv")?,
-            files.create("--plot", &plot_path, "svg")?,
-        ])
+    let table_path = args.out.as_deref().unwrap_or(Path::new(DEFAULT_TABLE));
+    // The other files take their names from the table's, unless that is a stream.
+    let is_file = |path: &&Path| matches!(Destination::of(path), Ok(Destination::File(_)));
+    let stem = Some(table_path).filter(is_file).unwrap_or(Path::new(DEFAULT_TABLE));
+    let plot_path = args.plot.clone().unwrap_or(stem.with_extension("svg"));
+    let journal_path = stem.with_added_extension("runs");
+
+    let mut files = Files::new(&inputs);
+    let mut create = |option, given: &Option<PathBuf>, path, extension| match given {
+        Some(_) => files.create(option, path, &[extension]),
+        None => files.create_default(option, path),
     };
-    // Tried now and opened at the end, so that an interruption leaves no drafts behind.
-    open_outputs()?;
-    let journal = args.run_all(
-        &base,
-        &seeds,
-        runs,
-        Journal::open(journal_path, args.fingerprint(&base, &inputs))?,
-    )?;
+    let table = create("--out", &args.out, table_path, "csv")?;
+    let plot = create("--plot", &args.plot, &plot_path, "svg")?;
+    files.take("--out", &journal_path)?;
+    let journal = Journal::open(journal_path, args.fingerprint(&base))?;
+    let journal = args.run_all(&base, &seeds, runs, journal)?;
 
     let measures: Vec<Measures> = journal.done.values().take(runs).copied().collect();
-    let (results, [table, plot]) =
-        (Results { axes: &args.vary, seeds: &seeds, runs: &measures }, open_outputs()?);
+    let results = Results { axes: &args.vary, seeds: &seeds, runs: &measures };
     let shown: Vec<usize> =
         args.show.iter().filter_map(|name| NAMES.iter().position(|known| known == name)).collect();
-    let files = [
-        output::fill(table, |file| results.write_csv(file))?,
-        output::fill(plot, |file| file.write_all(results.plot(&shown).as_bytes()))?,
-    ];
-    output::finish(files)?;
+    table.fill(|file| results.write_csv(file))?;
+    plot.fill(|file| file.write_all(results.plot(&shown).as_bytes()))?;
+    let audience = files.finish()?;
     journal.remove()?;
-    results.write_summary(&shown, out)?;
-    Ok(writeln!(out, "wrote {:?} and {plot_path:?}", args.out)?)
+    audience.print(out, |out| {
+        results.write_summary(&shown, out)?;
+        writeln!(out, "wrote {table_path:?} and {plot_path:?}")
+    })
 }
 
 impl Args {
@@ -130,23 +133,13 @@ impl Args {
             .try_for_each(|(axis, value)| scenario.set(&axis.key, value))?;
         seed.map(|seed| scenario.set("world.seed", &seed.to_string())).transpose()?;
         Ok(match scenario.dimensions()? {
-            2 => AnyRun::Flat(Box::new(scenario.start(alone)?)),
-            _ => AnyRun::Solid(Box::new(scenario.start(alone)?)),
+            2 => AnyRun::Flat(Box::new(start(scenario, alone)?)),
+            _ => AnyRun::Solid(Box::new(start(scenario, alone)?)),
         })
     }
 
     /// Starts every point once, so that none is refused half way. Returns the first seed, and the files read.
     fn check(&self, base: &Scenario, points: usize) -> Result<(u64, Vec<PathBuf>), Failure> {
-        for (place, axis) in self.vary.iter().enumerate() {
-            if axis.key == "world.seed"
-                || self.vary[..place].iter().any(|earlier| earlier.key == axis.key)
-            {
-                return Err(Failure::BadInput(format!(
-                    "--vary {:?}: --seeds or another --vary already varies it",
-                    axis.key
-                )));
-            }
-        }
         let (mut seed, mut inputs) = (0, Vec::new());
         for point in 0..points {
             with_run!(self.start(base, point, None)?, run => {
@@ -172,17 +165,16 @@ impl Args {
         Ok((burn_in, steps))
     }
 
-    /// Everything that decides the runs' results.
-    fn fingerprint(&self, base: &Scenario, inputs: &[PathBuf]) -> u64 {
+    /// Everything that decides the runs' results, once every point has read its files.
+    fn fingerprint(&self, base: &Scenario) -> u64 {
         let mut hasher = DefaultHasher::new();
         (
             env!("CARGO_PKG_VERSION"),
-            base.to_string(),
+            base.fingerprint(),
             format!("{:?}", (&self.vary, self.measuring.group_range)),
         )
             .hash(&mut hasher);
         (self.seeds, self.scenario.steps, self.burn_in, self.every).hash(&mut hasher);
-        inputs.iter().for_each(|path| std::fs::read(path).ok().hash(&mut hasher));
         hasher.finish()
     }
 

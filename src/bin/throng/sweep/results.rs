@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use throng::formats::csv_cell;
+use throng::plumbing::csv_cell;
 
 use super::Measures;
 use super::axis::{Axis, values_at};
