@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use throng::formats;
 
@@ -35,10 +36,20 @@ impl Scenario {
 
     fn start(&self, py: Python<'_>, threads: &Any<'_>, index: &str, simd: &str) -> Result<World> {
         let request = Request::new(arg("threads", threads)?, index, simd)?;
-        py.detach(|| {
-            let run = any_run!(self.0.dimensions()?, self.0.start::<D>(request.execution())?);
-            Ok(Engine::new(run, request).into())
-        })
+        let mut notes = Vec::new();
+        let run = py.detach(|| -> Result<_> {
+            Ok(any_run!(self.0.dimensions()?, {
+                let run = self.0.start::<D>(request.execution())?;
+                notes.extend_from_slice(run.notes());
+                run
+            }))
+        })?;
+        for note in notes {
+            // At level 2 it points at the user's line, and not at the package's `start`.
+            py.import("warnings")?
+                .call_method1("warn", (note, py.get_type::<PyUserWarning>(), 2))?;
+        }
+        Ok(Engine::new(run, request).into())
     }
 
     fn write(&self, path: PathBuf) -> Result<()> {

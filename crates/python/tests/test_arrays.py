@@ -1,6 +1,7 @@
 """Arrays go in in any form, and come out as copies in id order."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -93,3 +94,35 @@ def test_axes_map_whole_arrays_both_ways(world: throng.World) -> None:
     half = axes.yaw(0.0) / 2
     turn = axes.rotation(at(world, 1, 0)) @ [0, np.sin(half), 0, np.cos(half)]
     assert abs(turn) == pytest.approx(1)
+
+
+def test_masked_entries_are_refused_wherever_they_come() -> None:
+    world = throng.World()
+    kind = world.add_kind(throng.Kind())
+    points: Any = np.ma.masked_greater(np.array([[1.0, 2.0], [999.0, 4.0]]), 100)
+    ids: Any = np.ma.masked_equal(np.array([0, 1]), 1)
+    hidden: Any = np.ma.masked
+    world.spawn_many(kind, points[:1])
+    world.spawn(kind, [5, 6])
+    calls: list[Callable[[], object]] = [
+        lambda: world.spawn_many(kind, points),
+        lambda: world.spawn_many(kind, list(points)),
+        lambda: world.spawn_many(kind, [[0, 0], [1, 1]], velocities=points),
+        lambda: world.spawn(kind, [0.0, hidden]),
+        lambda: world.positions(ids),
+        lambda: world.order(0, throng.Waypoints(points)),
+        lambda: world.set_map(throng.Map(ids.reshape(1, 2))),
+        lambda: throng.Kind(max_brake=hidden),
+        lambda: throng.Axes("y_up_right_handed").to_host(points),
+        lambda: throng.Scenario("flock", {"world.size": points[1]}).start(),
+    ]
+    for call in calls:
+        with pytest.raises(ValueError, match="masked"):
+            call()
+    assert world.positions().tolist() == [[1, 2], [5, 6]]
+
+
+def test_agents_that_a_tracker_lost_are_counted_aloud(tmp_path: Path) -> None:
+    (tmp_path / "t.csv").write_text("x,y\n1,2\nnan,nan\n")
+    with pytest.warns(UserWarning, match="t.csv:3: 1 agent is missing"):
+        assert len(throng.Scenario(tmp_path / "t.csv").start()) == 1

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 import numpy as np
 
 from throng import _throng
-from throng._types import Index, Path, SimdLevel
+from throng._types import Index, Path, SimdLevel, unmasked_list
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Scenario:
 def _toml(key: str, value: object) -> str:
     match value:
         case np.ndarray() | np.generic():
-            return _toml(key, value.tolist())
+            return _toml(key, unmasked_list(key, value))
         case os.PathLike():
             return _toml(key, os.fspath(value))
         case bool() | str():

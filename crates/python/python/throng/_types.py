@@ -40,10 +40,19 @@ class Value:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            object.__setattr__(self, field.name, _frozen(getattr(self, field.name)))
+            object.__setattr__(self, field.name, _frozen(field.name, getattr(self, field.name)))
 
 
-def _frozen(value: object) -> object:
+def _frozen(name: str, value: object) -> object:
     if isinstance(value, np.ndarray):
-        value = value.tolist()
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+        value = unmasked_list(name, value)
+    if isinstance(value, list | tuple):
+        return tuple(_frozen(name, item) for item in value)
+    return value
+
+
+def unmasked_list(name: str, array: NDArray[Any] | np.generic) -> object:
+    """An array as plain values. A masked entry would become `None`, which means a default."""
+    if np.any(getattr(array, "mask", False)):
+        raise ValueError(f"`{name}`: it has masked entries: leave those out, or fill them")
+    return array.tolist()

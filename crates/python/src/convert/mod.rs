@@ -72,12 +72,14 @@ macro_rules! settings {
 pub mod arrays;
 pub mod ids;
 pub mod kinds;
+mod masks;
 mod orders;
 mod plain;
 pub mod scenery;
 
 use pyo3::prelude::*;
 
+use self::masks::check_unmasked;
 use crate::failure::{Failure, Result};
 
 pub type Any<'py> = Bound<'py, PyAny>;
@@ -94,7 +96,8 @@ pub trait ToPython {
 
 /// Reads an argument. An error carries its name.
 pub fn arg<T: FromPython>(name: &str, value: &Any<'_>) -> Result<T> {
-    T::from_python(value).map_err(|failure| failure.about(value.py(), name))
+    let read = check_unmasked(value).and_then(|()| T::from_python(value));
+    read.map_err(|failure| failure.about(value.py(), name))
 }
 
 /// Reads an argument that may be left out.
@@ -109,6 +112,7 @@ pub fn field<T: FromPython>(record: &Any<'_>, name: &str) -> Result<T> {
 
 /// For `from_py_with`, on an argument whose default stands in the signature.
 pub fn checked<T: FromPython>(value: &Any<'_>) -> PyResult<T> {
+    check_unmasked(value)?;
     Ok(T::from_python(value)?)
 }
 
