@@ -1,4 +1,4 @@
-//! The default of each definition, cut to the size that the caller's header knows.
+//! The default of each definition.
 
 use std::ffi::{c_char, c_void};
 

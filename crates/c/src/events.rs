@@ -38,8 +38,6 @@ pub struct ThrongEvent {
     pub agent: ThrongAgentId,
     /// What happened.
     pub kind: ThrongEventKind,
-    /// Unused.
-    pub padding: u32,
     /// The order that ended, or `THRONG_NONE` if this is about a lock.
     pub order: ThrongOrderId,
     /// The target if this is about a lock, or `THRONG_NONE`.
@@ -59,13 +57,7 @@ impl ThrongEvent {
             _ => return None,
         };
         let order = event.order.map_or(THRONG_NONE, OrderId::number);
-        Some(Self {
-            agent: event.agent.number(),
-            kind,
-            padding: 0,
-            order,
-            other: number(event.other),
-        })
+        Some(Self { agent: event.agent.number(), kind, order, other: number(event.other) })
     }
 }
 

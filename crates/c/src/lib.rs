@@ -2,7 +2,7 @@
 //! its first lines say what every function asks of its caller.
 //!
 //! Handles and single results are references, which C sees as pointers. Arrays, strings and structs
-//! that can grow come as raw pointers, and only the `raw` module follows them.
+//! that may differ between versions come as raw pointers, and only the `raw` module follows them.
 
 mod raw;
 mod status;

@@ -50,15 +50,13 @@ pub struct ThrongLockOn {
     pub grace: f32,
     /// Default: ahead.
     pub priority: ThrongPriority,
-    /// Unused.
-    pub padding: u32,
 }
 
 impl Default for ThrongLockOn {
     fn default() -> Self {
         let LockOn { range, half_angle, keep_angle, grace, .. } = LockOn::new(1.0, PI);
         let (struct_size, priority) = (size_of::<Self>(), ThrongPriority::AHEAD);
-        Self { struct_size, range, half_angle, keep_angle, grace, priority, padding: 0 }
+        Self { struct_size, range, half_angle, keep_angle, grace, priority }
     }
 }
 

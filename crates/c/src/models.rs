@@ -209,8 +209,6 @@ pub struct ThrongZones {
     pub view: f32,
     /// The standard deviation of the noise on the wanted heading. Default: 0.
     pub noise: f32,
-    /// Unused.
-    pub padding: u32,
 }
 
 impl Default for ThrongZones {
@@ -218,7 +216,7 @@ impl Default for ThrongZones {
         let Zones { repulsion, orientation, attraction, view, noise, .. } =
             Zones::new(1.0, 1.0, 1.0);
         let struct_size = size_of::<Self>();
-        Self { struct_size, repulsion, orientation, attraction, view, noise, padding: 0 }
+        Self { struct_size, repulsion, orientation, attraction, view, noise }
     }
 }
 

@@ -94,8 +94,6 @@ pub struct ThrongOrder {
     pub turn: ThrongTurn,
     /// Edge to edge. Default: 0.
     pub range: f32,
-    /// Unused.
-    pub padding: u32,
     /// The waypoints.
     pub points: *const ThrongVec3,
     /// Default: 0.
@@ -117,7 +115,6 @@ impl Default for ThrongOrder {
             heading: 0.0,
             turn: ThrongTurn::SHORTEST,
             range: 0.0,
-            padding: 0,
             points: std::ptr::null(),
             point_count: 0,
         }

@@ -24,8 +24,6 @@ pub struct ThrongFilter {
     pub team: u32,
     /// Not this team. Default: `THRONG_ANY`, which leaves none out.
     pub except_team: u32,
-    /// Unused.
-    pub padding: u32,
     /// Not this agent. Default: `THRONG_NONE`.
     pub except_agent: ThrongAgentId,
 }
@@ -37,7 +35,6 @@ impl Default for ThrongFilter {
             kind: THRONG_ANY,
             team: THRONG_ANY,
             except_team: THRONG_ANY,
-            padding: 0,
             except_agent: THRONG_NONE,
         }
     }
@@ -68,13 +65,11 @@ pub struct ThrongNeighbour {
     pub id: ThrongAgentId,
     /// How far its centre is, by the shortest way.
     pub distance: f32,
-    /// Unused.
-    pub padding: u32,
 }
 
 impl ThrongNeighbour {
     fn new(found: Neighbour) -> Self {
-        Self { id: found.id.number(), distance: found.distance, padding: 0 }
+        Self { id: found.id.number(), distance: found.distance }
     }
 }
 

@@ -1,12 +1,12 @@
 //! The only code that follows the caller's raw pointers.
 //!
-//! A struct that can grow has no padding at its end and gains fields only there, so the struct of
-//! an older header is a prefix of today's. The fields of a definition are numbers and pointers, for
-//! which any bits will do.
+//! The caller says how large its structs are, so that those of another version's header are refused
+//! before they are read or written. The fields of a definition are numbers and pointers, for which
+//! any bits will do.
 
 use std::ffi::{CStr, c_char};
+use std::fmt::Display;
 use std::mem::MaybeUninit;
-use std::ptr;
 
 use crate::status::{Failure, Result, ThrongStatus, need};
 
@@ -60,12 +60,11 @@ pub(crate) unsafe fn items<'a, T>(name: &str, items: *const T, count: usize) -> 
     Ok(unsafe { std::slice::from_raw_parts(items, count) })
 }
 
-/// Reads an array of definitions. The fields that the caller's header lacks get their defaults.
+/// Reads an array of definitions.
 ///
 /// # Safety
-/// Unless it is null, `first` points to `count` structs of one size, each a prefix of `T` that
-/// starts with that size.
-pub(crate) unsafe fn definitions<T: Copy + Default>(
+/// Unless it is null, `first` points to `count` structs, each of which starts with its size.
+pub(crate) unsafe fn definitions<T: Copy>(
     name: &str,
     first: *const T,
     count: usize,
@@ -74,55 +73,43 @@ pub(crate) unsafe fn definitions<T: Copy + Default>(
         return Ok(Vec::new());
     }
     check_array(name, first, count, size_of::<T>())?;
-    // SAFETY: even the oldest definition starts with its size.
-    let size_at = |place: *const T| unsafe { place.cast::<usize>().read() };
-    let size = size_at(first);
-    check_struct_size::<T>(name, size)?;
     let read = |index| {
-        let place = first.wrapping_byte_add(index * size);
-        if size_at(place) != size {
-            let found = format_args!("{} in item {index} of `{name}`", size_at(place));
-            return Err(Failure::invalid("struct_size", found, "start each from its default"));
-        }
-        let mut whole = T::default();
-        // SAFETY: the caller has `size` bytes there, which end between two fields of `whole`.
-        unsafe { ptr::copy_nonoverlapping(place.cast::<u8>(), (&raw mut whole).cast(), size) };
-        Ok(whole)
+        let place = first.wrapping_add(index);
+        // SAFETY: the items before it had the size of a `T`, so one starts here.
+        let size = unsafe { place.cast::<usize>().read() };
+        let whose = format_args!("item {index} of `{name}`");
+        check_size::<T>("struct_size", size, whose, "start it from its default")?;
+        // SAFETY: it has the size of a `T` too.
+        Ok(unsafe { place.read() })
     };
     (0..count).map(read).collect()
 }
 
 /// # Safety
 /// As for [`definitions`], with a count of 1.
-pub(crate) unsafe fn definition<T: Copy + Default>(name: &str, definition: *const T) -> Result<T> {
+pub(crate) unsafe fn definition<T: Copy>(name: &str, definition: *const T) -> Result<T> {
     // SAFETY: the caller's promise.
     Ok(unsafe { definitions(name, definition, 1) }?[0])
 }
 
 /// # Safety
 /// As for [`definition`].
-pub(crate) unsafe fn optional<T: Copy + Default>(name: &str, at: *const T) -> Result<Option<T>> {
+pub(crate) unsafe fn optional<T: Copy>(name: &str, at: *const T) -> Result<Option<T>> {
     // SAFETY: the caller's promise.
     (!at.is_null()).then(|| unsafe { definition(name, at) }).transpose()
 }
 
-/// Writes as much of a definition as the caller's header has.
-///
 /// # Safety
-/// Unless it is null, `place` has room for `size` bytes. `T` starts with a `usize`.
+/// Unless it is null, `place` has room for `size` bytes.
 pub(crate) unsafe fn write_definition<T: Copy>(
     name: &str,
     place: *mut T,
     size: usize,
     definition: T,
 ) -> Result {
-    check_struct_size::<T>(name, size)?;
-    // SAFETY: the caller's promise, and `size` holds at least a `usize`.
-    unsafe {
-        Room::new(name, place, size, 1)?.put(definition)?;
-        place.cast::<usize>().write_unaligned(size);
-    }
-    Ok(())
+    check_size::<T>("struct_size", size, format_args!("`{name}`"), "give its `sizeof`")?;
+    // SAFETY: the caller's promise, and that is the size of a `T`.
+    unsafe { Room::fixed(name, place, 1) }?.put(definition)
 }
 
 fn check_array<T>(name: &str, first: *const T, count: usize, item_size: usize) -> Result {
@@ -134,22 +121,23 @@ fn check_array<T>(name: &str, first: *const T, count: usize, item_size: usize) -
     Ok(())
 }
 
-fn check_struct_size<T>(name: &str, size: usize) -> Result {
-    let remedy = if size > size_of::<T>() {
-        "start from its default, and use a library as new as the header"
-    } else if size == 0 || !size.is_multiple_of(size_of::<usize>()) {
-        "start from its default"
-    } else {
+fn check_size<T>(setting: &str, size: usize, whose: impl Display, remedy: &str) -> Result {
+    if size == size_of::<T>() {
         return Ok(());
-    };
-    Err(Failure::invalid("struct_size", format_args!("{size} in `{name}`"), remedy))
+    }
+    let remedy = format_args!(
+        "this library's is {}. If the header is of another version, compile again with the \
+         throng.h of {}, and otherwise {remedy}",
+        size_of::<T>(),
+        env!("CARGO_PKG_VERSION")
+    );
+    Err(Failure::invalid(setting, format_args!("{size} for {whose}"), remedy))
 }
 
-/// The caller's array for results, whose items may be shorter or longer than `T`.
+/// The caller's array for results.
 pub(crate) struct Room<'a, T> {
     name: &'a str,
     first: *mut T,
-    item_size: usize,
     capacity: usize,
 }
 
@@ -164,16 +152,14 @@ impl<'a, T: Copy> Room<'a, T> {
     ) -> Result<Self> {
         if capacity > 0 {
             check_array(name, first, capacity, item_size)?;
-            if item_size == 0 || !item_size.is_multiple_of(align_of::<T>()) {
-                let remedy = format_args!("give the `sizeof` one item of `{name}`");
-                return Err(Failure::invalid("item_size", item_size, remedy));
-            }
+            let whose = format_args!("`{name}`");
+            check_size::<T>("item_size", item_size, whose, "give the `sizeof` one item")?;
         }
-        Ok(Self { name, first, item_size, capacity })
+        Ok(Self { name, first, capacity })
     }
 
     /// # Safety
-    /// As for [`new`](Self::new), for items of a type that never grows.
+    /// As for [`new`](Self::new), for items of a type that is the same in every version.
     pub unsafe fn fixed(name: &'a str, first: *mut T, capacity: usize) -> Result<Self> {
         // SAFETY: the caller's promise.
         unsafe { Self::new(name, first, size_of::<T>(), capacity) }
@@ -190,15 +176,11 @@ impl<'a, T: Copy> Room<'a, T> {
         items: impl IntoIterator<Item = T>,
         count: Option<&mut MaybeUninit<usize>>,
     ) -> Result {
-        let (count, shared) = (need("count", count)?.write(0), self.item_size.min(size_of::<T>()));
+        let count = need("count", count)?.write(0);
         for item in items {
             if *count < self.capacity {
                 // SAFETY: this item is within the room that `new` was promised.
-                unsafe {
-                    let place = self.first.cast::<u8>().add(*count * self.item_size);
-                    ptr::copy_nonoverlapping((&raw const item).cast(), place, shared);
-                    place.add(shared).write_bytes(0, self.item_size - shared);
-                }
+                unsafe { self.first.add(*count).write_unaligned(item) };
             }
             *count += 1;
         }

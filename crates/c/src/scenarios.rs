@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use throng::formats::Scenario;
 
 use crate::handle::{AnyRun, ThrongWorld, create, free, read};
-use crate::raw::{self, put};
+use crate::raw::{self, Room, put};
 use crate::status::{ThrongStatus, guard, need};
 use crate::world::ThrongExecution;
 
@@ -84,6 +84,22 @@ pub unsafe extern "C" fn throng_scenario_start(
             2 => AnyRun::Two(scenario.start(execution)?),
             _ => AnyRun::Three(scenario.start(execution)?),
         }))
+    })
+}
+
+/// What was left out of the tables that the world started from, such as agents that a tracker lost.
+/// It is a string with a line for each note, to show to the user. `count` includes its zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_notes(
+    world: Option<&ThrongWorld>,
+    text: *mut c_char,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ThrongStatus {
+    read(world, |any| {
+        let notes = each!(any, run run => run.notes().join("\n"));
+        // SAFETY: the header asks for `capacity` bytes of room.
+        unsafe { Room::fixed("text", text.cast(), capacity) }?.fill(notes.bytes().chain([0]), count)
     })
 }
 

@@ -25,8 +25,6 @@ pub struct ThrongSpawn {
     pub heading: f32,
     /// 0 to 65535. Default: 0.
     pub team: u32,
-    /// Unused.
-    pub padding: u32,
     /// A number that the engine keeps for the host, such as an entity. Default: 0.
     pub tag: u64,
 }
@@ -40,7 +38,6 @@ impl Default for ThrongSpawn {
             velocity: ThrongVec3::default(),
             heading: THRONG_UNSET,
             team: 0,
-            padding: 0,
             tag: 0,
         }
     }

@@ -34,7 +34,7 @@ fn bad_input_is_an_error_that_names_its_cause() {
 }
 
 #[test]
-fn structs_of_older_and_newer_headers_are_handled() {
+fn structs_of_another_versions_header_are_refused() {
     run("other_headers");
 }
 

@@ -150,6 +150,22 @@ static void left_stays_left(ThrongAxes axes, float handedness) {
   throng_world_free(world);
 }
 
+static void notes(void) {
+  FILE *table = fopen("lost.csv", "w");
+  fputs("x,y\n1,2\nnan,nan\n", table);
+  fclose(table);
+  ThrongScenario *scenario;
+  ThrongWorld *world;
+  OK(throng_scenario_open("lost.csv", &scenario));
+  OK(throng_scenario_start(scenario, NULL, &world));
+  char text[200];
+  size_t count;
+  OK(throng_world_notes(world, text, sizeof text, &count));
+  CHECK(strstr(text, "lost.csv:3: 1 agent is missing") && count == strlen(text) + 1);
+  throng_world_free(world);
+  throng_scenario_free(scenario);
+}
+
 int main(void) {
   for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
     ThrongWorld *world = row_of_four(dimensions);
@@ -159,6 +175,7 @@ int main(void) {
     throng_world_free(world);
   }
   maps();
+  notes();
   timings_and_metrics();
   left_stays_left(THRONG_AXES_Y_UP_RIGHT_HANDED, 1);
   left_stays_left(THRONG_AXES_Y_UP_LEFT_HANDED, -1);
