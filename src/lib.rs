@@ -8,17 +8,20 @@ mod agents;
 mod codec;
 mod error;
 mod exec;
+mod flock;
 #[cfg(feature = "formats")]
 pub mod formats;
+mod level;
 pub mod limits;
 mod math;
 mod orders;
-mod passes;
 #[cfg(feature = "formats")]
 #[doc(hidden)]
 pub mod plumbing;
 mod spatial;
-mod terrain;
+mod state;
+mod step;
+mod units;
 mod world;
 
 pub use agents::{
@@ -27,13 +30,13 @@ pub use agents::{
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
+pub use level::{FlowField, Map, Obstacle, ObstacleId};
 pub use math::{Axes, Boundary, Dim, Dimension, VecN, motion};
 pub use orders::{
     Camera, Cycle, Event, EventKind, Explanation, Formation, Latch, Limit, Order, OrderId, Shape,
 };
-pub use passes::{AgentCost, StepProfile};
 pub use spatial::Index;
-pub use terrain::{FlowField, Map, Obstacle, ObstacleId};
+pub use step::{AgentCost, StepProfile};
 pub use world::{
     Agent, Candidate, Clock, Columns, Execution, Instance, Metrics, Neighbour, Query, RayHit,
     Route, RuleOffset, Settings, Snapshot, World, World2, World3,

@@ -22,13 +22,13 @@ impl Status {
     pub const ENGAGED: Self = Self(1 << 4);
     /// It is at rest, and is skipped until it is touched, ordered or edited.
     pub const ASLEEP: Self = Self(1 << 5);
-    /// It moved in the last step, or was jolted just before. It wakes those near it.
-    pub const STIRRED: Self = Self(1 << 6);
+    /// It moved in the last step, or was disturbed just before. It wakes those near it.
+    pub const MOVED: Self = Self(1 << 6);
 
     /// It is against a body that lies toward its goal.
     pub const BLOCKED: Self = Self(1 << 7);
     /// It is against a body that is itself on its way.
-    pub const JOSTLED: Self = Self(1 << 8);
+    pub const IN_TRAFFIC: Self = Self(1 << 8);
     /// It is against a body that has settled at the same goal, and nearer to it.
     pub const AT_CROWD: Self = Self(1 << 9);
     /// It is against a body that covers its goal and will not give way.
@@ -60,7 +60,7 @@ impl Status {
     pub const SCALED: Self = Self(1 << 21);
     pub const KNOCKED: Self = Self(1 << 22);
     /// It has been pushed or edited since it last took a step.
-    pub const JOLTED: Self = Self(1 << 23);
+    pub const DISTURBED: Self = Self(1 << 23);
     /// Its kind never gives way.
     pub const FIRM: Self = Self(1 << 24);
     /// The collision layers of its body. Without a body it has none.

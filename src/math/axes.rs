@@ -10,7 +10,7 @@ use super::{Vector, angle};
 /// ```
 /// use throng::Axes;
 ///
-/// // Seen from above, the engine's +y is away from the viewer in both.
+/// // Seen from above, the engine's +y is away from the observer in both.
 /// assert_eq!(Axes::YUpRightHanded.to_host([1.0, 2.0]), [1.0, 0.0, -2.0]);
 /// assert_eq!(Axes::YUpLeftHanded.to_host([1.0, 2.0]), [1.0, 0.0, 2.0]);
 /// assert_eq!(Axes::YUpRightHanded.to_engine([1.0, 5.0, -2.0]), [1.0, 2.0]);

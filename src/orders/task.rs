@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{EventKind, Order};
+use crate::level::Group;
 use crate::math::motion::Turn;
 use crate::math::random::mix;
 use crate::math::{Point, Space};
-use crate::terrain::Group;
 
 /// One unit's part of an order.
 #[derive(Debug, Clone)]

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Camera, Event, EventKind, Limit, Lock, Order, OrderId, Task, site_of};
 use crate::agents::{AgentId, Row, Scale, Status};
+use crate::level::Way;
 use crate::math::Point;
-use crate::terrain::Way;
 
 #[derive(Debug, Default)]
 pub(crate) struct Unit<const D: usize> {

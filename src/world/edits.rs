@@ -155,7 +155,7 @@ impl<const D: usize> World<D> {
             check_position("position", Vector(position), &state.space)?,
             state.tunings[kind as usize].body.radius,
         );
-        state.scenery.refuge(kind, radius, position, &state.space).ok_or_else(|| {
+        state.level.refuge(kind, radius, position, &state.space).ok_or_else(|| {
             Error::invalid(
                 "position",
                 format!("{:?}", position.0),

@@ -2,10 +2,10 @@
 
 use super::Agent;
 use crate::agents::Status;
+use crate::level::Approach;
 use crate::math::{Dim, Dimension, Point, VecN};
 use crate::orders::{Explanation, Limit};
-use crate::passes::dodged;
-use crate::terrain::Approach;
+use crate::units::dodged;
 
 impl<const D: usize> Agent<'_, D>
 where
@@ -52,7 +52,7 @@ where
             aim: unit
                 .way
                 .as_ref()
-                .zip(self.state.scenery.ground.as_ref())
+                .zip(self.state.level.ground.as_ref())
                 .map(|(way, ground)| way.aim::<D>(ground.footing(rows.kind[row])).0.to_glam()),
             awaits_route: unit.way.as_ref().is_some_and(|way| way.approach == Approach::Unknown),
         }

@@ -16,8 +16,8 @@ where
         let (state, point) = (&self.state, point.into());
         let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
         check_vector("point", &point)?;
-        let room_near = |point| state.scenery.goal_near(kind.0.into(), radius, point, &state.space);
-        let footing = state.scenery.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
+        let room_near = |point| state.level.goal_near(kind.0.into(), radius, point, &state.space);
+        let footing = state.level.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
         let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
         let is_free = |spot: Point<D>| {
             let mut free = state.space.admits(spot)

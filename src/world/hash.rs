@@ -41,13 +41,13 @@ impl<const D: usize> World<D> {
         let mut digest = [state.steps, state.registry.next_id().0, state.orders, agents]
             .into_iter()
             .fold(Digest(state.seed), Digest::word);
-        if let Some(ground) = &state.scenery.ground {
+        if let Some(ground) = &state.level.ground {
             digest = state
                 .routes
                 .ledger()
                 .fold(digest.word(ground.version).word(ground.digest), Digest::word);
         }
-        for (_, obstacle) in &state.scenery.obstacles.all {
+        for (_, obstacle) in &state.level.obstacles.all {
             let (centre, half, radius) = obstacle.form();
             digest = digest.points(&[centre, half]).numbers(&[radius]);
         }

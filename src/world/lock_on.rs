@@ -5,7 +5,7 @@ use crate::agents::{AgentId, Status, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::math::motion::bearing;
 use crate::orders::{Camera, Cycle, Event, EventKind, Lock, Sight, View, choose};
-use crate::passes::Viewer;
+use crate::units::Observer;
 
 /// An agent that a unit could lock on to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,9 +30,12 @@ pub(super) fn no_settings(agent: AgentId) -> Error {
 impl<const D: usize> World<D> {
     /// The hostile, targetable agents in a unit's range and view, from left to right.
     pub fn candidates(&self, agent: AgentId) -> Result<Vec<Candidate>> {
-        let viewer = self.viewer(agent)?;
-        let mut candidates: Vec<_> =
-            self.sights(&viewer).iter().map(|sight| self.candidate(&viewer, sight.row)).collect();
+        let observer = self.observer(agent)?;
+        let mut candidates: Vec<_> = self
+            .sights(&observer)
+            .iter()
+            .map(|sight| self.candidate(&observer, sight.row))
+            .collect();
         candidates.sort_unstable_by(left_to_right);
         Ok(candidates)
     }
@@ -40,8 +43,8 @@ impl<const D: usize> World<D> {
     /// Locks the best candidate by the kind's [`Priority`](crate::Priority), and returns the
     /// unit's target. With no candidate, nothing changes. No lock disturbs the orders in hand.
     pub fn lock(&mut self, agent: AgentId) -> Result<Option<AgentId>> {
-        let viewer = self.viewer(agent)?;
-        let best = choose(&self.sights(&viewer), viewer.settings.priority);
+        let observer = self.observer(agent)?;
+        let best = choose(&self.sights(&observer), observer.settings.priority);
         self.switch(agent, best.map(|sight| self.state.registry.id(sight.slot)), true)
     }
 
@@ -65,7 +68,7 @@ impl<const D: usize> World<D> {
     /// Locks a given hostile, targetable agent. One that is out of view is held until it has been
     /// seen, so that a unit can be sent to chase it from afar.
     pub fn lock_on(&mut self, agent: AgentId, target: AgentId) -> Result<()> {
-        if !self.viewer(agent)?.may_target(self.state.registry.row(target)?) {
+        if !self.observer(agent)?.may_target(self.state.registry.row(target)?) {
             let remedy =
                 format!("choose an agent that is targetable, and hostile to agent {agent}");
             return Err(Error::invalid("target", format!("agent {target}"), remedy));
@@ -98,7 +101,7 @@ impl<const D: usize> World<D> {
             self.agent(agent)?.target().and_then(|target| self.state.registry.row(target).ok());
         let Some(current) = current else { return self.lock(agent) };
         let (current, mut candidates) =
-            (self.candidate(&self.viewer(agent)?, current), self.candidates(agent)?.into_iter());
+            (self.candidate(&self.observer(agent)?, current), self.candidates(agent)?.into_iter());
         let next = match way {
             Cycle::Left => candidates.rfind(|other| left_to_right(other, &current).is_lt()),
             Cycle::Right => candidates.find(|other| left_to_right(other, &current).is_gt()),
@@ -109,7 +112,7 @@ impl<const D: usize> World<D> {
     /// Sets whether these units lock the best candidate in every step that finds them without a target.
     pub fn set_auto_lock(&mut self, agents: &[AgentId], on: bool) -> Result<()> {
         let rows =
-            agents.iter().map(|&agent| self.viewer(agent).and(self.state.registry.row(agent)));
+            agents.iter().map(|&agent| self.observer(agent).and(self.state.registry.row(agent)));
         for row in rows.collect::<Result<Vec<_>>>()? {
             self.state.edit(row, |_, status, _| *status = status.with(Status::AUTO_LOCK, on));
         }
@@ -153,26 +156,26 @@ impl<const D: usize> World<D> {
         self.state.wake(|state, row| [team, other].contains(&(state.rows.team[row] as u16)));
     }
 
-    fn viewer(&self, agent: AgentId) -> Result<Viewer<'_, D>> {
+    fn observer(&self, agent: AgentId) -> Result<Observer<'_, D>> {
         let row = self.state.registry.row(agent)?;
-        Viewer::new(&self.state, row, self.state.units.get(row).and_then(|unit| unit.camera()))
+        Observer::new(&self.state, row, self.state.units.get(row).and_then(|unit| unit.camera()))
             .ok_or_else(|| no_settings(agent))
     }
 
-    fn sights(&self, viewer: &Viewer<'_, D>) -> Vec<Sight> {
-        let (mut sights, edge) = (Vec::new(), self.state.tuning(viewer.row).lock_edge);
-        self.visit_near(viewer.position, viewer.settings.range, |row| {
-            sights.extend(viewer.sight(row, edge))
+    fn sights(&self, observer: &Observer<'_, D>) -> Vec<Sight> {
+        let (mut sights, edge) = (Vec::new(), self.state.tuning(observer.row).lock_edge);
+        self.visit_near(observer.position, observer.settings.range, |row| {
+            sights.extend(observer.sight(row, edge))
         });
         sights
     }
 
-    fn candidate(&self, viewer: &Viewer<'_, D>, row: usize) -> Candidate {
+    fn candidate(&self, observer: &Observer<'_, D>, row: usize) -> Candidate {
         let other = Agent { state: &self.state, row };
-        let distance = self.state.space.between(viewer.position, other.point()).length();
+        let distance = self.state.space.between(observer.position, other.point()).length();
         Candidate {
             id: other.id(),
-            bearing: bearing(viewer.view.facing.0, viewer.offset(row).0),
+            bearing: bearing(observer.view.facing.0, observer.offset(row).0),
             distance,
         }
     }

@@ -35,7 +35,8 @@ use crate::error::{Error, Result};
 use crate::exec::{SimdLevel, StepStats};
 use crate::limits;
 use crate::math::{Dim, Dimension};
-use crate::passes::{Pipeline, State, StepProfile};
+use crate::state::State;
+use crate::step::{Pipeline, StepProfile};
 
 /// A crowd of agents in `D` dimensions, stepped at a fixed rate.
 ///
@@ -120,7 +121,7 @@ impl<const D: usize> World<D> {
             let remedy = format!("a world holds at most {} kinds", limits::KINDS);
             return Err(Error::invalid("kind", "one too many", remedy));
         };
-        state.scenery.ground_mut().map(|ground| ground.admit(index.into(), &kind)).transpose()?;
+        state.level.ground_mut().map(|ground| ground.admit(index.into(), &kind)).transpose()?;
         state.tunings.push(Tuning::new(&kind, state.dt, &state.space));
         state.kinds.push(kind);
         state.populations.push(0);
@@ -156,7 +157,7 @@ impl<const D: usize> World<D> {
         self.kind(id)?;
         self.check_kind(&kind)?;
         let state = &mut self.state;
-        state.scenery.ground_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
+        state.level.ground_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
         state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
         state.kinds[id.index()] = kind;
         let concerned = state.populations[id.index()] > 0

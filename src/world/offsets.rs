@@ -5,8 +5,8 @@ use super::{Agent, Execution, World};
 use crate::agents::{AgentId, Status, Tuning};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN};
-use crate::passes::State;
 use crate::spatial::Index;
+use crate::state::State;
 
 /// What one rule asks of an agent.
 #[derive(Debug, Clone, PartialEq)]
@@ -67,11 +67,11 @@ where
         }
         let few = self.surroundings(agent)?;
         let mut pipeline = Execution::new().threads(1).index(Index::Brute).start()?;
-        let mut offset_with = |tuning: Tuning<D>, scenery: bool| {
+        let mut offset_with = |tuning: Tuning<D>, level: bool| {
             let mut state = few.clone();
             state.tunings[agent.kind().index()] = tuning;
-            if scenery {
-                state.scenery.clone_from(&self.state.scenery);
+            if level {
+                state.level.clone_from(&self.state.level);
             }
             pipeline.last_offset(&mut state)
         };

@@ -9,11 +9,11 @@ use super::World;
 use super::population::distinct;
 use crate::agents::{AgentId, check_position};
 use crate::error::{Error, Result, check_vector};
+use crate::level::Group;
 use crate::limits;
 use crate::math::{Point, Vector, motion};
 use crate::orders::{Event, Formation, Mode, Order, OrderId, Path, Shape, Task, Trip, site_of};
-use crate::passes::Gait;
-use crate::terrain::Group;
+use crate::units::Gait;
 
 /// The part of the ground that the bodies of a gathered group cover.
 const PACKING: f64 = 0.75;
@@ -223,7 +223,7 @@ impl<const D: usize> World<D> {
             let Task::Move(trip) = task else { return };
             let kind = state.rows.kind[row];
             let near = |point| {
-                state.scenery.goal_near(kind, state.tuning(row).body.radius, point, &state.space)
+                state.level.goal_near(kind, state.tuning(row).body.radius, point, &state.space)
             };
             let hub = if let Order::Move { goal, .. } = order {
                 state.space.wrapped(Vector(*goal))

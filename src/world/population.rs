@@ -55,13 +55,10 @@ impl<const D: usize> World<D> {
         self.place(kind, region.0.0)?;
         (0..scatter.count)
             .map(|_| {
-                let (state, scenery) = (&self.state, &self.state.scenery);
+                let (state, level) = (&self.state, &self.state.level);
                 let has_room = |point| {
-                    scenery
-                        .ground
-                        .as_ref()
-                        .is_none_or(|ground| ground.footing(kind).has_room(point))
-                        && scenery.obstacles.push_out(point, radius, &state.space) == point
+                    level.ground.as_ref().is_none_or(|ground| ground.footing(kind).has_room(point))
+                        && level.obstacles.push_out(point, radius, &state.space) == point
                 };
                 self.spawn(scatter.draw(region, state.seed, state.registry.next_id(), has_room))
             })

@@ -9,8 +9,8 @@ use crate::agents::{AgentId, check_box};
 use crate::error::{Result, check_limit, check_vector};
 use crate::exec::Crew;
 use crate::math::{Point, Vector};
-use crate::passes::State;
 use crate::spatial::KdTree;
+use crate::state::State;
 
 /// A tree costs about this many scans to build, so it is built only after that many.
 const SCANS_BEFORE_BUILDING: usize = 24;

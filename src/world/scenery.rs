@@ -7,8 +7,8 @@ use glam::Vec2;
 use super::World;
 use crate::agents::{KindId, Terrain};
 use crate::error::{Error, Result, check_vector};
+use crate::level::{FlowField, Ground, Map, Obstacle, ObstacleId, Routes};
 use crate::math::{Boundary, Dim, Dimension, Point, VecN, Vector};
-use crate::terrain::{FlowField, Ground, Map, Obstacle, ObstacleId, Routes};
 
 /// Where a ray meets a wall or an obstacle.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -46,7 +46,7 @@ impl World<2> {
         }
         let mut ground = Ground::new(map)?;
         state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
-        (state.scenery.ground, state.routes) = (Some(Arc::new(ground)), Routes::default());
+        (state.level.ground, state.routes) = (Some(Arc::new(ground)), Routes::default());
         state.extend();
         state.units.iter_mut().for_each(|unit| unit.way = None);
         self.evict(|_| true);
@@ -63,7 +63,7 @@ impl World<2> {
         terrain: Terrain,
     ) -> Result<()> {
         let state = &mut self.state;
-        let ground = state.scenery.ground_mut().ok_or_else(no_map)?;
+        let ground = state.level.ground_mut().ok_or_else(no_map)?;
         let [min, max] = ground.edit(corner, opposite, terrain, &mut state.routes)?;
         let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
         self.evict(|(point, radius)| {
@@ -74,7 +74,7 @@ impl World<2> {
 
     /// The flow fields that units have asked for lately, as far as they have been searched.
     pub fn flow_fields(&self) -> impl Iterator<Item = FlowField<'_>> {
-        self.state.scenery.ground.iter().flat_map(|ground| self.state.routes.fields(ground))
+        self.state.level.ground.iter().flat_map(|ground| self.state.routes.fields(ground))
     }
 
     /// Whether an agent of this kind can get from one point to the other. It needs no search.
@@ -88,7 +88,7 @@ impl World<2> {
         self.kind(kind)?;
         Ok(self
             .state
-            .scenery
+            .level
             .ground
             .as_ref()
             .is_none_or(|ground| ground.footing(kind.0.into()).connects(from, to)))
@@ -104,7 +104,7 @@ impl World<2> {
     ) -> Result<Option<Route>> {
         let (from, to) = self.check_ends(from.into(), to.into())?;
         self.kind(kind)?;
-        let corners = match &self.state.scenery.ground {
+        let corners = match &self.state.level.ground {
             Some(ground) => ground.footing(kind.0.into()).path(from, to),
             None => Some(vec![from, to]),
         };
@@ -125,13 +125,13 @@ fn no_map() -> Error {
 impl<const D: usize> World<D> {
     /// The map, with its edits.
     pub fn map(&self) -> Option<&Map> {
-        self.state.scenery.ground.as_ref().map(|ground| &ground.map)
+        self.state.level.ground.as_ref().map(|ground| &ground.map)
     }
 
     /// Adds an obstacle, and pushes out the agents that it covers. Agents steer round obstacles as
     /// they meet them, and no route is planned: a maze needs a map.
     pub fn add_obstacle(&mut self, obstacle: Obstacle<D>) -> Result<ObstacleId> {
-        let id = self.state.scenery.obstacles.add(obstacle)?;
+        let id = self.state.level.obstacles.add(obstacle)?;
         self.state.extend();
         let ((centre, half, rounding), space) = (obstacle.form(), self.state.space);
         self.evict(|(point, radius)| {
@@ -144,7 +144,7 @@ impl<const D: usize> World<D> {
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
         self.obstacle_id(id.0)?;
-        self.state.scenery.obstacles.all.retain(|(other, _)| *other != id);
+        self.state.level.obstacles.all.retain(|(other, _)| *other != id);
         Ok(())
     }
 
@@ -156,7 +156,7 @@ impl<const D: usize> World<D> {
 
     /// Every obstacle, in the order they were added.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (ObstacleId, Obstacle<D>)> {
-        self.state.scenery.obstacles.all.iter().copied()
+        self.state.level.obstacles.all.iter().copied()
     }
 
     /// Whether no opaque tile and no obstacle lies between two points.
@@ -166,7 +166,7 @@ impl<const D: usize> World<D> {
         to: impl Into<[f32; D]>,
     ) -> Result<bool> {
         let (from, to) = self.check_ends(from.into(), to.into())?;
-        Ok(self.state.scenery.look(from, to, &self.state.space).is_none())
+        Ok(self.state.level.look(from, to, &self.state.space).is_none())
     }
 
     /// This world, if it has 2 dimensions.
@@ -193,7 +193,7 @@ impl<const D: usize> World<D> {
     pub(super) fn evict_row(&mut self, row: usize) {
         let state = &mut self.state;
         let (here, radius) = (state.rows.position.get(row), state.tuning(row).body.radius);
-        let refuge = state.scenery.refuge(state.rows.kind[row], radius, here, &state.space);
+        let refuge = state.level.refuge(state.rows.kind[row], radius, here, &state.space);
         if let Some(refuge) = refuge.filter(|&refuge| refuge != here) {
             self.relocate(row, refuge);
         } else if state.rows.is_extended() || radius > 0.0 {
@@ -213,7 +213,7 @@ where
         to: impl Into<[f32; D]>,
     ) -> Result<Option<RayHit<VecN<D>>>> {
         let ((from, to), space) = (self.check_ends(from.into(), to.into())?, &self.state.space);
-        Ok(self.state.scenery.look(from, to, space).map(|hit| RayHit {
+        Ok(self.state.level.look(from, to, space).map(|hit| RayHit {
             point: space
                 .wrapped(from + space.between(from, to).direction_or(Point::ZERO) * hit.distance)
                 .to_glam(),

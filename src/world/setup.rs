@@ -8,8 +8,9 @@ use crate::error::{Error, Result, check_between};
 use crate::exec::{Isa, SimdLevel, Workers};
 use crate::limits;
 use crate::math::{Boundary, Space, Vector};
-use crate::passes::{Pipeline, State};
 use crate::spatial::Index;
+use crate::state::State;
+use crate::step::Pipeline;
 
 /// The shape and the pace of a world. Peers in lockstep need equal settings.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,8 +1,8 @@
 //! Copies of a world in memory, for rollback.
 
 use super::{Settings, World};
-use crate::passes::State;
 use crate::spatial::Wear;
+use crate::state::State;
 
 /// All that a world was at one moment. It shares the map and the flow fields with the world until
 /// they change.

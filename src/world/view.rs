@@ -9,7 +9,7 @@ use crate::agents::{AgentId, KindId, Memory, Scale, Status};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
 use crate::orders::{Order, OrderId, Unit};
-use crate::passes::State;
+use crate::state::State;
 
 /// A view of one agent.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use crate::codec::{Fault, Reader, Stored, Writer, cases, record, require};
 use crate::limits;
 use crate::math::{Point, Space};
 use crate::orders::{Mode, Rare, Stowed, Task, Unit};
-use crate::passes::State;
+use crate::state::State;
 
 struct Saved<const D: usize> {
     kind: u16,

@@ -3,10 +3,10 @@
 use super::agents;
 use crate::agents::{Kind, Tuning};
 use crate::codec::{Fault, Reader, Writer, check_count, record, require};
+use crate::level::Routes;
 use crate::limits;
 use crate::math::{Boundary, Dim, Dimension};
-use crate::passes::State;
-use crate::terrain::Routes;
+use crate::state::State;
 use crate::world::{Execution, Settings, World};
 
 record!([const D: usize] Settings<D> { dt, seed, size, boundary });
@@ -16,8 +16,8 @@ pub(super) fn write<const D: usize>(settings: &Settings<D>, state: &State<D>, ou
         out.field("settings", settings);
         out.field("steps", &state.steps);
         out.field("kinds", &state.kinds);
-        out.field("ground", &state.scenery.ground);
-        out.field("obstacles", &state.scenery.obstacles);
+        out.field("ground", &state.level.ground);
+        out.field("obstacles", &state.level.obstacles);
         out.field("teams", &state.teams);
         out.field("units", &state.rows.is_extended());
         out.key("agents");
@@ -43,8 +43,8 @@ where
         let state = &mut world.state;
         state.steps = input.field("steps")?;
         state.kinds = input.field("kinds")?;
-        state.scenery.ground = input.field("ground")?;
-        state.scenery.obstacles = input.field("obstacles")?;
+        state.level.ground = input.field("ground")?;
+        state.level.obstacles = input.field("obstacles")?;
         state.teams = input.field("teams")?;
         prepare_kinds(&mut world).map_err(|fault| fault.within("kinds"))?;
 
@@ -52,9 +52,9 @@ where
         if input.field("units")? {
             state.extend();
         }
-        require(state.rows.is_extended() || state.scenery.is_empty(), "walls need `units`")?;
+        require(state.rows.is_extended() || state.level.is_empty(), "walls need `units`")?;
         require(
-            state.scenery.ground.is_none() || state.space.boundary == Boundary::Open,
+            state.level.ground.is_none() || state.space.boundary == Boundary::Open,
             "a map needs an open world",
         )?;
         input.field_with("agents", |input| agents::read(input, state))?;
@@ -64,7 +64,7 @@ where
         state.orders = input.field("next_order")?;
         check_count(state.orders.max(state.steps))?;
         state.routes = input.field_with("routes", |input| {
-            Routes::read(input, state.scenery.ground.as_deref(), state.steps)
+            Routes::read(input, state.level.ground.as_deref(), state.steps)
         })?;
         state.converging = input.field("converging")?;
         require(
@@ -82,7 +82,7 @@ fn prepare_kinds<const D: usize>(world: &mut World<D>) -> Result<(), Fault> {
     require(world.state.kinds.len() <= limits::KINDS, "there are too many")?;
     world.state.kinds.iter().try_for_each(|kind| world.check_kind(kind))?;
     let state = &mut world.state;
-    if let Some(ground) = state.scenery.ground_mut() {
+    if let Some(ground) = state.level.ground_mut() {
         state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
     }
     let tuning = |kind: &Kind<D>| Tuning::new(kind, state.dt, &state.space);

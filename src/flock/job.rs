@@ -1,0 +1,169 @@
+//! What the flock passes see of one job's rows.
+
+use std::iter::StepBy;
+use std::ops::Range;
+
+use crate::agents::{JOB, Registry, Scale, Status, Tuning};
+use crate::level::Level;
+use crate::math::lanes::*;
+use crate::orders::Unit;
+use crate::spatial::{Scene, SpatialIndex};
+
+/// One vector for each row of a job.
+pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
+
+/// What every job reads: the state from before the step.
+pub(super) struct Before<'a, const D: usize> {
+    pub scene: Scene<'a, D>,
+    pub index: &'a SpatialIndex<D>,
+    pub kinds: &'a [u32],
+    pub slots: &'a [u32],
+    /// Both are empty in a plain flock.
+    pub status: &'a [Status],
+    pub units: &'a [Box<Unit<D>>],
+    pub level: &'a Level<D>,
+    pub tunings: &'a [Tuning<D>],
+    pub populations: &'a [usize],
+    pub registry: &'a Registry,
+    pub one_kind: bool,
+    pub dt: f32,
+    pub seed: u64,
+    pub step: u64,
+}
+
+/// A run of rows. Its own columns, and the `row` that its methods take, count from its start.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a, const D: usize> {
+    pub before: &'a Before<'a, D>,
+    pub first: usize,
+    pub len: usize,
+    /// The kind of all the rows, if they share one.
+    pub kind: Option<usize>,
+    /// Whether the flock passes move any of the rows.
+    pub any_free: bool,
+    /// The flags that some row has.
+    flags: Status,
+}
+
+/// An agent with one of these is not moved by the flock passes.
+const NOT_FREE: Status = Status(Status::LED.0 | Status::ASLEEP.0);
+
+impl<'a, const D: usize> Job<'a, D> {
+    pub fn new(before: &'a Before<'a, D>, number: usize) -> Self {
+        let first = number * JOB;
+        let len = JOB.min(before.scene.len - first);
+        let kinds = &before.kinds[first..first + len];
+        let shared =
+            before.one_kind || kinds.iter().fold(true, |all, &kind| all & (kind == kinds[0]));
+        let status = before.status.get(first..first + len).unwrap_or(&[Status::NONE]);
+        let any_free = status.iter().fold(false, |any, status| any | !status.has(NOT_FREE));
+        let flags = status.iter().fold(Status::NONE, |all, &status| all | status);
+        Self { before, first, len, kind: shared.then_some(kinds[0] as usize), any_free, flags }
+    }
+
+    /// Whether any row that the flock passes move has a velocity.
+    pub fn any_coasts(self, velocity: &[&mut [f32]; D]) -> bool {
+        let Some(status) = self.before.status.get(self.first..self.first + self.len) else {
+            return true;
+        };
+        let moves = |axis: &&mut [f32]| {
+            status
+                .iter()
+                .zip(&**axis)
+                .fold(false, |any, (status, &part)| any | (!status.has(NOT_FREE) & (part != 0.0)))
+        };
+        velocity.iter().any(moves)
+    }
+
+    /// The first row of each tile.
+    #[inline(always)]
+    pub fn tiles<S: Simd>(self, _: S) -> StepBy<Range<usize>> {
+        (0..self.len).step_by(width::<S>())
+    }
+
+    #[inline(always)]
+    pub fn kind_of(self, row: usize) -> usize {
+        self.before.kinds[self.first + row] as usize
+    }
+
+    /// The number of the agent in `row`.
+    #[inline(always)]
+    pub fn id(self, row: usize) -> u64 {
+        self.before.registry.id(self.before.slots[self.first + row]).number()
+    }
+
+    /// The lanes of a tile that hold agents and not padding.
+    #[inline(always)]
+    pub fn live<S: Simd>(self, simd: S, row: usize) -> Mask<S> {
+        first_lanes(simd, self.len - row)
+    }
+
+    #[inline(always)]
+    pub fn positions<S: Simd>(self, simd: S, row: usize) -> Vectors<S, D> {
+        Vectors::load(simd, &self.before.scene.positions, self.first + row)
+    }
+
+    /// `new` in the lanes that the flock passes move, and `old` in the others.
+    #[inline(always)]
+    pub fn if_free<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        new: Vectors<S, D>,
+        old: Vectors<S, D>,
+    ) -> Vectors<S, D> {
+        if !self.flags.has(NOT_FREE) {
+            return new;
+        }
+        let status = load_ints(simd, bytemuck::cast_slice(self.before.status), self.first + row);
+        Vectors::select((status & NOT_FREE.0 as i32).simd_eq(0), new, old)
+    }
+
+    /// A limit of each lane's kind, times that agent's own `factor`.
+    #[inline(always)]
+    pub fn limit<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        pick: impl Fn(&Tuning<D>) -> f32,
+        factor: fn(Scale) -> f32,
+    ) -> Floats<S> {
+        let limit = self.setting(simd, row, pick);
+        if !self.flags.has(Status::SCALED) {
+            return limit;
+        }
+        let mut factors = [1.0; MAX_LANES];
+        for (value, unit) in
+            factors[..width::<S>()].iter_mut().zip(&self.before.units[self.first + row..])
+        {
+            *value = factor(unit.scale());
+        }
+        limit * Floats::load(simd, &factors, 0)
+    }
+
+    /// A setting of each lane's kind.
+    #[inline(always)]
+    pub fn setting<S: Simd>(
+        self,
+        simd: S,
+        row: usize,
+        pick: impl Fn(&Tuning<D>) -> f32,
+    ) -> Floats<S> {
+        self.by_kind(simd, row, self.before.tunings, pick)
+    }
+
+    /// Looks each lane's kind up in `table`.
+    #[inline(always)]
+    pub fn by_kind<S: Simd, T>(
+        self,
+        simd: S,
+        row: usize,
+        table: &[T],
+        pick: impl Fn(&T) -> f32,
+    ) -> Floats<S> {
+        match self.kind {
+            Some(kind) => Floats::splat(simd, pick(&table[kind])),
+            None => by_kind(simd, &self.before.kinds[self.first + row..], table, pick),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The flock rules in one sweep: each job takes its rows through every pass while they are in cache.
+
+mod cohesion_alignment;
+mod custom;
+mod drag;
+mod goal;
+mod habits;
+mod heading;
+mod job;
+mod limits;
+mod movement;
+mod nearest;
+mod obstacles;
+mod reactions;
+mod separation;
+mod solve;
+mod sweep;
+mod zones;
+
+use self::cohesion_alignment::Pulls;
+use self::custom::Wishes;
+use self::job::{Before, Job};
+use self::sweep::{Motion, Needs, Sweep, Workspace};
+use crate::agents::{JOB, Rows, point_at};
+use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
+use crate::math::Point;
+use crate::spatial::{Scene, SpatialIndex};
+use crate::state::State;
+
+pub(crate) struct Flock<const D: usize> {
+    pulls: Pulls<D>,
+    wishes: Wishes<D>,
+    scratch: Scratch<Workspace<D>>,
+}
+
+impl<const D: usize> Flock<D> {
+    pub fn new(threads: usize) -> Self {
+        Self { pulls: Pulls::default(), wishes: Wishes::default(), scratch: Scratch::new(threads) }
+    }
+
+    /// What the rules asked for the last of `len` rows, after a run on one thread.
+    pub fn last_offset(&self, len: usize) -> Point<D> {
+        self.scratch.with(|workspace| point_at(&workspace.offset, (len - 1) % JOB))
+    }
+
+    pub fn run(
+        &mut self,
+        state: &mut State<D>,
+        index: &SpatialIndex<D>,
+        isa: Isa,
+        crew: Crew,
+        watch: &mut Stopwatch,
+    ) {
+        let needs = Needs::of(state);
+        if needs.custom {
+            self.wishes.gather(state, index, &self.scratch, isa, crew, watch);
+        }
+        goal::advance(state);
+        let (one_kind, few) = (state.present().count() == 1, reactions::rows_of_few(state));
+
+        // Every position is written afresh, so the old ones need no copy.
+        let (len, bodies) = (state.rows.len(), state.has_bodies());
+        std::mem::swap(&mut state.rows.position, &mut state.rows.previous);
+        let Rows { position, previous, velocity, heading, kind, slot, status, radius, .. } =
+            &mut state.rows;
+        let before = Before {
+            scene: Scene {
+                positions: previous.axes(),
+                radii: bodies.then_some(radius),
+                len,
+                space: &state.space,
+                isa,
+            },
+            index,
+            kinds: kind,
+            slots: slot,
+            status,
+            units: &state.units,
+            level: &state.level,
+            tunings: &state.tunings,
+            populations: &state.populations,
+            registry: &state.registry,
+            one_kind,
+            dt: state.dt,
+            seed: state.seed,
+            step: state.steps,
+        };
+        if needs.flocks {
+            self.pulls.prepare(&before, [velocity.axes(), heading.axes()], crew);
+            watch.lap(Pass::CohesionAlignment);
+        }
+
+        let sweep = Sweep {
+            needs,
+            pulls: &self.pulls,
+            wishes: &self.wishes,
+            few: &few,
+            profiling: crew.is_profiling(),
+        };
+        let jobs = position.jobs().zip(velocity.jobs()).zip(heading.jobs()).enumerate();
+        let watches = crew.map(jobs, |(number, ((position, velocity), heading))| {
+            let (job, motion) = (Job::new(&before, number), Motion { position, velocity, heading });
+            self.scratch.with(|workspace| sweep.run(job, motion, workspace))
+        });
+        watch.share("flock", watches);
+    }
+}

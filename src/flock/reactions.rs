@@ -1,0 +1,104 @@
+//! The `reactions` pass: an offset away from, or toward, the nearest agent of some kind.
+
+use std::collections::BTreeMap;
+
+use super::job::{Job, JobVectors};
+use crate::agents::Reaction;
+use crate::exec::vectorised;
+use crate::math::lanes::*;
+use crate::math::{Point, Real};
+use crate::spatial::{BLOCK, Candidates, Reach};
+use crate::state::State;
+
+/// Going through this many costs less than a search, which would mostly find the flock itself.
+const FEW: usize = 200;
+
+/// The rows of each kind that some other answers and that has few agents.
+pub(super) type Few = BTreeMap<usize, Vec<u32>>;
+
+pub(super) fn rows_of_few<const D: usize>(state: &State<D>) -> Few {
+    let answered =
+        state.present().flat_map(|kind| &kind.reactions).map(|reaction| reaction.kind.index());
+    let rows = |kind: usize| {
+        (0..state.rows.len() as u32)
+            .filter(|&row| state.rows.kind[row as usize] as usize == kind)
+            .collect()
+    };
+    answered.filter(|&kind| state.populations[kind] <= FEW).map(|kind| (kind, rows(kind))).collect()
+}
+
+#[inline(never)]
+pub(super) fn run<const D: usize>(
+    job: Job<'_, D>,
+    few: &Few,
+    candidates: &mut Candidates<D>,
+    offset: &mut JobVectors<D>,
+) {
+    let (before, width) = (job.before, job.before.scene.isa.width());
+    let mut kinds: Vec<usize> = (0..job.len).map(|row| job.kind_of(row)).collect();
+    kinds.dedup();
+    kinds.sort_unstable();
+    kinds.dedup();
+    for (kind, reaction) in kinds.into_iter().flat_map(|kind| {
+        before.tunings[kind].reactions.iter().map(move |reaction| (kind, reaction))
+    }) {
+        let listed = few.get(&reaction.kind.index());
+        for block in (0..job.len).step_by(BLOCK * width) {
+            let rows = block..job.len.min(block + BLOCK * width);
+            let reach = &Reach::of_rows(rows.clone(), width, |row| {
+                (job.kind_of(row) == kind).then_some(reaction.range)
+            })[..rows.len().div_ceil(width)];
+            if listed.is_none() && reach.iter().any(|tile| tile.lanes != 0) {
+                before.index.find(before.scene, job.first + block, reach, candidates);
+            }
+            vectorised!(before.scene.isa, simd => for (tile, reach) in reach.iter().enumerate() {
+                if reach.lanes != 0 {
+                    let (row, others) = (block + tile * width, listed.map_or_else(|| candidates.tile(tile).far, Vec::as_slice));
+                    let old = Vectors::load(simd, offset, row);
+                    Vectors::select(mask_of(simd, reach.lanes), old + answer(simd, job, row, reaction, others), old).store(offset, row);
+                }
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn answer<S: Simd, const D: usize>(
+    simd: S,
+    job: Job<'_, D>,
+    row: usize,
+    reaction: &Reaction,
+    others: &[u32],
+) -> Vectors<S, D> {
+    let (before, here, none) =
+        (job.before, job.positions(simd, row), Vectors::splat(simd, Point::ZERO));
+    let (mut nearest, mut least, mut slot) = (
+        none,
+        Floats::splat(simd, reaction.range * reaction.range),
+        Ints::<S>::splat(simd, i32::MAX),
+    );
+    for &other in others {
+        let other = other as usize;
+        if before.kinds[other] as usize == reaction.kind.index() {
+            let apart = before
+                .scene
+                .space
+                .between(here, Vectors::broadcast(simd, &before.scene.positions, other));
+            let (squared, other_slot) =
+                (apart.length_squared(), Ints::<S>::splat(simd, before.slots[other] as i32));
+            let nearer = !apart.is_tiny()
+                & (squared.below(least) | (squared.within(least) & other_slot.simd_lt(slot)));
+            (nearest, least, slot) = (
+                Vectors::select(nearer, apart, nearest),
+                Floats::select(nearer, squared, least),
+                nearer.select(other_slot, slot),
+            );
+        }
+    }
+    let pull = if reaction.flees {
+        nearest - nearest.direction_or(none) * least.constant(reaction.range)
+    } else {
+        nearest
+    };
+    pull * least.constant(reaction.weight)
+}

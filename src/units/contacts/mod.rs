@@ -1,0 +1,361 @@
+//! The `contacts` pass: pushes overlapping bodies apart, without turning them or giving them speed.
+//!
+//! In each round every body gathers its push from where the last round left the others, so no
+//! order of bodies or of contacts can reach the result.
+
+mod touch;
+pub(crate) mod walls;
+mod yielding;
+
+use super::Worklist;
+use super::tile::{Nearby, Tile};
+use super::worklist::Contact;
+use crate::agents::{JOB, Rows, Status, VectorColumn, point_at, set_point};
+use crate::exec::{Crew, Isa, vectorised};
+use crate::math::exact_sum::{ExactSum, RUN};
+use crate::math::lanes::*;
+use crate::math::random::parting_point;
+use crate::math::{Point, Real};
+use crate::state::State;
+
+/// The most rounds in a step. What overlap is left carries over to the next.
+const ROUNDS: usize = 6;
+
+/// An overlap beyond the slop starts a push only if it is this deep, so most pairs need one round.
+const NEGLIGIBLE: f32 = 0.004;
+
+/// Several contacts that each gave their full push would together overshoot, so the sum is divided
+/// by this part of their shares.
+const DAMPING: f32 = 0.85;
+
+/// The overlap that is let be, as a part of the smaller body's width, by how many of the two are on
+/// their way. Two movers keep a little apart, and a crowd that has stopped has slack to stay still.
+const SLOP: [f32; 3] = [0.025, 0.002, -0.05];
+
+/// Bodies nearer than this part of the smaller one's width count as touching.
+const TOUCH: f32 = 0.15;
+
+/// A push shorter than this part of a radius is dropped, so that a crowd comes to a true rest.
+const LEAST_PUSH: f32 = 5e-4;
+
+/// Pushes are summed as integers, with this many to a radius.
+const GRAIN: f32 = (1 << 20) as f32;
+
+/// A body with one of these moves under its own power.
+const MOVING: Status = Status(Status::GOING.0 | Status::DRIVEN.0);
+
+/// How far each row has been pushed in this step: after the last round, and after this one. Both
+/// are all zero between steps.
+#[derive(Default)]
+pub(super) struct Pushes<const D: usize> {
+    last: Round<D>,
+    next: Round<D>,
+}
+
+#[derive(Default)]
+struct Round<const D: usize> {
+    push: VectorColumn<D>,
+    /// For each tile, the lanes that the round pushed.
+    pressed: Vec<u16>,
+}
+
+impl<const D: usize> Round<D> {
+    fn jobs(&mut self, width: usize) -> impl Iterator<Item = ([&mut [f32]; D], &mut [u16])> {
+        self.push.jobs().zip(self.pressed.chunks_mut(JOB / width))
+    }
+}
+
+/// Returns the number of contacts.
+pub(super) fn run<const D: usize>(
+    state: &mut State<D>,
+    worklists: &mut [Worklist],
+    pushes: &mut Pushes<D>,
+    isa: Isa,
+    crew: Crew,
+) -> u64 {
+    let Pushes { last, next } = pushes;
+    for round in [&mut *last, &mut *next] {
+        round.push.fit(state.rows.len());
+        round.pressed.clear();
+        round.pressed.resize(state.rows.len().div_ceil(isa.width()), 0);
+    }
+    let jobs = worklists
+        .iter_mut()
+        .zip(last.push.jobs())
+        .filter(|(worklist, _)| !worklist.nearby.is_empty());
+    let count: u64 = crew
+        .map(
+            jobs,
+            |(worklist, mut pushes)| vectorised!(isa, simd => find(simd, state, worklist, &mut pushes)),
+        )
+        .into_iter()
+        .sum();
+
+    let crew = crew.for_work(2 * count as usize);
+    for round in 0..ROUNDS {
+        let jobs = worklists
+            .iter()
+            .zip(next.jobs(isa.width()))
+            .filter(|(worklist, _)| !worklist.contacts.is_empty());
+        let overlaps = crew.map(jobs, |(worklist, next)| vectorised!(isa, simd => relax(simd, state, worklist, round == 0, last, next)));
+        std::mem::swap(last, next);
+        if !overlaps.contains(&true) {
+            break;
+        }
+    }
+    apply(state, worklists, pushes, isa, crew);
+    count
+}
+
+/// Finds which of the nearby bodies touch now that all have moved, and what each row learns from
+/// that. Returns how many do.
+#[inline(always)]
+fn find<S: Simd, const D: usize>(
+    simd: S,
+    state: &State<D>,
+    worklist: &mut Worklist,
+    pushes: &mut [&mut [f32]; D],
+) -> u64 {
+    let Worklist { first, nearby, contacts, shares, felt, disturbed, .. } = worklist;
+    let (rows, mut count, mut nudges) = (&state.rows, 0, Vec::new());
+    let positions = same_length(rows.position.axes());
+    for (local, others) in nearby.iter() {
+        let tile = Tile::new(simd, state, *first + local);
+        let (moved, kinds) =
+            (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, &rows.kind, tile.row));
+        let unusual = tile.having(Status::RETREATING | Status::DEADLOCKED | Status::FIRM);
+        let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
+        for &Nearby { lanes, row } in others {
+            let (other, status) = (row as usize, rows.status[row as usize]);
+            if status.has(Status::ASLEEP) && lanes & moved != 0 {
+                disturbed.push(row);
+            }
+            let (squared, radius) = (
+                tile.apart(&positions, other).length_squared(),
+                tile.radius.constant(rows.radius[other]),
+            );
+            let touch = tile.radius + radius + tile.radius.at_most(radius) * (2.0 * TOUCH);
+            let touching = lanes & bits::<S>(squared.below(touch * touch));
+            // Two movers of one kind, which is most pairs, share alike and learn only that they touch.
+            let alike = if status.only(Status::GOING | Status::RETREATING) == Status::GOING {
+                ordinary
+            } else {
+                0
+            };
+            let alike = touching
+                & alike
+                & bits::<S>(
+                    kinds.simd_eq(rows.kind[other] as i32) & (touch * touch * 1e-8).below(squared),
+                );
+            let mut contact =
+                Contact { other: Nearby { lanes: touching, row }, shares: Contact::HALVES };
+            if alike != touching {
+                contact.shares = shares.len() as u32;
+                shares.resize(shares.len() + width::<S>(), 0.5);
+                for lane in set_lanes(touching & !alike) {
+                    let (share, flags) = meet(state, tile.row + lane, other, &mut nudges);
+                    shares[contact.shares as usize + lane] = share;
+                    contact.other.lanes &= !(u16::from(share == 0.0) << lane);
+                    felt.extend((flags != Status::NONE).then_some((
+                        local as u16,
+                        1 << lane,
+                        flags,
+                    )));
+                }
+            }
+            contacts.items.push(contact);
+            contacts.items.truncate(contacts.items.len() - usize::from(contact.other.lanes == 0));
+            (in_traffic, count) = (in_traffic | alike, count + u64::from(touching.count_ones()));
+        }
+        contacts.close(local);
+        felt.push((local as u16, in_traffic, Status::BLOCKED | Status::IN_TRAFFIC));
+    }
+    nudges.sort_unstable_by_key(|&(row, slot, _)| (row, slot));
+    nudges.dedup_by_key(|&mut (row, slot, _)| (row, slot));
+    nudges.into_iter().for_each(|(row, _, nudge)| {
+        set_point(pushes, row - *first, point_at(pushes, row - *first) + nudge)
+    });
+    count
+}
+
+/// The part of an overlap with `other` that `row` gives up, and what it learns. Adds to `nudges`
+/// how it moves before the first round, keyed by the slot of the body that it does so for.
+#[inline(never)]
+fn meet<const D: usize>(
+    state: &State<D>,
+    row: usize,
+    other: usize,
+    nudges: &mut Vec<(usize, u32, Point<D>)>,
+) -> (f32, Status) {
+    let rows = &state.rows;
+    let (status, others, [share, their_share]) =
+        (rows.status[row], rows.status[other], yielding::shares(state, row, other));
+    let (apart, width) = (
+        state.space.between(rows.position.get(row), rows.position.get(other)),
+        rows.radius[row] + rows.radius[other],
+    );
+    if share > 0.0 && apart.length_squared() < 1e-8 * width * width {
+        let pretended = parting_point::<D>(state.seed, state.registry.id(rows.slot[row]).number());
+        nudges.push((row, rows.slot[row], pretended * (1e-3 * rows.radius[row])));
+    } else if share > 0.5 && !status.has(Status::GOING | Status::ENGAGED) && others.has(MOVING) {
+        nudges.push((row, rows.slot[other], step_aside(state, other, apart, width) * share));
+    }
+    match status.has(Status::GOING) {
+        true => (share, touch::feel(state, row, other, apart, their_share)),
+        false => (share, Status::NONE.with(Status::IN_TRAFFIC, others.has(Status::GOING))),
+    }
+}
+
+/// The step that an idle body takes out of the path of a `mover` that lies at `apart` from it.
+fn step_aside<const D: usize>(
+    state: &State<D>,
+    mover: usize,
+    apart: Point<D>,
+    width: f32,
+) -> Point<D> {
+    let velocity = state.rows.velocity.get(mover);
+    let course = velocity.direction_or(Point::ZERO);
+    let (ahead, left) = (-apart.dot(course), apart.cross_z(course));
+    if ahead <= 0.0 || left.abs() >= width {
+        return Point::ZERO;
+    }
+    // Dead ahead it goes to the mover's left, since movers keep to the right.
+    let side = if left >= -1e-3 * width { 1.0 } else { -1.0 };
+    course.left()
+        * (side * (velocity.length() * state.dt * 0.5 * ahead / width).at_most(width - left.abs()))
+}
+
+/// One round. Returns whether any bodies overlapped.
+#[inline(always)]
+fn relax<S: Simd, const D: usize>(
+    simd: S,
+    state: &State<D>,
+    worklist: &Worklist,
+    first_round: bool,
+    last: &Round<D>,
+    (mut next, pressed): ([&mut [f32]; D], &mut [u16]),
+) -> bool {
+    let (rows, zero, width) = (&state.rows, Ints::<S>::splat(simd, 0), width::<S>());
+    let positions = same_length(rows.position.axes());
+    let pushes = same_length(last.push.axes().map(|axis| &axis[..positions[0].len()]));
+    let (radii, statuses) =
+        (&rows.radius[..positions[0].len()], &rows.status[..positions[0].len()]);
+    let (mut any, mut live) = (false, [Contact::default(); RUN]);
+    for (local, contacts) in worklist.contacts.iter() {
+        let row = worklist.first + local;
+        let stale = if first_round { u16::MAX } else { last.pressed[row / width] };
+        // Two bodies that the last round left alone still do not overlap.
+        let is_live = |Contact { other: Nearby { lanes, row }, .. }: Contact| {
+            (lanes & stale) | (last.pressed[row as usize / width] >> (row as usize % width) & 1)
+                != 0
+        };
+        if stale == 0 && !contacts.iter().copied().any(is_live) {
+            Vectors::load(simd, &pushes, row).store(&mut next, local);
+            pressed[local / width] = 0;
+            continue;
+        }
+        let tile = Tile::new(simd, state, worklist.first + local);
+        let (own, one, moving) = (
+            Vectors::load(simd, &pushes, tile.row),
+            tile.radius.constant(1.0),
+            tile.having(MOVING),
+        );
+        let slops = [
+            Floats::select(moving, one * SLOP[1], one * SLOP[0]) * 2.0,
+            Floats::select(moving, one * SLOP[2], one * SLOP[1]) * 2.0,
+        ];
+        let grain = one * GRAIN / tile.radius;
+        let (mut total, mut weights, mut overlaps) =
+            (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
+        for run in contacts.chunks(RUN) {
+            let mut count = 0;
+            for &contact in run {
+                live[count] = contact;
+                count += usize::from(is_live(contact));
+            }
+            let (mut sum, mut weight) = ([zero; D], zero);
+            for contact in &live[..count] {
+                let other = contact.other.row as usize;
+                let apart = tile.apart(&positions, other)
+                    + (Vectors::broadcast(simd, &pushes, other) - own);
+                let (radius, distance) = (one.constant(radii[other]), apart.length());
+                let smaller = tile.radius.min(radius);
+                let depth = tile.radius + radius
+                    - smaller * slops[usize::from(statuses[other].has(MOVING))]
+                    - distance;
+                let pressing = tile.mask(contact.other.lanes)
+                    & (smaller * (2.0 * NEGLIGIBLE)).below(depth)
+                    & !apart.is_tiny();
+                let share = match contact.shares {
+                    Contact::HALVES => one.constant(0.5),
+                    place => Floats::load(simd, &worklist.shares, place as usize),
+                };
+                let amount = (depth * (share * grain)).min(one.constant(4.0 * GRAIN)) / distance;
+                for axis in 0..D {
+                    sum[axis] -= (apart[axis] * amount).masked(pressing).truncate();
+                }
+                weight += (share * GRAIN).masked(pressing).truncate();
+                overlaps |= pressing;
+            }
+            total.add(sum);
+            weights.add([weight]);
+        }
+        pressed[local / width] = bits::<S>(overlaps);
+        if overlaps.any_true() {
+            let push =
+                total.total() * (tile.radius / (weights.total()[0] * DAMPING).max(one * GRAIN));
+            Vectors::select(
+                overlaps,
+                (own + push).shortened(tile.setting(|body| body.most_push)),
+                own,
+            )
+            .store(&mut next, local);
+            any = true;
+        } else {
+            own.store(&mut next, local);
+        }
+    }
+    any
+}
+
+/// Moves the bodies, tells them what they felt, and wakes those who were disturbed.
+fn apply<const D: usize>(
+    state: &mut State<D>,
+    worklists: &[Worklist],
+    pushes: &mut Pushes<D>,
+    isa: Isa,
+    crew: Crew,
+) {
+    let State { rows: Rows { position, status, pushed, radius, .. }, space, .. } = state;
+    let columns = position.jobs().zip(pushed.jobs()).zip(status.chunks_mut(JOB));
+    let jobs =
+        worklists.iter().zip(columns).zip(pushes.last.push.jobs().zip(pushes.next.push.jobs()));
+    crew.for_each(jobs.filter(|((worklist, _), _)| !worklist.nearby.is_empty()), |((worklist, ((mut position, mut pushed), status)), (mut last, mut next))| {
+        let status: &mut [i32] = bytemuck::cast_slice_mut(status);
+        vectorised!(isa, simd => {
+            let none = Vectors::splat(simd, Point::ZERO);
+            for &(row, lanes, felt) in &worklist.felt {
+                mark(simd, &mut status[row.into()..], mask_of(simd, lanes), felt, Status::NONE);
+            }
+            for (row, _) in worklist.contacts.iter() {
+                let (push, here) = (Vectors::load(simd, &last, row), Vectors::load(simd, &position, row));
+                let moves = (Floats::load(simd, radius, worklist.first + row) * LEAST_PUSH).below(push.length());
+                Vectors::select(moves, space.confine(here + push).0, here).store(&mut position, row);
+                (Vectors::load(simd, &pushed, row) + Vectors::select(moves, push, none)).store(&mut pushed, row);
+                mark(simd, &mut status[row..], moves, Status::MOVED | Status::DISTURBED, Status::ASLEEP);
+                none.store(&mut last, row);
+                none.store(&mut next, row);
+            }
+        });
+    });
+    for &row in worklists.iter().flat_map(|worklist| &worklist.disturbed) {
+        status[row as usize] = status[row as usize].with(Status::ASLEEP, false);
+    }
+}
+
+#[inline(always)]
+fn mark<S: Simd>(simd: S, status: &mut [i32], lanes: Mask<S>, set: Status, clear: Status) {
+    let status = &mut status[..width::<S>()];
+    let old = Ints::<S>::from_slice(simd, status);
+    lanes.select(old & !clear.0 as i32 | set.0 as i32, old).store_slice(status);
+}

@@ -1,0 +1,4 @@
+//! The `locomotion` stage.
+
+pub(super) mod cruise;
+pub(super) mod mover;

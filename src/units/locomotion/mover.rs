@@ -1,0 +1,275 @@
+//! How a unit turns and changes speed in one step. It turns first, then goes along its new heading.
+
+use crate::math::motion::{Turn, turn_between};
+use crate::math::pace::Stride;
+use crate::math::turn::{turn_limit, turn_toward};
+use crate::math::{Point, Real, Vector, angle};
+use crate::orders::Limit;
+use crate::units::Gait;
+
+/// A unit in the course of a step.
+pub(crate) struct Mover<const D: usize> {
+    pub gait: Gait,
+    pub heading: Point<D>,
+    pub speed: f32,
+    /// How far it has gone in this step.
+    pub travel: Point<D>,
+    pub wanted: Point<D>,
+    pub limit: Option<Limit>,
+    /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
+    pub swerve: Point<D>,
+    pub slowing: f32,
+    /// The part of its steps that walls leave it, which is all that it can turn in.
+    pub grip: f32,
+}
+
+/// A point to make for.
+#[derive(Clone, Copy)]
+pub(crate) struct Aim<const D: usize> {
+    pub offset: Point<D>,
+    /// The length of the way on from there, to where the unit must be at rest.
+    pub beyond: f32,
+    pub top_speed: f32,
+    /// Whether it only shows the way, and need not be reached.
+    pub loose: bool,
+}
+
+/// The direction and the speed that avoidance makes of going `toward` something at speed `top`.
+#[inline(always)]
+pub(crate) fn dodged<T: Real, const D: usize>(
+    toward: Vector<T, D>,
+    top: T,
+    swerve: Vector<T, D>,
+    slowing: T,
+) -> (Vector<T, D>, T) {
+    let velocity = toward * top + swerve;
+    let (length, straight) = (velocity.length(), swerve.is_tiny());
+    let direction = Vector::select(
+        straight | velocity.is_tiny(),
+        toward,
+        velocity * (top.constant(1.0) / length),
+    );
+    (direction, T::select(straight, top, length.at_most(top)) * (-slowing + 1.0))
+}
+
+impl<const D: usize> Mover<D> {
+    /// Goes straight on, changing speed toward `target`.
+    #[inline]
+    pub fn cruise(&mut self, target: f32) {
+        self.wanted = self.heading * target;
+        self.go(self.gait.pace.toward(self.speed.into(), target.into()), target);
+    }
+
+    /// Comes to rest, or flies on if it cannot. Returns whether it is at rest.
+    #[inline]
+    pub fn rest(&mut self) -> bool {
+        self.cruise(if self.gait.min_speed > 0.0 {
+            self.speed.at_most(self.gait.top_speed)
+        } else {
+            0.0
+        });
+        self.speed == 0.0
+    }
+
+    /// Takes a step of stopping in `distance`. Returns whether it is at rest.
+    pub fn brake(&mut self, distance: &mut f64) -> bool {
+        let stride = self.gait.pace.stop_in(self.speed.into(), *distance);
+        *distance = (*distance - stride.length).max(0.0);
+        self.go(stride, 0.0);
+        self.speed == 0.0
+    }
+
+    /// Comes to rest, turning to look along `direction`.
+    pub fn watch(&mut self, direction: Point<D>) {
+        let stride = self.gait.pace.toward(self.speed.into(), 0.0);
+        if stride.length == 0.0 {
+            self.turn(direction, stride);
+        }
+        self.go(stride, 0.0);
+    }
+
+    /// Follows a velocity that the host wants.
+    pub fn follow(&mut self, velocity: Point<D>) {
+        let direction = velocity.direction_or(self.heading);
+        let mut target = velocity.length().at_most(self.gait.top_speed);
+        if self.gait.turn_radius == 0.0 {
+            target *= turn_toward(self.heading, direction, self.gait.max_turn)
+                .dot(direction)
+                .clamp(0.0, 1.0);
+        }
+        let target = target.at_least(self.gait.min_speed);
+        let stride = self.gait.pace.toward(self.speed.into(), target.into());
+        self.turn(direction, stride);
+        self.go(stride, target);
+        self.wanted = velocity;
+    }
+
+    /// Takes a step toward `aim`. Returns whether it ends there at rest or, for a unit that cannot
+    /// rest, passes it.
+    #[inline(always)]
+    pub fn seek(&mut self, aim: Aim<D>, distance: f32, clearing: &mut bool) -> bool {
+        let Gait { pace, min_speed, .. } = self.gait;
+        let (speed, whole_way) =
+            (f64::from(self.speed), f64::from(distance) + f64::from(aim.beyond));
+        let top = self.gait.top_speed.at_most(aim.top_speed).at_least(min_speed);
+        // A miss this small is rounding, and not worth a turn.
+        let near = (top * pace.dt as f32 * 1e-3).at_most(1e-4);
+        let toward = if distance > near { aim.offset * (1.0 / distance) } else { self.heading };
+        self.wanted = toward * top;
+
+        if min_speed == 0.0 && !pace.can_stop(speed, whole_way) {
+            // It will overshoot. Turning back before it can stop would swing it to and fro.
+            let stride = pace.toward(speed, 0.0);
+            if self.heading.dot(aim.offset) > stride.length as f32 {
+                self.turn(toward, stride);
+            }
+            self.go(stride, 0.0);
+            return false;
+        }
+
+        let (mut direction, mut top) = dodged(toward, top, self.swerve, self.slowing);
+        if self.slowing > 0.0 {
+            self.limit = Some(Limit::Crowd);
+        }
+        if !self.gait.turns_freely() {
+            top = top.at_most(self.plan_turn(
+                &mut direction,
+                top,
+                if aim.loose { distance.at_least(4.0 * self.gait.circle()) } else { distance },
+                near,
+                clearing,
+            ));
+        }
+
+        let top = top.at_least(min_speed);
+        let stride = match min_speed > 0.0 || *clearing {
+            true => pace.toward(speed, top.into()),
+            false => pace.arrive(speed, top.into(), whole_way),
+        };
+        self.turn(direction, stride);
+        self.go(stride, top);
+        if min_speed > 0.0 {
+            let length = stride.length as f32;
+            return !aim.loose
+                && distance <= length
+                && (self.heading * distance - aim.offset).length() <= length * 0.5;
+        }
+        stride.lands
+            && aim.beyond == 0.0
+            && (self.travel - aim.offset).length() <= 2.0 * near + distance * 1e-5
+    }
+
+    /// The speed at which a turn toward `direction` leads to a point `distance` away, and not into
+    /// an orbit round it. If the point is inside the turning circle, the direction becomes straight on.
+    #[inline(never)]
+    fn plan_turn(
+        &mut self,
+        direction: &mut Point<D>,
+        top: f32,
+        distance: f32,
+        near: f32,
+        clearing: &mut bool,
+    ) -> f32 {
+        let cos = self.heading.dot(*direction);
+        let sin = (*direction - self.heading * cos).length();
+        let (circle, rate) = (self.gait.circle(), self.gait.turn_rate());
+        if cos > 0.0 && distance * sin <= near {
+            *clearing = false;
+            return top;
+        }
+        // Half the speed at which it could just follow the arc that passes through the point.
+        let on_arc = 0.25 * rate * distance / sin.at_least(1e-6);
+        if circle == 0.0 {
+            let turned = turn_toward(self.heading, *direction, self.gait.max_turn);
+            return if turned == *direction {
+                top
+            } else {
+                on_arc.at_most(top * turned.dot(*direction).at_least(0.0))
+            };
+        }
+        let (ahead, aside) = (distance * cos, distance * sin);
+        let from_centre = (ahead * ahead + (aside - circle) * (aside - circle)).sqrt();
+        let step = self.speed.at_least(top.at_most(rate * circle)) * self.gait.pace.dt as f32;
+        // Whole steps go round a slightly different circle, so a long turn needs room to spare.
+        *clearing = match *clearing {
+            true => from_centre < 1.1 * circle + 2.0 * step,
+            false if cos < 0.5 => from_centre < circle + step,
+            false => distance < 2.0 * circle * sin,
+        };
+        if *clearing {
+            *direction = self.heading;
+            self.limit = Some(Limit::TurnRadius);
+            return rate * circle;
+        }
+        (rate * circle).at_least(if cos < 0.0 { 0.0 } else { on_arc })
+    }
+
+    /// Takes a step of coming to rest facing `target`, with `left` radians still to turn. Returns
+    /// whether it is done.
+    pub fn face(&mut self, target: f32, turn: Turn, left: &mut Option<f64>) -> bool {
+        let Gait { pace, min_speed, top_speed, max_turn, turn_radius } = self.gait;
+        let left =
+            left.get_or_insert_with(|| turn_between(angle::of(self.heading), target, turn).into());
+        let (speed, arc) = (f64::from(self.speed), left.abs() * f64::from(turn_radius));
+        let top = top_speed.at_most(self.gait.turn_rate() * turn_radius).at_least(min_speed);
+        let stride = match min_speed > 0.0 {
+            true => pace.toward(speed, top.into()),
+            false => pace.arrive(speed, top.into(), arc),
+        };
+        let most = f64::from(turn_limit(max_turn, turn_radius, self.arc_length(stride)));
+        // What is left after a whole number of steps is rounding.
+        *left = if left.abs() <= most * (1.0 + 1e-5) + 1e-7 {
+            0.0
+        } else {
+            *left - most.copysign(*left)
+        };
+        let level = if D == 2 { 1.0 } else { self.heading.left().length() };
+        let flat = angle::direction_exactly::<2>(f64::from(target) - *left) * level;
+        self.heading.0[..2].copy_from_slice(&flat.0);
+        self.go(stride, top);
+        if *left != 0.0 {
+            self.limit =
+                Some(if most < max_turn.into() { Limit::TurnRadius } else { Limit::TurnRate });
+        }
+        *left == 0.0 && (self.speed == 0.0 || min_speed > 0.0)
+    }
+
+    /// The length by which a turn radius bounds this stride's turn.
+    #[inline]
+    fn arc_length(&self, stride: Stride) -> f32 {
+        let by_mean_speed = (f64::from(self.speed) + stride.speed) * 0.5 * self.gait.pace.dt;
+        (if stride.lands { stride.length } else { stride.length.min(by_mean_speed) }) as f32
+            * self.grip
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, direction: Point<D>, stride: Stride) {
+        if self.gait.turns_freely() {
+            self.heading = direction;
+        } else {
+            self.turn_within_limits(direction, stride);
+        }
+    }
+
+    #[inline(never)]
+    fn turn_within_limits(&mut self, direction: Point<D>, stride: Stride) {
+        let most = turn_limit(self.gait.max_turn, self.gait.turn_radius, self.arc_length(stride));
+        self.heading = turn_toward(self.heading, direction, most);
+        if self.heading != direction {
+            self.limit =
+                Some(if most < self.gait.max_turn { Limit::TurnRadius } else { Limit::TurnRate });
+        }
+    }
+
+    #[inline(always)]
+    fn go(&mut self, stride: Stride, target: f32) {
+        let speed = stride.speed as f32;
+        self.limit = self.limit.or(match speed {
+            _ if speed < self.speed && speed != target => Some(Limit::Braking),
+            _ if speed < target && !stride.lands => Some(Limit::Acceleration),
+            _ => (speed == self.gait.top_speed).then_some(Limit::Speed),
+        });
+        self.speed = speed;
+        self.travel = self.heading * stride.length as f32;
+    }
+}

@@ -1,0 +1,65 @@
+//! One SIMD register's worth of bodies.
+
+use crate::agents::{Body, Status};
+use crate::math::lanes::*;
+use crate::state::State;
+
+/// Another body, and the lanes of a tile that it concerns.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nearby {
+    pub lanes: u16,
+    pub row: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a, S: Simd, const D: usize> {
+    pub simd: S,
+    pub state: &'a State<D>,
+    pub row: usize,
+    pub position: Vectors<S, D>,
+    pub radius: Floats<S>,
+}
+
+impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
+    #[inline(always)]
+    pub fn new(simd: S, state: &'a State<D>, row: usize) -> Self {
+        let rows = &state.rows;
+        Self {
+            simd,
+            state,
+            row,
+            position: Vectors::load(simd, &rows.position.axes(), row),
+            radius: Floats::load(simd, &rows.radius, row),
+        }
+    }
+
+    #[inline(always)]
+    pub fn mask(self, lanes: u16) -> Mask<S> {
+        mask_of(self.simd, lanes)
+    }
+
+    #[inline(always)]
+    pub fn status(self) -> Ints<S> {
+        load_ints(self.simd, bytemuck::cast_slice(&self.state.rows.status), self.row)
+    }
+
+    /// The lanes that have any of `flags`.
+    #[inline(always)]
+    pub fn having(self, flags: Status) -> Mask<S> {
+        !(self.status() & flags.0 as i32).simd_eq(0)
+    }
+
+    /// A setting of each lane's body.
+    #[inline(always)]
+    pub fn setting(self, pick: impl Fn(&Body) -> f32) -> Floats<S> {
+        by_kind(self.simd, &self.state.rows.kind[self.row..], &self.state.tunings, |kind| {
+            pick(&kind.body)
+        })
+    }
+
+    /// From each lane to `other`.
+    #[inline(always)]
+    pub fn apart(self, positions: &[&[f32]; D], other: usize) -> Vectors<S, D> {
+        self.state.space.between(self.position, Vectors::broadcast(self.simd, positions, other))
+    }
+}
