@@ -1,4 +1,4 @@
-//! What it costs to keep a world: snapshots against a step, and each reader and writer at a usual
+//! What it costs to keep a world: snapshots and hashes against a step, and each reader and writer at a usual
 //! size against ten times that.
 
 mod support;
@@ -40,6 +40,18 @@ fn rollback(mut run: Run<2>) -> String {
     let [take, restore, step] =
         [taking, restoring * 10, stepping].map(|time| time.as_secs_f64() * 1e3 / STEPS as f64);
     format!("step {step:.3} ms, take {:.2} of it, restore {:.2}", take / step, restore / step)
+}
+
+/// As a game in lockstep does: a hash after every step.
+fn hashing(mut run: Run<2>) -> String {
+    const STEPS: u32 = 300;
+    let [mut hashing, mut stepping] = [Duration::ZERO; 2];
+    for _ in 0..STEPS {
+        timed(&mut stepping, || run.step().unwrap());
+        timed(&mut hashing, || _ = std::hint::black_box(run.world().state_hash()));
+    }
+    let step = (stepping / STEPS).as_secs_f64() * 1e3;
+    format!("step {step:.3} ms, hash {:.2} of it", hashing.div_duration_f64(stepping))
 }
 
 /// `prepare` returns the work for a size. Each time is the least of three.
@@ -165,6 +177,8 @@ fn main() {
         table.row(&format!("snapshot, {name}, {agents}"), || {
             rollback(start(name, agents, THREADS, &[]))
         });
+        table
+            .row(&format!("hash, {name}, {agents}"), || hashing(start(name, agents, THREADS, &[])));
     }
     readers(&table);
     writers(&table);

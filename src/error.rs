@@ -90,6 +90,20 @@ pub enum Error {
         /// The version of its format.
         format: u32,
     },
+    /// The bytes are not a whole and sound command of this version.
+    #[error("the command cannot be read: {cause}")]
+    #[non_exhaustive]
+    BadCommand {
+        /// What is wrong with them.
+        cause: String,
+    },
+    /// The bytes do not start a recording that this version can play.
+    #[error("the recording cannot be played: {cause}")]
+    #[non_exhaustive]
+    BadRecording {
+        /// What is wrong with them.
+        cause: String,
+    },
     /// The system would not start the worker threads.
     #[error("could not start {threads} `threads` ({cause}): ask for fewer")]
     #[non_exhaustive]
@@ -110,6 +124,18 @@ impl Error {
             Self::Threads { .. } => Some("threads"),
             _ => None,
         }
+    }
+
+    /// The same refusal of a value, under another name.
+    pub(crate) fn about(mut self, name: &'static str) -> Self {
+        if let Self::Invalid { setting, .. } = &mut self {
+            *setting = name;
+        }
+        self
+    }
+
+    pub(crate) fn not_flat() -> Self {
+        Self::invalid("dimensions", 3, "maps and routes need a 2D world")
     }
 
     pub(crate) fn unknown_name(setting: &'static str, name: &str, known: &[&str]) -> Self {

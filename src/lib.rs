@@ -1,23 +1,29 @@
 #![doc = include_str!("../README.md")]
+// Without files, some of what reading them needs has no use.
+#![cfg_attr(not(feature = "formats"), allow(dead_code, unused_imports))]
 
 #[macro_use]
 mod macros;
 
 mod agents;
-#[cfg(feature = "save")]
 mod codec;
+mod described;
 mod error;
 mod exec;
 mod flock;
 #[cfg(feature = "formats")]
 pub mod formats;
+mod groups;
+pub mod host;
 mod level;
 pub mod limits;
 mod math;
-mod orders;
 #[cfg(feature = "formats")]
 #[doc(hidden)]
 pub mod plumbing;
+#[cfg(feature = "save")]
+mod save;
+mod script;
 mod spatial;
 mod state;
 mod step;
@@ -30,21 +36,27 @@ pub use agents::{
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
+pub use groups::{Formation, Shape};
 pub use level::{FlowField, Map, Obstacle, ObstacleId};
 pub use math::{Axes, Boundary, Dim, Dimension, VecN, motion};
-pub use orders::{
-    Camera, Cycle, Event, EventKind, Explanation, Formation, Latch, Limit, Order, OrderId, Shape,
-};
-pub use spatial::Index;
-pub use step::{AgentCost, StepProfile};
-pub use world::{
-    Agent, Candidate, Clock, Columns, Execution, Instance, Metrics, Neighbour, Query, RayHit,
-    Route, RuleOffset, Settings, Snapshot, World, World2, World3,
-};
 #[cfg(feature = "save")]
-pub use world::{Difference, Save};
+pub use save::{Difference, Save};
+pub use spatial::Index;
+pub use state::Settings;
+pub use step::{AgentCost, StepProfile};
+pub use units::{Camera, Cycle, Event, EventKind, Explanation, Latch, Limit, Order, OrderId};
+#[cfg(feature = "save")]
+pub use world::Recording;
+pub use world::{
+    Agent, Applied, Candidate, Clock, Columns, Command, Execution, Instance, Metrics, Neighbour,
+    Neighbourhood, Query, RayHit, Route, RuleOffset, Snapshot, World, World2, World3,
+};
 pub use {bytemuck, glam, rayon};
 
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../docs/saves.md")]
 struct SavesPage;
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../docs/replays.md")]
+struct ReplaysPage;

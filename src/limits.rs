@@ -40,6 +40,9 @@ pub const THREADS: usize = 1024;
 /// The size of any coordinate, length or speed. Agents in an open world stop at this distance.
 pub const MAGNITUDE: f32 = 1e9;
 
+/// The size of each coordinate of a world's origin.
+pub const ORIGIN: f32 = 1e12;
+
 /// The weight of a rule.
 pub const WEIGHT: f32 = 1e6;
 

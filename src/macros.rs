@@ -1,4 +1,4 @@
-//! What many types need alike: setters, names and copying without allocation.
+//! What many types need alike: setters, names, flags and copying without allocation.
 
 /// Gives a settings struct one chainable setter a field.
 macro_rules! setters {
@@ -10,13 +10,6 @@ macro_rules! setters {
             self
         }
     )+};
-}
-
-/// A choice whose every case has one name, in files, flags and bindings.
-#[cfg(feature = "formats")]
-pub(crate) trait Named: Copy + 'static {
-    const ALL: &[Self];
-    fn name(self) -> &'static str;
 }
 
 /// Names the cases of an enum. An unknown name is refused as a value of `$setting`.
@@ -31,15 +24,6 @@ macro_rules! names {
                 match self {
                     $(Self::$case => $name,)+
                 }
-            }
-        }
-
-        #[cfg(feature = "formats")]
-        impl $crate::macros::Named for $type {
-            const ALL: &[Self] = Self::ALL;
-
-            fn name(self) -> &'static str {
-                self.name()
             }
         }
 
@@ -71,6 +55,68 @@ macro_rules! reusing_clone {
 
             fn clone_from(&mut self, source: &Self) {
                 $(self.$field.clone_from(&source.$field);)+
+            }
+        }
+    };
+}
+
+/// Makes a wrapped `u32` a set of flags.
+macro_rules! flags {
+    ($type:ident) => {
+        impl $type {
+            pub const NONE: Self = Self(0);
+
+            /// Whether any of `flags` is set.
+            #[inline(always)]
+            pub fn has(self, flags: Self) -> bool {
+                self.only(flags) != Self::NONE
+            }
+
+            /// Those of `flags` that are set.
+            #[inline(always)]
+            pub fn only(self, flags: Self) -> Self {
+                Self(self.0 & flags.0)
+            }
+
+            #[inline(always)]
+            pub fn with(self, flags: Self, on: bool) -> Self {
+                Self(if on { self.0 | flags.0 } else { self.0 & !flags.0 })
+            }
+
+            /// The lanes of the tile at `row` that have any of `flags`.
+            #[inline(always)]
+            pub fn lanes<S: fearless_simd::Simd>(
+                simd: S,
+                column: &[Self],
+                row: usize,
+                flags: Self,
+            ) -> $crate::math::lanes::Mask<S> {
+                use $crate::math::lanes::*;
+                !(load_ints(simd, bytemuck::cast_slice(column), row) & flags.0 as i32).simd_eq(0)
+            }
+
+            /// Clears and then sets flags, in some `lanes` of the tile that `column` starts with.
+            #[inline(always)]
+            pub fn mark<S: fearless_simd::Simd>(
+                simd: S,
+                column: &mut [Self],
+                lanes: $crate::math::lanes::Mask<S>,
+                set: Self,
+                clear: Self,
+            ) {
+                use $crate::math::lanes::*;
+                let words: &mut [i32] = bytemuck::cast_slice_mut(&mut column[..width::<S>()]);
+                let old = Ints::<S>::from_slice(simd, words);
+                lanes.select(old & !clear.0 as i32 | set.0 as i32, old).store_slice(words);
+            }
+        }
+
+        impl std::ops::BitOr for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitor(self, other: Self) -> Self {
+                Self(self.0 | other.0)
             }
         }
     };

@@ -6,7 +6,7 @@ use std::num::NonZero;
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rayon::prelude::*;
-use throng::{Order, World2};
+use throng::World2;
 
 const NEIGHBOURS: usize = 10;
 const RANGE: f32 = 15.0;
@@ -22,9 +22,8 @@ pub struct Orca {
 
 /// Where each agent has been sent, or else where it stands.
 pub fn goals(world: &World2) -> Vec<[f32; 2]> {
-    let goal = |agent: throng::Agent<'_, 2>| match agent.orders().next() {
-        Some((_, Order::Move { goal, .. })) => goal,
-        _ => agent.position().into(),
+    let goal = |agent: throng::Agent<'_, 2>| {
+        agent.stops().first().map_or(agent.position(), |&stop| stop).into()
     };
     world.agents().map(goal).collect()
 }

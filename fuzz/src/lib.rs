@@ -30,13 +30,14 @@ pub fn resume(save: &Save) {
 }
 
 /// Whatever was accepted must step, stay finite, and be saved and loaded again.
-fn exercise<const D: usize>(mut run: Run<D>)
+pub fn exercise<const D: usize>(mut run: Run<D>)
 where
     Dim<D>: Dimension<D>,
 {
     for _ in 0..6 {
         // An order that the world refuses is an error, and no fault.
         let _ = run.step();
+        assert_eq!(run.world().validate(), Ok(()));
     }
     for agent in run.world().agents() {
         let vectors: [[f32; D]; 3] =

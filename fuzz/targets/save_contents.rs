@@ -6,8 +6,13 @@ use throng::Save;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(contents) = bytes.get(20..bytes.len().saturating_sub(4)) else { return };
-    let mut sealed =
-        [b"THRONG\r\n\x01\0\0\0", &(contents.len() as u64).to_le_bytes()[..], contents].concat();
+    let mut sealed = [
+        &b"THRONG\r\n"[..],
+        &[2 - bytes[8] % 2, 0, 0, 0],
+        &(contents.len() as u64).to_le_bytes()[..],
+        contents,
+    ]
+    .concat();
     sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
     let Ok(save) = Save::from_bytes(sealed) else { return };
     let sound =

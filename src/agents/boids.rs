@@ -3,7 +3,9 @@
 use std::f32::consts::TAU;
 
 use super::KindId;
-use crate::error::{Error, Result, check_amount, check_between, check_limit, check_vector};
+use crate::codec::{by_name, record};
+use crate::described::{AMOUNT, DURATION, LIMIT, WEIGHT, WHOLE_TURN, as_field, choices, settings};
+use crate::error::{Error, Result, check_amount, check_between};
 use crate::limits;
 use crate::math::Space;
 
@@ -20,6 +22,8 @@ pub enum Solver {
 }
 
 names!(Solver as "solver" { Kinematic = "kinematic", Literal = "literal" });
+by_name!(Solver);
+choices!(Solver);
 
 /// How a boid answers the nearest agent of another kind, or of its own.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,79 +39,62 @@ pub struct Reaction {
     pub flees: bool,
 }
 
-/// The rules of a flock. Each rule asks for an offset, and a weight of zero turns it off.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Boids<const D: usize> {
-    /// Agents of the same kind within this distance are flockmates.
-    pub range: f32,
-    /// Agents of any kind nearer than this are steered away from. Default: 0.
-    pub separation_range: f32,
-    /// The weight of the offset to the flockmates' centre. Default: 0.
-    pub cohesion: f32,
-    /// The weight of the offset out of the others' separation range. Default: 0.
-    pub separation: f32,
-    /// The weight of matching the flockmates' mean velocity. Default: 0.
-    pub alignment: f32,
-    /// A point that draws the flock. Default: none.
-    pub goal: Option<[f32; D]>,
-    /// The weight of the offset to the goal. Default: 0.05.
-    pub goal_weight: f32,
-    /// How much of its velocity an agent wants to keep, from 0 to 1. At 1 it wheels round a goal,
-    /// and at 0 it settles there. Default: 1.
-    pub coast: f32,
-    /// The time in which an agent means to cover its offsets. Shorter is twitchier. Default: 1 s.
-    pub horizon: f32,
-    /// Default: [`Solver::Kinematic`].
-    pub solver: Solver,
-    /// The full width of the view in which it sees flockmates, in radians. Default: 2π.
-    pub view: f32,
-    /// If set, only so many of the nearest within `range` are flockmates, and the range may be
-    /// infinite. Of two equally near, the one with the lower id counts. Default: none.
-    pub nearest: Option<usize>,
-    /// A speed that it tends back to. Default: none.
-    pub cruise_speed: Option<f32>,
-    /// The weight of that. Default: 0.5.
-    pub cruise_weight: f32,
-    /// The size of a random offset, which drifts to a new one each second. Default: 0.
-    pub wander: f32,
-    /// Whom it flees and pursues. Default: nobody.
-    pub reactions: Vec<Reaction>,
-    /// Points that the goal goes on to in turn, and then back to its start. Default: none.
-    pub goal_path: Vec<[f32; D]>,
-    /// The speed of the goal along that path. Default: 0.
-    pub goal_speed: f32,
-    /// Within this distance of a side of the world's `size`, it is steered back in. Default: 0.
-    pub margin: f32,
-    /// The weight of the offset out of the margin. Default: 2.
-    pub margin_weight: f32,
+record!([] Reaction { kind, range, weight, flees });
+as_field!(Vec<Reaction> => Other);
+
+settings! {
+    /// The rules of a flock. Each rule asks for an offset, and a weight of zero turns it off.
+    #[derive(Debug, Clone, PartialEq)]
+    pub struct Boids<const D: usize> {
+        /// Agents of the same kind within this distance are flockmates.
+        range: f32 => Length, LIMIT;
+        /// Agents of any kind nearer than this are steered away from. Default: 0.
+        separation_range: f32 = 0.0 => Length, AMOUNT;
+        /// The weight of the offset to the flockmates' centre. Default: 0.
+        cohesion: f32 = 0.0 => Weight, WEIGHT;
+        /// The weight of the offset out of the others' separation range. Default: 0.
+        separation: f32 = 0.0 => Weight, WEIGHT;
+        /// The weight of matching the flockmates' mean velocity. Default: 0.
+        alignment: f32 = 0.0 => Weight, WEIGHT;
+        /// A point that draws the flock. Default: none.
+        goal: Option<[f32; D]> = None => Place;
+        /// The weight of the offset to the goal. Default: 0.05.
+        goal_weight: f32 = 0.05 => Weight, WEIGHT;
+        /// How much of its velocity an agent wants to keep, from 0 to 1. At 1 it wheels round a goal,
+        /// and at 0 it settles there. Default: 1.
+        coast: f32 = 1.0 => Plain, 0.0..=1.0;
+        /// The time in which an agent means to cover its offsets. Shorter is twitchier. Default: 1 s.
+        horizon: f32 = 1.0 => Time, DURATION;
+        /// Default: [`Solver::Kinematic`].
+        solver: Solver = Solver::Kinematic => Plain;
+        /// The full width of the view in which it sees flockmates, in radians. Default: 2π.
+        view: f32 = TAU => Angle, WHOLE_TURN;
+        /// If set, only so many of the nearest within `range` are flockmates, and the range may be
+        /// infinite. Of two equally near, the one with the lower id counts. Default: none.
+        nearest: Option<usize> = None => Plain, 1.0..=limits::NEAREST as f32;
+        /// A speed that it tends back to. Default: none.
+        cruise_speed: Option<f32> = None => Speed, AMOUNT;
+        /// The weight of that. Default: 0.5.
+        cruise_weight: f32 = 0.5 => Weight, WEIGHT;
+        /// The size of a random offset, which drifts to a new one each second. Default: 0.
+        wander: f32 = 0.0 => Weight, AMOUNT;
+        /// Whom it flees and pursues. Default: nobody.
+        reactions: Vec<Reaction> = Vec::new() => Plain;
+        /// Points that the goal goes on to in turn, and then back to its start. Default: none.
+        goal_path: Vec<[f32; D]> = Vec::new() => Place;
+        /// The speed of the goal along that path. Default: 0.
+        goal_speed: f32 = 0.0 => Speed, AMOUNT;
+        /// Within this distance of a side of the world's `size`, it is steered back in. Default: 0.
+        margin: f32 = 0.0 => Length, AMOUNT;
+        /// The weight of the offset out of the margin. Default: 2.
+        margin_weight: f32 = 2.0 => Weight, WEIGHT;
+    }
 }
 
 impl<const D: usize> Boids<D> {
     /// Rules that see flockmates within `range`, all turned off.
     pub fn new(range: f32) -> Self {
-        Self {
-            range,
-            separation_range: 0.0,
-            cohesion: 0.0,
-            separation: 0.0,
-            alignment: 0.0,
-            goal: None,
-            goal_weight: 0.05,
-            coast: 1.0,
-            horizon: 1.0,
-            solver: Solver::Kinematic,
-            view: TAU,
-            nearest: None,
-            cruise_speed: None,
-            cruise_weight: 0.5,
-            wander: 0.0,
-            reactions: Vec::new(),
-            goal_path: Vec::new(),
-            goal_speed: 0.0,
-            margin: 0.0,
-            margin_weight: 2.0,
-        }
+        Self { range, ..Self::blank() }
     }
 
     setters! {
@@ -151,23 +138,17 @@ impl<const D: usize> Boids<D> {
         self
     }
 
-    pub(crate) fn check(&self, dt: f32, space: &Space<D>) -> Result<()> {
-        match self.nearest {
-            Some(count) => check_between("nearest", count as f32, 1.0, limits::NEAREST as f32)
-                .and(check_limit("range", self.range))?,
-            None => check_range("range", self.range, space)?,
+    /// Accepts its ranges. Only that of the nearest few may be without limit.
+    pub(super) fn check_reach(&self, space: &Space<D>) -> Result<()> {
+        if self.nearest.is_none() {
+            check_range("range", self.range, space)?;
         }
+        check_range("separation_range", self.separation_range, space)
+    }
+
+    /// Checks what the range of one setting cannot say.
+    pub(super) fn check(&self, dt: f32, space: &Space<D>) -> Result<()> {
         self.check_habits(space)?;
-        check_range("separation_range", self.separation_range, space)?;
-        check_between("cohesion", self.cohesion, 0.0, limits::WEIGHT)?;
-        check_between("separation", self.separation, 0.0, limits::WEIGHT)?;
-        check_between("alignment", self.alignment, 0.0, limits::WEIGHT)?;
-        check_between("goal_weight", self.goal_weight, 0.0, limits::WEIGHT)?;
-        check_between("coast", self.coast, 0.0, 1.0)?;
-        check_between("horizon", self.horizon, limits::SHORTEST_TIME, limits::LONGEST_TIME)?;
-        if let Some(goal) = &self.goal {
-            check_vector("goal", goal)?;
-        }
         let cruising = self.cruise_speed.map_or(0.0, |_| self.cruise_weight);
         let limit = self.horizon / (1.0 - self.coast + 2.0 * self.alignment + cruising).max(1.0);
         if dt >= limit {
@@ -177,16 +158,6 @@ impl<const D: usize> Boids<D> {
     }
 
     fn check_habits(&self, space: &Space<D>) -> Result<()> {
-        check_full_angle("view", self.view)?;
-        let amounts = [
-            ("cruise_speed", self.cruise_speed.unwrap_or(0.0)),
-            ("wander", self.wander),
-            ("goal_speed", self.goal_speed),
-            ("margin", self.margin),
-        ];
-        amounts.into_iter().try_for_each(|(setting, amount)| check_amount(setting, amount))?;
-        check_between("cruise_weight", self.cruise_weight, 0.0, limits::WEIGHT)?;
-        check_between("margin_weight", self.margin_weight, 0.0, limits::WEIGHT)?;
         check_between("reactions", self.reactions.len() as f32, 0.0, limits::RULES as f32)?;
         for reaction in &self.reactions {
             check_range("range", reaction.range, space).and(check_between(
@@ -196,7 +167,6 @@ impl<const D: usize> Boids<D> {
                 limits::WEIGHT,
             ))?;
         }
-        self.goal_path.iter().try_for_each(|point| check_vector("goal_path", point))?;
         if self.goal.is_none() && !self.goal_path.is_empty() {
             return Err(Error::invalid(
                 "goal_path",
@@ -213,13 +183,6 @@ impl<const D: usize> Boids<D> {
         }
         Ok(())
     }
-}
-
-/// Accepts an angle of up to a whole turn, give or take its rounding.
-pub(super) fn check_full_angle(setting: &'static str, angle: f32) -> Result<()> {
-    let remedy = "give 0 up to a whole turn, which is 2π radians or 360 degrees";
-    check_between(setting, angle, 0.0, TAU * 1.0001)
-        .map_err(|_| Error::invalid(setting, format!("{angle} radians"), remedy))
 }
 
 /// Accepts a distance within which agents look for each other.

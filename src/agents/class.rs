@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use crate::codec::{Sink, Walk, load, wrapper};
+
 /// What a tile of a [`Map`](crate::Map) is made of. Any byte will do, and the named ones are the
 /// letters of Moving AI map files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Terrain(pub u8);
+
+wrapper!([] Terrain);
 
 impl Terrain {
     /// `.`
@@ -34,7 +38,18 @@ impl Terrain {
 /// assert_eq!(hovercraft.cost_of(Terrain::WATER), Some(2));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Class(pub(super) Box<[u8; 256]>);
+pub struct Class(Box<[u8; 256]>);
+
+impl Walk for Class {
+    fn walk(&self, out: &mut impl Sink) {
+        out.bytes(&*self.0);
+    }
+}
+
+load!([] Class, |input| match input.cbor.bytes()?.try_into() {
+    Ok(costs) => Ok(Self(Box::new(costs))),
+    Err(_) => Err(crate::codec::Fault::new("a class has 256 costs")),
+});
 
 impl Default for Class {
     fn default() -> Self {

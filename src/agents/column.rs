@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::exec::Crew;
 use crate::math::lanes::MAX_LANES;
 use crate::math::{Point, Vector};
 
@@ -31,34 +32,30 @@ impl<T: Pod> Column<T> {
     /// Makes room for exactly `rows` rows and their padding.
     pub fn fit(&mut self, rows: usize) {
         const { assert!(size_of::<T>() == size_of::<u32>()) };
-        self.bits_mut().fit(rows);
+        let lines = rows.div_ceil(MAX_LANES);
+        if lines > self.lines.capacity() {
+            // Doubling would leave up to half of every column unused.
+            self.lines.reserve_exact(lines.max(self.lines.len() * 9 / 8) - self.lines.len());
+        }
+        self.lines.resize(lines, CacheLine::zeroed());
     }
 
-    pub fn bits_mut(&mut self) -> Bits<'_> {
-        Bits(&mut self.lines)
+    /// Moves row `order[i]` to row `i`. The rows are gathered into `spare`, which changes places
+    /// with this column.
+    pub(super) fn gather(&mut self, order: &[u32], spare: &mut Column<u32>, crew: Crew) {
+        gather(bytemuck::cast_slice(&self.lines), order, spare, crew);
+        std::mem::swap(&mut self.lines, &mut spare.lines);
     }
 }
 
-/// A column whose type is forgotten, for code that only moves rows about.
-pub(crate) struct Bits<'a>(&'a mut Vec<CacheLine>);
-
-impl Bits<'_> {
-    pub fn values(&mut self) -> &mut [u32] {
-        bytemuck::cast_slice_mut(self.0)
-    }
-
-    pub fn fit(&mut self, rows: usize) {
-        let lines = rows.div_ceil(MAX_LANES);
-        if lines > self.0.capacity() {
-            // Doubling would leave up to half of every column unused.
-            self.0.reserve_exact(lines.max(self.0.len() * 9 / 8) - self.0.len());
-        }
-        self.0.resize(lines, CacheLine::zeroed());
-    }
-
-    pub fn swap_with(&mut self, other: &mut Column<u32>) {
-        std::mem::swap(self.0, &mut other.lines);
-    }
+fn gather(old: &[u32], order: &[u32], new: &mut Column<u32>, crew: Crew) {
+    const GATHER: usize = 8 * JOB;
+    new.fit(order.len());
+    crew.for_each(new.chunks_mut(GATHER).zip(order.chunks(GATHER)), |(new, order)| {
+        new.iter_mut().zip(order).for_each(|(new, &from)| *new = old[from as usize]);
+    });
+    // Padding must still name a kind that exists.
+    new[order.len()..].fill(0);
 }
 
 impl<T: Pod> Deref for Column<T> {
@@ -95,10 +92,6 @@ impl<const D: usize, T: Pod> VectorColumn<D, T> {
     #[inline(always)]
     pub fn axes(&self) -> [&[T]; D] {
         array::from_fn(|axis| &*self.0[axis])
-    }
-
-    pub fn columns(&mut self) -> impl Iterator<Item = Bits<'_>> {
-        self.0.iter_mut().map(Column::bits_mut)
     }
 
     /// The rows, a job at a time.

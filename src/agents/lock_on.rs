@@ -2,9 +2,10 @@
 
 use std::f32::consts::PI;
 
-use super::boids::check_range;
-use crate::error::{Error, Result, check_amount, check_between};
-use crate::math::Space;
+use super::AgentId;
+use crate::codec::by_name;
+use crate::described::{AMOUNT, HALF_TURN, choices, settings};
+use crate::error::Error;
 
 /// Which target is the best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -18,39 +19,38 @@ pub enum Priority {
 }
 
 names!(Priority as "priority" { Ahead = "ahead", Nearest = "nearest" });
+by_name!(Priority);
+choices!(Priority);
 
-/// What a kind can lock on to.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct LockOn {
-    /// The furthest that a target's centre can be from the unit's.
-    pub range: f32,
-    /// How far to either side it sees, in radians up to π. Height does not count.
-    pub half_angle: f32,
-    /// How much further to the side a locked target may go. Default: 15 degrees.
-    pub keep_angle: f32,
-    /// The seconds for which a lock outlasts a target that is out of range, beyond the wider cone
-    /// or behind a wall. Default: 0.5.
-    pub grace: f32,
-    /// Default: [`Priority::Ahead`].
-    pub priority: Priority,
+settings! {
+    /// What a kind can lock on to.
+    #[derive(Debug, Clone, PartialEq)]
+    pub struct LockOn {
+        /// The furthest that a target's centre can be from the unit's.
+        range: f32 => Length, AMOUNT;
+        /// How far to either side it sees, in radians up to π. Height does not count.
+        half_angle: f32 => Angle, HALF_TURN;
+        /// How much further to the side a locked target may go. Default: 15 degrees.
+        keep_angle: f32 = PI / 12.0 => Angle, HALF_TURN;
+        /// The seconds for which a lock outlasts a target that is out of range, beyond the wider cone
+        /// or behind a wall. Default: 0.5.
+        grace: f32 = 0.5 => Time, AMOUNT;
+        /// Default: [`Priority::Ahead`].
+        priority: Priority = Priority::Ahead => Plain;
+    }
 }
 
 impl LockOn {
     /// Lock-on within `range`, and within `half_angle` radians of the heading.
     pub fn new(range: f32, half_angle: f32) -> Self {
-        Self { range, half_angle, keep_angle: PI / 12.0, grace: 0.5, priority: Priority::Ahead }
+        Self { range, half_angle, ..Self::blank() }
     }
 
     setters! { keep_angle: f32, grace: f32, priority: Priority }
+}
 
-    pub(crate) fn check<const D: usize>(&self, space: &Space<D>) -> Result<()> {
-        check_range("range", self.range, space)?;
-        let remedy = "give 0 up to a half turn, which is π radians or 180 degrees";
-        for (setting, angle) in [("half_angle", self.half_angle), ("keep_angle", self.keep_angle)] {
-            check_between(setting, angle, 0.0, PI)
-                .map_err(|_| Error::invalid(setting, format!("{angle} radians"), remedy))?;
-        }
-        check_amount("grace", self.grace)
-    }
+/// The refusal of a call that needs lock-on, for an agent whose kind has none.
+pub(crate) fn no_lock_settings(agent: AgentId) -> Error {
+    let remedy = format!("give the kind of agent {agent} a lock-on `range` and `half_angle`");
+    Error::invalid("lock", "missing", remedy)
 }

@@ -3,7 +3,7 @@
 mod boids;
 mod class;
 mod column;
-mod course;
+mod columnar;
 mod kind;
 mod lock_on;
 mod models;
@@ -13,23 +13,26 @@ mod rule;
 mod scale;
 mod spawn;
 mod status;
-#[cfg(feature = "save")]
-mod stored;
+mod teams;
 mod tuning;
 
 pub use boids::{Boids, Reaction, Solver};
 pub use class::{Class, Terrain};
 pub(crate) use column::{Column, JOB, VectorColumn, point_at, set_point};
-pub(crate) use course::CourseRows;
+pub(crate) use columnar::{Columnar, Part, Saved, columns};
 pub use kind::{Kind, KindId, Yields};
+pub(crate) use lock_on::no_lock_settings;
 pub use lock_on::{LockOn, Priority};
 pub use models::{Vicsek, Zones};
 pub use registry::AgentId;
 pub(crate) use registry::Registry;
-pub(crate) use rows::{Row, Rows};
+pub(crate) use rows::{Row, Rows, RowsPart};
+#[cfg(feature = "save")]
+pub(crate) use rule::supply_rules;
 pub use rule::{Memory, Rule, Seen, SharedRule, Steer, Surroundings};
 pub use scale::Scale;
 pub use spawn::{Scatter, Spawn};
 pub(crate) use spawn::{check_box, check_position};
 pub(crate) use status::Status;
+pub(crate) use teams::Teams;
 pub(crate) use tuning::{Body, Model, Tuning};

@@ -2,63 +2,60 @@
 
 use std::f32::consts::TAU;
 
-use super::boids::{check_full_angle, check_range};
-use crate::error::{Error, Result, check_amount};
+use super::boids::check_range;
+use crate::described::{AMOUNT, WHOLE_TURN, settings};
+use crate::error::{Error, Result};
 use crate::math::Space;
 
-/// The model of Vicsek et al. (1995): take the mean heading of all in range, one's own included,
-/// and add noise.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Vicsek {
-    /// How far agents of the same kind are seen.
-    pub range: f32,
-    /// The full width of the uniform noise on the heading, in radians up to 2π. In 3D it is that of
-    /// a cone. Default: 0.
-    pub noise: f32,
+settings! {
+    /// The model of Vicsek et al. (1995): take the mean heading of all in range, one's own included,
+    /// and add noise.
+    #[derive(Debug, Clone, PartialEq)]
+    pub struct Vicsek {
+        /// How far agents of the same kind are seen.
+        range: f32 => Length, AMOUNT;
+        /// The full width of the uniform noise on the heading, in radians up to 2π. In 3D it is that of
+        /// a cone. Default: 0.
+        noise: f32 = 0.0 => Angle, WHOLE_TURN;
+    }
 }
 
 impl Vicsek {
     /// The model without noise.
     pub fn new(range: f32) -> Self {
-        Self { range, noise: 0.0 }
+        Self { range, ..Self::blank() }
     }
 
     setters! { noise: f32 }
-
-    pub(super) fn check<const D: usize>(&self, space: &Space<D>) -> Result<()> {
-        check_range("range", self.range, space).and(check_full_angle("noise", self.noise))
-    }
 }
 
-/// The zones of Couzin et al. (2002): turn away from any that are too near, or else line up with
-/// those in the next zone and draw toward those in the last.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Zones {
-    /// The outer radius of the zone of repulsion, which has no blind angle.
-    pub repulsion: f32,
-    /// The outer radius of the zone of orientation.
-    pub orientation: f32,
-    /// The outer radius of the zone of attraction.
-    pub attraction: f32,
-    /// The full width of its view, in radians. Default: 2π.
-    pub view: f32,
-    /// The standard deviation of the noise on the wanted heading, in radians. Default: 0.
-    pub noise: f32,
+settings! {
+    /// The zones of Couzin et al. (2002): turn away from any that are too near, or else line up with
+    /// those in the next zone and draw toward those in the last.
+    #[derive(Debug, Clone, PartialEq)]
+    pub struct Zones {
+        /// The outer radius of the zone of repulsion, which has no blind angle.
+        repulsion: f32 => Length, AMOUNT;
+        /// The outer radius of the zone of orientation.
+        orientation: f32 => Length, AMOUNT;
+        /// The outer radius of the zone of attraction.
+        attraction: f32 => Length, AMOUNT;
+        /// The full width of its view, in radians. Default: 2π.
+        view: f32 = TAU => Angle, WHOLE_TURN;
+        /// The standard deviation of the noise on the wanted heading, in radians. Default: 0.
+        noise: f32 = 0.0 => Angle, WHOLE_TURN;
+    }
 }
 
 impl Zones {
     /// Zones with these outer radii, among agents of the same kind.
     pub fn new(repulsion: f32, orientation: f32, attraction: f32) -> Self {
-        Self { repulsion, orientation, attraction, view: TAU, noise: 0.0 }
+        Self { repulsion, orientation, attraction, ..Self::blank() }
     }
 
     setters! { view: f32, noise: f32 }
 
     pub(super) fn check<const D: usize>(&self, space: &Space<D>) -> Result<()> {
-        check_amount("repulsion", self.repulsion)
-            .and(check_amount("orientation", self.orientation))?;
         check_range("attraction", self.attraction, space)?;
         for (setting, outer, inner) in [
             ("orientation", self.orientation, self.repulsion),
@@ -74,6 +71,6 @@ impl Zones {
                 ));
             }
         }
-        check_full_angle("view", self.view).and(check_full_angle("noise", self.noise))
+        Ok(())
     }
 }

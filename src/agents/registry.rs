@@ -3,12 +3,16 @@
 use std::fmt;
 
 use super::Memory;
+use crate::codec::{Fault, check_count, require, wrapper};
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// An agent of one world. Ids are given out in spawn order and never reused, so a stale id is an
 /// error and never reaches another agent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId(pub(crate) u64);
+
+wrapper!([] AgentId, check |id| check_count(id.0));
 
 impl AgentId {
     /// How many agents were spawned before this one. [`World::id`](crate::World::id) goes back.
@@ -89,21 +93,39 @@ impl Registry {
     }
 
     /// What every place keeps for an agent, up to the last that keeps anything.
-    #[cfg(feature = "save")]
-    pub fn memories(&self, slot: u32) -> Vec<Memory> {
-        let mut all: Vec<_> = self.memories.iter().map(|place| place.get(slot as usize)).collect();
-        while all.pop_if(|memory| *memory == Memory::default()).is_some() {}
-        all
+    #[inline]
+    pub fn memories(&self, slot: u32) -> impl ExactSizeIterator<Item = Memory> {
+        let of_place = move |place: &Sparse<Memory>| place.get(slot as usize);
+        let last = self.memories.iter().rposition(|place| of_place(place) != Memory::default());
+        self.memories[..last.map_or(0, |last| last + 1)].iter().map(of_place)
     }
 
     /// Passes over the ids before `id`, as if their agents had come and gone.
     #[cfg(feature = "save")]
-    pub fn skip_to(&mut self, id: AgentId) {
+    pub fn skip_to(&mut self, id: AgentId) -> Result<(), Fault> {
+        check_count(id.0).and(require(id.0 >= self.next, "the ids are out of order"))?;
         self.next = id.0;
+        Ok(())
+    }
+
+    /// As [`Self::add`], for an agent of a save.
+    #[cfg(feature = "save")]
+    pub fn add_loaded(&mut self, id: AgentId, row: usize) -> Result<u32, Fault> {
+        require(self.ids.len() < limits::AGENTS, "there are too many agents")?;
+        self.skip_to(id).map(|()| self.add(row, 0))
+    }
+
+    /// Sets the memories of an agent of a save, from their bits.
+    #[cfg(feature = "save")]
+    pub fn set_loaded_memories(&mut self, slot: u32, memories: Vec<[u32; 4]>) -> Result<(), Fault> {
+        require(memories.len() <= limits::RULES, "there are too many memories")?;
+        for (place, bits) in memories.into_iter().enumerate() {
+            self.set_memory(place, slot, bits.map(f32::from_bits));
+        }
+        Ok(())
     }
 
     /// The slot of every agent, stowed or not, in id order.
-    #[cfg(feature = "save")]
     pub fn slots(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.rows).filter(|&(_, &row)| row != NO_ROW).map(|(slot, _)| slot)
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{AgentId, KindId, Rows};
+use crate::codec::{Sink, Walk, load, record};
 use crate::math::random::Random;
 use crate::math::{Dim, Dimension, Point, VecN, Vector};
 
@@ -59,6 +60,63 @@ impl<const D: usize> SharedRule<D> {
     pub fn new(rule: impl Rule<D>) -> Self {
         Self { name: rule.name().into(), range: rule.range(), rule: Arc::new(rule) }
     }
+}
+
+/// What is stored of a custom rule. The host supplies the real one before a world gets it.
+struct Absent {
+    name: String,
+    range: f32,
+}
+
+record!([] Absent { name, range });
+
+impl<const D: usize> Rule<D> for Absent {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn range(&self) -> f32 {
+        self.range
+    }
+
+    fn steer(&self, _: &mut Surroundings<'_, D>) -> Steer<D> {
+        Steer::NONE
+    }
+}
+
+impl<const D: usize> Walk for SharedRule<D> {
+    fn walk(&self, out: &mut impl Sink) {
+        Absent { name: self.name.to_string(), range: self.range }.walk(out);
+    }
+}
+
+load!([const D: usize] SharedRule<D>, |input| Absent::load(input).map(Self::new));
+
+#[cfg(feature = "save")]
+impl<const D: usize> SharedRule<D> {
+    pub(crate) fn absent(name: String, range: f32) -> Self {
+        Self::new(Absent { name, range })
+    }
+}
+
+/// Replaces rules that were read from bytes with those that the host gives for their names.
+#[cfg(feature = "save")]
+pub(crate) fn supply_rules<const D: usize>(
+    stored: &mut [SharedRule<D>],
+    mut given: impl FnMut(&str) -> Option<SharedRule<D>>,
+) -> crate::Result<()> {
+    for rule in stored {
+        let SharedRule { name, range, .. } = &*rule;
+        let found = given(name).filter(|found| found.range == *range);
+        *rule = found.ok_or_else(|| {
+            let remedy = format!(
+                "a kind has the custom rule {name:?} with a range of {range}, which a Rust program \
+                 must give to a call that ends in `_with_rules`"
+            );
+            crate::Error::invalid("rules", "incomplete", remedy)
+        })?;
+    }
+    Ok(())
 }
 
 impl<const D: usize> PartialEq for SharedRule<D> {

@@ -1,6 +1,7 @@
 //! Descriptions of agents to be added.
 
 use super::{AgentId, KindId, Row};
+use crate::codec::record;
 use crate::error::{Error, Result, check_amount, check_angle, check_vector};
 use crate::math::random::{Purpose, Random};
 use crate::math::{Point, Space, Vector, angle};
@@ -15,6 +16,8 @@ pub struct Spawn<const D: usize> {
     heading: Option<f32>,
     team: u16,
 }
+
+record!([const D: usize] Spawn<D> { kind, position, velocity, heading, team, tag });
 
 impl<const D: usize> Spawn<D> {
     /// An agent of `kind`, at rest at `position`.
@@ -88,6 +91,8 @@ pub struct Scatter<const D: usize> {
     heading: Option<f32>,
     team: u16,
 }
+
+record!([const D: usize] Scatter<D> { kind, count, region, speed, heading, team });
 
 impl<const D: usize> Scatter<D> {
     /// `count` agents of `kind`, at rest, all over the world.

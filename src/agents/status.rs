@@ -1,16 +1,18 @@
-//! One word of flags an agent: what others need to know of it, and which passes it needs.
-
-use std::ops::BitOr;
+//! One word of flags for each unit: what others need to know of it, and which stages it needs.
+//! What only one stage needs belongs in that stage's own columns.
 
 use bytemuck::{Pod, Zeroable};
+
+use crate::codec::wrapper;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Status(pub u32);
 
-impl Status {
-    pub const NONE: Self = Self(0);
+flags!(Status);
+wrapper!([] Status);
 
+impl Status {
     /// Orders, and not the flock rules, decide its motion.
     pub const LED: Self = Self(1);
     /// It is on its way somewhere.
@@ -20,53 +22,52 @@ impl Status {
     pub const DRIVEN: Self = Self(1 << 3);
     /// It has caught up with its target.
     pub const ENGAGED: Self = Self(1 << 4);
-    /// It is at rest, and is skipped until it is touched, ordered or edited.
-    pub const ASLEEP: Self = Self(1 << 5);
-    /// It moved in the last step, or was disturbed just before. It wakes those near it.
-    pub const MOVED: Self = Self(1 << 6);
-
-    /// It is against a body that lies toward its goal.
-    pub const BLOCKED: Self = Self(1 << 7);
-    /// It is against a body that is itself on its way.
-    pub const IN_TRAFFIC: Self = Self(1 << 8);
-    /// It is against a body that has settled at the same goal, and nearer to it.
-    pub const AT_CROWD: Self = Self(1 << 9);
-    /// It is against a body that covers its goal and will not give way.
-    pub const GOAL_TAKEN: Self = Self(1 << 10);
-
-    /// A wall changed its last step.
-    pub const WALLED: Self = Self(1 << 11);
-    /// It is against one that has the right of way, or one ahead that is backing away.
-    pub const OUTRANKED: Self = Self(1 << 12);
-    /// All that it learnt from the last step.
-    pub const FELT: Self = Self((1 << 13) - (1 << 7));
-
-    /// It is backing away from oncoming traffic.
-    pub const RETREATING: Self = Self(1 << 13);
+    pub const CHASING: Self = Self(1 << 5);
+    /// The flags so far, which follow from what it is doing.
+    pub const OF_DUTY: Self = Self((1 << 6) - 1);
     /// It has made no progress for long enough to give way to oncoming traffic.
-    pub const DEADLOCKED: Self = Self(1 << 14);
-    /// It is working its way round bodies that stand.
-    pub const SKIRTING: Self = Self(1 << 15);
-    /// It has nothing to decide for a while, so it is moved a register's worth at a time.
-    pub const CRUISING: Self = Self(1 << 16);
-    pub const CHASING: Self = Self(1 << 17);
-    /// The flags so far, which each step of a unit sets afresh.
-    pub const OF_STEP: Self = Self((1 << 18) - 1);
+    pub const DEADLOCKED: Self = Self(1 << 6);
+    /// Its way round bodies that stand has ended at a wall, so it should try their other side.
+    pub const DEAD_END: Self = Self(1 << 7);
+    /// All that the order stage sets.
+    pub const OF_ORDER: Self = Self((1 << 8) - 1);
 
-    pub const UNTARGETABLE: Self = Self(1 << 18);
-    pub const AUTO_LOCK: Self = Self(1 << 19);
-    pub const LOCKED: Self = Self(1 << 20);
+    // Navigation sets these.
+    /// It has nothing to decide for a while, so it is moved a register's worth at a time.
+    pub const CRUISING: Self = Self(1 << 8);
+    /// It is backing away from oncoming traffic.
+    pub const RETREATING: Self = Self(1 << 9);
+
+    // Locomotion sets these, with the host.
+    /// It is driving straight on, to get its goal out of its turning circle.
+    pub const CLEARING: Self = Self(1 << 10);
     /// It has a [`Scale`](super::Scale) of its own.
-    pub const SCALED: Self = Self(1 << 21);
-    pub const KNOCKED: Self = Self(1 << 22);
+    pub const SCALED: Self = Self(1 << 11);
+    pub const KNOCKED: Self = Self(1 << 12);
+
+    // These decide who sleeps.
+    /// It is at rest, and is skipped until it is touched, ordered or edited.
+    pub const ASLEEP: Self = Self(1 << 13);
+    /// It moved in the last step, or was disturbed just before. It wakes those near it.
+    pub const MOVED: Self = Self(1 << 14);
     /// It has been pushed or edited since it last took a step.
-    pub const DISTURBED: Self = Self(1 << 23);
-    /// Its kind never gives way.
+    pub const DISTURBED: Self = Self(1 << 15);
+
+    // Lock-on sets these, with the host.
+    pub const UNTARGETABLE: Self = Self(1 << 16);
+    pub const AUTO_LOCK: Self = Self(1 << 17);
+    pub const LOCKED: Self = Self(1 << 18);
+    /// It has lost the target that it was chasing, earlier in this step.
+    pub const LOST: Self = Self(1 << 19);
+
+    // These follow from its kind.
+    /// It never gives way.
     pub const FIRM: Self = Self(1 << 24);
     /// The collision layers of its body. Without a body it has none.
     pub const LAYERS: Self = Self(0x7f << 25);
+    pub const OF_KIND: Self = Self(Self::FIRM.0 | Self::LAYERS.0);
 
-    /// The unit passes step it, unless it is asleep.
+    /// The unit stages step it, unless it is asleep.
     pub const STEPPED: Self = Self(Self::LED.0 | Self::LAYERS.0 | Self::KNOCKED.0);
     /// It does not step aside, even for a friend.
     pub const UNYIELDING: Self =
@@ -74,30 +75,5 @@ impl Status {
 
     pub fn layers(layers: u32) -> Self {
         Self(layers << 25)
-    }
-
-    /// Whether any of `flags` is set.
-    #[inline(always)]
-    pub fn has(self, flags: Self) -> bool {
-        self.0 & flags.0 != 0
-    }
-
-    /// Those of `flags` that are set.
-    #[inline(always)]
-    pub fn only(self, flags: Self) -> Self {
-        Self(self.0 & flags.0)
-    }
-
-    #[inline(always)]
-    pub fn with(self, flags: Self, on: bool) -> Self {
-        Self(if on { self.0 | flags.0 } else { self.0 & !flags.0 })
-    }
-}
-
-impl BitOr for Status {
-    type Output = Self;
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }

@@ -91,7 +91,7 @@ impl<const D: usize> Tuning<D> {
             min_speed: if model == Model::Offsets { kind.min_speed } else { kind.max_speed },
             max_speed: kind.max_speed.min(limits::MAGNITUDE),
             max_accel: kind.max_accel.min(ANY_ACCEL),
-            max_brake: kind.max_brake.unwrap_or(kind.max_accel).min(ANY_ACCEL),
+            max_brake: kind.braking().min(ANY_ACCEL),
             lock: kind.lock.clone(),
             lock_edge: kind.lock.as_ref().map_or(0.0, |lock| cone_edge(lock.half_angle)),
             keep_edge: kind
@@ -135,6 +135,18 @@ impl<const D: usize> Tuning<D> {
         self.flocks() || !self.rules.is_empty()
     }
 
+    /// Whether it may start to move by itself, and so never sleeps.
+    #[inline]
+    pub fn is_lively(&self) -> bool {
+        self.is_steered() || self.min_speed > 0.0
+    }
+
+    /// Whether it lacks the means to get anywhere. A scale of zero is a pause, and does not count.
+    #[inline]
+    pub fn is_crippled(&self) -> bool {
+        [self.max_speed, self.max_accel, self.max_brake, self.max_turn].contains(&0.0)
+    }
+
     pub fn flocks(&self) -> bool {
         self.range >= 0.0
     }
@@ -168,7 +180,7 @@ impl Body {
     fn new<const D: usize>(kind: &Kind<D>, dt: f32) -> Self {
         let radius = kind.radius;
         let speed = if kind.max_speed < limits::MAGNITUDE { kind.max_speed } else { radius / dt };
-        let brake = kind.max_brake.unwrap_or(kind.max_accel).max(1e-9);
+        let brake = kind.braking().max(1e-9);
         let turning = kind.turn_radius.max(speed / kind.turn_rate.max(1e-9));
         let reacting = (speed * speed / (2.0 * brake)).max(turning).max(2.0 * speed * dt);
         let foresight = (3.0 * radius + reacting).min(16.0 * radius);

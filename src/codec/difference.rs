@@ -20,8 +20,8 @@ pub(crate) struct Mismatch<'a> {
     pub values: [String; 2],
 }
 
-/// Compares two CBOR items, passing over any field named `ignored`.
-pub(crate) fn first_mismatch<'a>(items: [&'a [u8]; 2], ignored: &str) -> Option<Mismatch<'a>> {
+/// Compares two CBOR items, passing over the fields whose names are `ignored`.
+pub(crate) fn first_mismatch<'a>(items: [&'a [u8]; 2], ignored: &[&str]) -> Option<Mismatch<'a>> {
     let mut path = Vec::new();
     let values = compare(items, ignored, &mut path)?;
     Some(Mismatch { path, values })
@@ -29,7 +29,7 @@ pub(crate) fn first_mismatch<'a>(items: [&'a [u8]; 2], ignored: &str) -> Option<
 
 fn compare<'a>(
     items: [&'a [u8]; 2],
-    ignored: &str,
+    ignored: &[&str],
     path: &mut Vec<Step<'a>>,
 ) -> Option<[String; 2]> {
     if items[0] == items[1] {
@@ -42,7 +42,7 @@ fn compare<'a>(
         match (first.get(place), second.get(place)) {
             (Some(a), Some(b)) if a.0 == b.0 => {
                 path.push(a.0);
-                if a.0 != Step::Field(ignored)
+                if !matches!(a.0, Step::Field(name) if ignored.contains(&name))
                     && let Some(values) = compare([a.1, b.1], ignored, path)
                 {
                     return Some(values);
@@ -76,9 +76,6 @@ fn parts(item: &[u8]) -> Option<Vec<(Step<'_>, &[u8])>> {
         let start = cbor.position();
         cbor.skip().ok().and_then(|()| item.get(start..cbor.position()))
     };
-    if cbor.datatype().ok()? == Type::Tag {
-        cbor.tag().ok()?;
-    }
     match cbor.datatype().ok()? {
         Type::MapIndef => {
             cbor.map().ok()?;

@@ -1,116 +1,212 @@
-//! How values are laid out in a save: as CBOR, with every field under its name.
+//! One description of each type's contents, which feeds the hash, the save and the difference.
 //!
-//! Each layer says in its own `stored.rs` how its types are kept. The names and the order of the
-//! fields there are the format, so a field that is added later needs a default for older saves.
+//! A type lists its fields once, beside its definition, with one of the macros here. The names and
+//! the order in that list are the save format. A field that is added later is listed with a default,
+//! which saves without it get.
 
+#[cfg(feature = "save")]
 mod difference;
+mod digest;
+mod fault;
+#[cfg(feature = "save")]
 mod reader;
 mod values;
+#[cfg(feature = "save")]
 mod writer;
 
+#[cfg(feature = "save")]
 pub(crate) use difference::{Mismatch, Step, first_mismatch};
-pub(crate) use reader::{Fault, Reader};
+pub(crate) use digest::{Digest, Memoised};
+pub(crate) use fault::{Fault, check_count, require};
+#[cfg(feature = "save")]
+pub(crate) use reader::Reader;
+#[cfg(feature = "save")]
 pub(crate) use writer::Writer;
 
-/// The CBOR tags of a value that others may refer to, and of such a reference.
-const SHAREABLE: u64 = 28;
-const SHARED: u64 = 29;
+use crate::exec::Crew;
 
-/// A type that a save can hold. Reading trusts nothing.
-pub(crate) trait Stored: Sized {
-    fn write(&self, out: &mut Writer);
-    fn read(input: &mut Reader<'_>) -> Result<Self, Fault>;
+/// A value that can show all that it holds to a [`Sink`].
+pub(crate) trait Walk {
+    fn walk(&self, out: &mut impl Sink);
+
+    /// Hashes what `walk` shows. A large table does that in an order that suits its memory.
+    fn digest(&self, digest: &mut Digest, _: Crew) {
+        self.walk(digest);
+    }
 }
 
-/// Stores a struct as a map of all its fields. A `check` may refuse the whole once it is read.
-macro_rules! record {
-    ([$($generics:tt)*] $type:ty { $($field:ident),+ $(,)? } $(check $check:expr)?) => {
-        impl<$($generics)*> $crate::codec::Stored for $type {
-            fn write(&self, out: &mut $crate::codec::Writer) {
-                out.record(|out| {
-                    $(out.field(stringify!($field), &self.$field);)+
-                });
-            }
+/// A value that can be read back from what its walk wrote. Reading trusts nothing.
+#[cfg(feature = "save")]
+pub(crate) trait Load: Sized {
+    fn load(input: &mut Reader<'_>) -> Result<Self, Fault>;
+}
 
-            fn read(input: &mut $crate::codec::Reader<'_>) -> Result<Self, $crate::codec::Fault> {
-                let value = input.record(|input| Ok(Self { $($field: input.field(stringify!($field))?),+ }))?;
-                $(($check as fn(&Self) -> Result<(), $crate::codec::Fault>)(&value)?;)?
-                Ok(value)
+/// Without saves, nothing is read.
+#[cfg(not(feature = "save"))]
+pub(crate) trait Load {}
+
+#[cfg(not(feature = "save"))]
+impl<T> Load for T {}
+
+/// What a walk is shown to: a writer of bytes, or a hash.
+pub(crate) trait Sink: Sized {
+    fn flag(&mut self, value: bool);
+    fn whole(&mut self, value: u64);
+    fn integer(&mut self, value: i64);
+    fn single(&mut self, value: f32);
+    fn double(&mut self, value: f64);
+    fn text(&mut self, value: &str);
+    fn bytes(&mut self, value: &[u8]);
+    /// Whether an optional value follows.
+    fn presence(&mut self, present: bool);
+    /// One case of an enum, by its place and its name.
+    fn choice(&mut self, place: usize, name: &str);
+    /// So many items follow.
+    fn list(&mut self, len: usize);
+    /// So many items follow, as in every value of this type.
+    fn fixed_list(&mut self, len: usize);
+    fn open(&mut self);
+    fn key(&mut self, name: &str);
+    fn close(&mut self);
+    fn memoised(&mut self, value: &Memoised<impl Walk>);
+
+    #[inline]
+    fn field(&mut self, name: &str, value: &impl Walk) {
+        self.key(name);
+        value.walk(self);
+    }
+
+    #[inline]
+    fn record(&mut self, fields: impl FnOnce(&mut Self)) {
+        self.open();
+        fields(self);
+        self.close();
+    }
+
+    #[inline]
+    fn items<'a, T: Walk + 'a>(&mut self, items: impl ExactSizeIterator<Item = &'a T>) {
+        self.list(items.len());
+        items.for_each(|item| item.walk(self));
+    }
+}
+
+/// Implements [`Load`] if saves are compiled in. A `check` may refuse the value once it is read.
+macro_rules! load {
+    ([$($generics:tt)*] $type:ty, |$input:ident| $body:expr $(, check $check:expr)?) => {
+        #[cfg(feature = "save")]
+        impl<$($generics)*> $crate::codec::Load for $type {
+            fn load($input: &mut $crate::codec::Reader<'_>) -> Result<Self, $crate::codec::Fault> {
+                let value: Result<Self, $crate::codec::Fault> = $body;
+                $(let value = value.and_then(|value| {
+                    ($check as fn(&Self) -> Result<(), $crate::codec::Fault>)(&value).map(|()| value)
+                });)?
+                value
             }
         }
     };
 }
 
-/// Stores an enum as a map from the name of its case to a map of that case's fields.
+/// Reads the next field, or gives its default if it has one and is not there.
+#[cfg(feature = "save")]
+macro_rules! load_field {
+    ($input:ident, $field:ident) => {
+        $input.field(stringify!($field))?
+    };
+    ($input:ident, $field:ident, $default:expr) => {
+        if $input.is_at(stringify!($field)) { $input.field(stringify!($field))? } else { $default }
+    };
+}
+
+/// Describes a struct as a map of all its fields. To leave one out does not compile.
+macro_rules! record {
+    ([$($generics:tt)*] $type:ty { $($field:ident $(= $default:expr)?),* $(,)? } $(check $check:expr)?) => {
+        impl<$($generics)*> $crate::codec::Walk for $type {
+            #[inline]
+            fn walk(&self, out: &mut impl $crate::codec::Sink) {
+                let Self { $($field),* } = self;
+                out.open();
+                $(out.field(stringify!($field), $field);)*
+                out.close();
+            }
+        }
+
+        $crate::codec::load!([$($generics)*] $type, |input| input.record(|_input| {
+            Ok(Self { $($field: $crate::codec::load_field!(_input, $field $(, $default)?)),* })
+        }) $(, check $check)?);
+    };
+}
+
+/// Describes an enum as a map from the name of its case to a map of that case's fields.
 macro_rules! cases {
     ([$($generics:tt)*] $type:ty {
-        $($name:literal => $case:ident $(($($part:ident),+))? $({ $($field:ident),+ })?),+ $(,)?
+        $($name:literal => $case:ident
+            $(($($part:ident),+))?
+            $({ $($field:ident $(= $default:expr)?),+ })?
+        ),+ $(,)?
     } $(check $check:expr)?) => {
-        impl<$($generics)*> $crate::codec::Stored for $type {
-            fn write(&self, out: &mut $crate::codec::Writer) {
+        impl<$($generics)*> $crate::codec::Walk for $type {
+            #[inline]
+            fn walk(&self, out: &mut impl $crate::codec::Sink) {
+                enum Place { $($case),+ }
+                out.open();
                 match self {
-                    $(Self::$case $(($($part),+))? $({ $($field),+ })? => out.case($name, |_out| {
-                        $($(_out.field(stringify!($part), $part);)+)?
-                        $($(_out.field(stringify!($field), $field);)+)?
-                    }),)+
+                    $(Self::$case $(($($part),+))? $({ $($field),+ })? => {
+                        out.choice(Place::$case as usize, $name);
+                        out.open();
+                        $($(out.field(stringify!($part), $part);)+)?
+                        $($(out.field(stringify!($field), $field);)+)?
+                    })+
                 }
-            }
-
-            fn read(input: &mut $crate::codec::Reader<'_>) -> Result<Self, $crate::codec::Fault> {
-                let value = input.case(|name, _input| match name {
-                    $($name => Ok(Self::$case
-                        $(($(_input.field(stringify!($part))?),+))?
-                        $({ $($field: _input.field(stringify!($field))?),+ })?
-                    ),)+
-                    _ => Err($crate::codec::Fault::new("there is no such case")),
-                })?;
-                $(($check as fn(&Self) -> Result<(), $crate::codec::Fault>)(&value)?;)?
-                Ok(value)
+                out.close();
+                out.close();
             }
         }
+
+        $crate::codec::load!([$($generics)*] $type, |input| input.case(|name, _input| match name {
+            $($name => Ok(Self::$case
+                $(($(_input.field(stringify!($part))?),+))?
+                $({ $($field: $crate::codec::load_field!(_input, $field $(, $default)?)),+ })?
+            ),)+
+            _ => Err($crate::codec::Fault::new("there is no such case")),
+        }) $(, check $check)?);
     };
 }
 
-/// Stores a struct of one field as that field.
+/// Describes a struct of one field as that field.
 macro_rules! wrapper {
     ([$($generics:tt)*] $type:ty $(, check $check:expr)?) => {
-        impl<$($generics)*> $crate::codec::Stored for $type {
-            fn write(&self, out: &mut $crate::codec::Writer) {
-                $crate::codec::Stored::write(&self.0, out);
-            }
-
-            fn read(input: &mut $crate::codec::Reader<'_>) -> Result<Self, $crate::codec::Fault> {
-                let value = Self($crate::codec::Stored::read(input)?);
-                $(($check as fn(&Self) -> Result<(), $crate::codec::Fault>)(&value)?;)?
-                Ok(value)
+        impl<$($generics)*> $crate::codec::Walk for $type {
+            #[inline]
+            fn walk(&self, out: &mut impl $crate::codec::Sink) {
+                let Self(inner) = self;
+                $crate::codec::Walk::walk(inner, out);
             }
         }
+
+        $crate::codec::load!(
+            [$($generics)*] $type, |input| $crate::codec::Load::load(input).map(Self) $(, check $check)?
+        );
     };
 }
 
-/// Stores enums that have names as those names.
+/// Describes enums that have names as those names.
 macro_rules! by_name {
     ($($type:ty),+) => {$(
-        impl $crate::codec::Stored for $type {
-            fn write(&self, out: &mut $crate::codec::Writer) {
-                out.key(self.name());
-            }
-
-            fn read(input: &mut $crate::codec::Reader<'_>) -> Result<Self, $crate::codec::Fault> {
-                Ok(input.cbor.str()?.parse()?)
+        impl $crate::codec::Walk for $type {
+            #[inline]
+            fn walk(&self, out: &mut impl $crate::codec::Sink) {
+                out.choice(*self as usize, self.name());
             }
         }
+
+        $crate::codec::load!([] $type, |input| {
+            let name = input.cbor.str()?;
+            let known = Self::ALL.iter().find(|case| case.name() == name);
+            known.copied().ok_or_else(|| $crate::codec::Fault::new("there is no such case"))
+        });
     )+};
 }
 
-pub(crate) use {by_name, cases, record, wrapper};
-
-/// Refuses what is being read, unless it is `sound`.
-pub(crate) fn require(sound: bool, cause: &str) -> Result<(), Fault> {
-    if sound { Ok(()) } else { Err(Fault::new(cause)) }
-}
-
-/// Accepts a count of steps, ids or orders that leaves room to count on.
-pub(crate) fn check_count(count: u64) -> Result<(), Fault> {
-    require(count < 1 << 56, "the count is too large")
-}
+#[cfg(feature = "save")]
+pub(crate) use load_field;
+pub(crate) use {by_name, cases, load, record, wrapper};

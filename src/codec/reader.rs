@@ -1,81 +1,57 @@
-//! Reading values, and saying where one is wrong.
-
-use std::any::Any;
-use std::sync::Arc;
+//! Reading values from CBOR, and saying where one is wrong.
 
 use minicbor::Decoder;
 use minicbor::data::Type;
 
-use super::{SHAREABLE, SHARED, Stored, require};
-use crate::error::Error;
-
-/// What is wrong with a save, and the way to it from the inside out.
-#[derive(Debug)]
-pub(crate) struct Fault(Box<(String, Vec<String>)>);
-
-impl Fault {
-    #[cold]
-    pub fn new(cause: &str) -> Self {
-        Self(Box::new((cause.into(), Vec::new())))
-    }
-
-    #[cold]
-    pub fn within(mut self, place: impl ToString) -> Self {
-        self.0.1.push(place.to_string());
-        self
-    }
-}
-
-impl From<minicbor::decode::Error> for Fault {
-    #[cold]
-    fn from(error: minicbor::decode::Error) -> Self {
-        Self::new(&error.to_string())
-    }
-}
-
-impl From<Error> for Fault {
-    #[cold]
-    fn from(error: Error) -> Self {
-        Self::new(&error.to_string())
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        let (cause, mut places) = *fault.0;
-        places.reverse();
-        let cause =
-            if places.is_empty() { cause } else { format!("at `{}`, {cause}", places.join(".")) };
-        Self::BadSave { cause: cause.replace(char::is_control, "?") }
-    }
-}
+use super::{Fault, Load, require};
 
 pub(crate) struct Reader<'a> {
     pub cbor: Decoder<'a>,
-    shared: Vec<Arc<dyn Any + Send + Sync>>,
+    /// Whether a number may be NaN. No state holds one, but a call may be given one.
+    pub takes_nan: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { cbor: Decoder::new(bytes), shared: Vec::new() }
+        Self { cbor: Decoder::new(bytes), takes_nan: false }
     }
 
-    /// Takes the name of the next field, which must be `name`.
-    pub fn key(&mut self, name: &str) -> Result<(), Fault> {
-        require(self.cbor.str().is_ok_and(|found| found == name), "the field is missing")
+    /// Reads one value that must fill the bytes.
+    pub fn whole<T>(
+        mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let value = read(&mut self)?;
+        require(self.cbor.position() == self.cbor.input().len(), "there is more after its end")?;
+        Ok(value)
+    }
+
+    /// Whether the next field is `name`.
+    pub fn is_at(&self, name: &str) -> bool {
+        // A name is shorter than 24 bytes, and so has one byte before it.
+        let rest = self.cbor.input().get(self.cbor.position()..).unwrap_or_default();
+        rest.split_first().is_some_and(|(&head, rest)| {
+            usize::from(head) == 0x60 + name.len() && rest.starts_with(name.as_bytes())
+        })
     }
 
     #[inline(never)]
-    pub fn field<T: Stored>(&mut self, name: &str) -> Result<T, Fault> {
-        self.field_with(name, T::read)
+    pub fn field<T: Load>(&mut self, name: &str) -> Result<T, Fault> {
+        self.field_with(name, T::load)
     }
 
+    /// Reads the next field, which must be `name`.
     pub fn field_with<T>(
         &mut self,
         name: &str,
         read: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.key(name).and_then(|()| read(self)).map_err(|fault| fault.within(name))
+        debug_assert!(name.len() < 24);
+        let found = require(self.is_at(name), "the field is missing").and_then(|()| {
+            self.cbor.set_position(self.cbor.position() + 1 + name.len());
+            read(self)
+        });
+        found.map_err(|fault| fault.within(name))
     }
 
     pub fn open(&mut self) -> Result<(), Fault> {
@@ -109,26 +85,22 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Nothing is set aside for the length that a list claims: each item must be there.
-    pub fn list<T: Stored, C: FromIterator<T>>(&mut self) -> Result<C, Fault> {
-        let len = self.cbor.array()?.ok_or_else(|| Fault::new("the list must have a length"))?;
-        (0..len).map(|place| T::read(self).map_err(|fault| fault.within(place))).collect()
+    /// Reads a map whose keys are numbers, such as the ids of agents.
+    pub fn numbered(
+        &mut self,
+        mut entry: impl FnMut(u64, &mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.open()?;
+        while !self.take(Type::Break)? {
+            let number = self.cbor.u64()?;
+            entry(number, self).map_err(|fault| fault.within(number))?;
+        }
+        Ok(())
     }
 
-    pub fn shared<T: Stored + Send + Sync + 'static>(&mut self) -> Result<Arc<T>, Fault> {
-        match self.cbor.tag()?.as_u64() {
-            SHAREABLE => {
-                let value = Arc::new(T::read(self)?);
-                self.shared.push(value.clone());
-                Ok(value)
-            }
-            SHARED => {
-                let known = self.shared.get(self.cbor.u32()? as usize).cloned();
-                known
-                    .and_then(|value| value.downcast().ok())
-                    .ok_or_else(|| Fault::new("it refers to nothing"))
-            }
-            _ => Err(Fault::new("there is no such tag")),
-        }
+    /// Nothing is set aside for the length that a list claims: each item must be there.
+    pub fn list<T: Load, C: FromIterator<T>>(&mut self) -> Result<C, Fault> {
+        let len = self.cbor.array()?.ok_or_else(|| Fault::new("the list must have a length"))?;
+        (0..len).map(|place| T::load(self).map_err(|fault| fault.within(place))).collect()
     }
 }

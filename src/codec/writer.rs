@@ -1,82 +1,101 @@
-//! Writing values.
+//! Writing a walk as CBOR, with every field under its name.
 
-use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::sync::Arc;
 
 use minicbor::Encoder;
-use minicbor::data::Tag;
 
-use super::{SHAREABLE, SHARED, Stored};
+use super::{Memoised, Sink, Walk};
 
 type Cbor = Encoder<Vec<u8>>;
 
-pub(crate) struct Writer {
-    cbor: Cbor,
-    /// The number of each shared value that has been written, by its address.
-    shared: BTreeMap<usize, u64>,
-}
+pub(crate) struct Writer(Cbor);
 
 impl Writer {
     /// Writes on at the end of `bytes`.
     pub fn after(bytes: Vec<u8>) -> Self {
-        Self { cbor: Encoder::new(bytes), shared: BTreeMap::new() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.cbor.writer().len()
+        Self(Encoder::new(bytes))
     }
 
     pub fn finish(self) -> Vec<u8> {
-        self.cbor.into_writer()
+        self.0.into_writer()
     }
 
     #[inline]
-    pub fn item(
+    fn item(
         &mut self,
         encode: impl FnOnce(&mut Cbor) -> Result<&mut Cbor, minicbor::encode::Error<Infallible>>,
     ) {
         // Writing to memory cannot fail.
-        let _ = encode(&mut self.cbor);
+        let _ = encode(&mut self.0);
+    }
+}
+
+impl Sink for Writer {
+    fn flag(&mut self, value: bool) {
+        self.item(|cbor| cbor.bool(value));
     }
 
-    pub fn key(&mut self, name: &str) {
-        self.item(|cbor| cbor.str(name));
+    fn whole(&mut self, value: u64) {
+        self.item(|cbor| cbor.u64(value));
     }
 
-    #[inline(never)]
-    pub fn field(&mut self, name: &str, value: &impl Stored) {
-        self.key(name);
-        value.write(self);
+    fn integer(&mut self, value: i64) {
+        self.item(|cbor| cbor.i64(value));
     }
 
-    pub fn record(&mut self, fields: impl FnOnce(&mut Self)) {
+    fn single(&mut self, value: f32) {
+        self.item(|cbor| cbor.f32(value));
+    }
+
+    fn double(&mut self, value: f64) {
+        self.item(|cbor| cbor.f64(value));
+    }
+
+    fn text(&mut self, value: &str) {
+        self.item(|cbor| cbor.str(value));
+    }
+
+    fn bytes(&mut self, value: &[u8]) {
+        self.item(|cbor| cbor.bytes(value));
+    }
+
+    fn presence(&mut self, present: bool) {
+        if !present {
+            self.item(Encoder::null);
+        }
+    }
+
+    fn choice(&mut self, _: usize, name: &str) {
+        self.text(name);
+    }
+
+    fn list(&mut self, len: usize) {
+        self.item(|cbor| cbor.array(len as u64));
+    }
+
+    fn fixed_list(&mut self, len: usize) {
+        self.list(len);
+    }
+
+    fn open(&mut self) {
         self.item(Encoder::begin_map);
-        fields(self);
+    }
+
+    fn key(&mut self, name: &str) {
+        self.text(name);
+    }
+
+    fn close(&mut self) {
         self.item(Encoder::end);
     }
 
-    pub fn case(&mut self, name: &str, fields: impl FnOnce(&mut Self)) {
-        self.record(|out| {
-            out.key(name);
-            out.record(fields);
-        });
+    fn memoised(&mut self, value: &Memoised<impl Walk>) {
+        (**value).walk(self);
     }
 
-    pub fn list<'a, T: Stored + 'a>(&mut self, items: impl ExactSizeIterator<Item = &'a T>) {
-        self.item(|cbor| cbor.array(items.len() as u64));
-        items.for_each(|item| item.write(self));
-    }
-
-    /// Writes a value the first time that it is met, and after that its number.
-    pub fn shared(&mut self, value: &Arc<impl Stored>) {
-        let next = self.shared.len() as u64;
-        match *self.shared.entry(Arc::as_ptr(value).addr()).or_insert(next) {
-            number if number < next => self.item(|cbor| cbor.tag(Tag::new(SHARED))?.u64(number)),
-            _ => {
-                self.item(|cbor| cbor.tag(Tag::new(SHAREABLE)));
-                (**value).write(self);
-            }
-        }
+    #[inline(never)]
+    fn field(&mut self, name: &str, value: &impl Walk) {
+        self.key(name);
+        value.walk(self);
     }
 }

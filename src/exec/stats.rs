@@ -23,6 +23,12 @@ passes! {
     Index = "index",
     /// Keeps, loses and acquires targets.
     Lock = "lock",
+    /// Decides what each unit wants, and whether its order has ended.
+    Orders = "orders",
+    /// Finds which way each unit should go.
+    Navigation = "navigation",
+    /// Works on the flow fields that units are waiting for.
+    Routes = "routes",
     /// Lists the agents that may be in range of each tile.
     Neighbours = "neighbours",
     /// Foresees collisions between bodies.
@@ -56,9 +62,7 @@ passes! {
     /// Moves agents, and wraps or bounces them.
     Move = "move",
     /// Moves the units that are under orders, within their limits.
-    Orders = "orders",
-    /// Works on the flow fields that units are waiting for.
-    Routes = "routes",
+    Locomotion = "locomotion",
     /// Pushes overlapping bodies apart.
     Contacts = "contacts",
     /// Keeps agents out of walls and obstacles.

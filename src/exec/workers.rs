@@ -17,6 +17,8 @@ pub(crate) struct Workers {
     pool: Option<Arc<ThreadPool>>,
     /// The threads that this world started, and so must end.
     started: Vec<JoinHandle<()>>,
+    /// Less work than that of this many agents is not shared.
+    fewest: usize,
 }
 
 impl Workers {
@@ -30,7 +32,7 @@ impl Workers {
                 return Err(Error::invalid("threads", threads, remedy));
             }
         };
-        let mut workers = Self { pool: None, started: Vec::new() };
+        let mut workers = Self::on(None);
         if threads > 1 {
             let pool = ThreadPoolBuilder::new()
                 .num_threads(threads)
@@ -46,8 +48,12 @@ impl Workers {
         Ok(workers)
     }
 
-    pub fn borrow(pool: Arc<ThreadPool>) -> Self {
-        Self { pool: Some(pool), started: Vec::new() }
+    pub fn on(pool: Option<Arc<ThreadPool>>) -> Self {
+        Self { pool, started: Vec::new(), fewest: FEWEST_AGENTS_TO_SHARE }
+    }
+
+    pub fn share_everything(&mut self) {
+        self.fewest = 0;
     }
 
     pub fn threads(&self) -> usize {
@@ -62,10 +68,10 @@ impl Workers {
         work: impl FnOnce(Crew) -> R + Send,
     ) -> R {
         match &self.pool {
-            Some(pool) if agents >= FEWEST_AGENTS_TO_SHARE => {
-                pool.install(|| work(Crew { parallel: true, timeline }))
+            Some(pool) if agents >= self.fewest => {
+                pool.install(|| work(Crew { parallel: true, fewest: self.fewest, timeline }))
             }
-            _ => work(Crew { parallel: false, timeline }),
+            _ => work(Crew { timeline, ..Crew::ALONE }),
         }
     }
 }
@@ -85,12 +91,13 @@ impl Drop for Workers {
 #[derive(Clone, Copy)]
 pub(crate) struct Crew<'a> {
     parallel: bool,
+    fewest: usize,
     /// Where jobs are recorded, while profiling.
     timeline: Option<&'a Timeline>,
 }
 
 impl Crew<'_> {
-    pub const ALONE: Self = Self { parallel: false, timeline: None };
+    pub const ALONE: Self = Self { parallel: false, fewest: 0, timeline: None };
 
     pub fn is_profiling(self) -> bool {
         self.timeline.is_some()
@@ -102,7 +109,7 @@ impl Crew<'_> {
 
     /// The same crew, or the caller alone if there are too few `items` to be worth sharing.
     pub fn for_work(self, items: usize) -> Self {
-        Self { parallel: self.parallel && items >= FEWEST_AGENTS_TO_SHARE, ..self }
+        Self { parallel: self.parallel && items >= self.fewest, ..self }
     }
 
     /// Runs every job, and returns their results in the jobs' order.

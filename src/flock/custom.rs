@@ -30,7 +30,7 @@ impl<const D: usize> Wishes<D> {
         watch: &mut Stopwatch,
     ) {
         for column in [&mut self.offset, &mut self.heading] {
-            column.fit(state.rows.len());
+            column.fit(state.agents.rows.len());
             column.0.iter_mut().for_each(|axis| axis.fill(0.0));
         }
         let (scene, mut changes) = (state.scene(isa), Vec::new());
@@ -69,7 +69,7 @@ impl<const D: usize> Wishes<D> {
         for (place, changed) in changes {
             changed
                 .into_iter()
-                .for_each(|(slot, memory)| state.registry.set_memory(place, slot, memory));
+                .for_each(|(slot, memory)| state.agents.registry.set_memory(place, slot, memory));
         }
     }
 }
@@ -97,14 +97,15 @@ impl<const D: usize> Task<'_, D> {
         let (width, end, key) = (
             scene.isa.width(),
             scene.len.min(first + JOB),
-            mix(Random::key(state.seed, Purpose::Rule, state.steps), place as u64),
+            mix(Random::key(state.settings.seed, Purpose::Rule, state.steps), place as u64),
         );
         let (mut changed, mut others, mut lists) =
             (Vec::new(), Vec::new(), vec![Vec::new(); width]);
         for block in (first..end).step_by(BLOCK * width) {
             let rows = block..end.min(block + BLOCK * width);
             let follows = |row: usize| {
-                state.rows.kind[row] as usize == self.kind && !state.status(row).has(Status::LED)
+                state.agents.rows.kind[row] as usize == self.kind
+                    && !state.status(row).has(Status::LED)
             };
             let reach =
                 &Reach::of_rows(rows.clone(), width, |row| follows(row).then_some(self.rule.range))
@@ -113,31 +114,29 @@ impl<const D: usize> Task<'_, D> {
             for (tile, reach) in reach.iter().enumerate().filter(|(_, reach)| reach.lanes != 0) {
                 // Sorted once for the tile, they reach every lane in id order.
                 others.clear();
-                others.extend(
-                    candidates.tile(tile).far.iter().map(|&row| {
-                        u64::from(state.rows.slot[row as usize]) << 32 | u64::from(row)
-                    }),
-                );
+                others.extend(candidates.tile(tile).far.iter().map(|&row| {
+                    u64::from(state.agents.rows.slot[row as usize]) << 32 | u64::from(row)
+                }));
                 others.sort_unstable();
                 vectorised!(scene.isa, simd => self.list(simd, block + tile * width, reach.lanes, &others, &mut lists));
                 for lane in set_lanes(reach.lanes) {
                     let (row, neighbours) = (block + tile * width + lane, &lists[lane][..]);
                     let (slot, tested, kept) =
-                        (state.rows.slot[row], others.len() as u32, neighbours.len() as u32);
+                        (state.agents.rows.slot[row], others.len() as u32, neighbours.len() as u32);
                     let (memory, random) = (
-                        state.registry.memory(place, slot),
-                        Random::keyed(key, state.registry.id(slot).number()),
+                        state.agents.registry.memory(place, slot),
+                        Random::keyed(key, state.agents.registry.id(slot).number()),
                     );
                     let mut around = Surroundings {
-                        rows: &state.rows,
-                        registry: &state.registry,
+                        rows: &state.agents.rows,
+                        registry: &state.agents.registry,
                         place,
                         row,
                         neighbours,
                         random,
                         memory,
                         step: state.steps,
-                        dt: state.dt,
+                        dt: state.settings.dt,
                     };
                     let steer = self.rule.rule.steer(&mut around);
                     for (sum, wish) in sums

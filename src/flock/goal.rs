@@ -35,7 +35,7 @@ pub(super) fn advance<const D: usize>(state: &mut State<D>) {
             .map(|(from, to)| (from, space.between(from, to)));
         let round: f64 = legs.clone().map(|(_, leg)| f64::from(leg.length())).sum();
         let mut left = libm::fmod(
-            state.steps as f64 * f64::from(state.dt) * f64::from(rules.goal_speed),
+            state.steps as f64 * f64::from(state.settings.dt) * f64::from(rules.goal_speed),
             round,
         );
         for (from, leg) in legs {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::agents::{JOB, Registry, Scale, Status, Tuning};
 use crate::level::Level;
 use crate::math::lanes::*;
-use crate::orders::Unit;
 use crate::spatial::{Scene, SpatialIndex};
+use crate::units::locomotion::{Effects, scale_of};
 
 /// One vector for each row of a job.
 pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
@@ -20,7 +20,7 @@ pub(super) struct Before<'a, const D: usize> {
     pub slots: &'a [u32],
     /// Both are empty in a plain flock.
     pub status: &'a [Status],
-    pub units: &'a [Box<Unit<D>>],
+    pub effects: &'a [Option<Box<Effects<D>>>],
     pub level: &'a Level<D>,
     pub tunings: &'a [Tuning<D>],
     pub populations: &'a [usize],
@@ -133,10 +133,10 @@ impl<'a, const D: usize> Job<'a, D> {
             return limit;
         }
         let mut factors = [1.0; MAX_LANES];
-        for (value, unit) in
-            factors[..width::<S>()].iter_mut().zip(&self.before.units[self.first + row..])
+        for (value, effects) in
+            factors[..width::<S>()].iter_mut().zip(&self.before.effects[self.first + row..])
         {
-            *value = factor(unit.scale());
+            *value = factor(scale_of(effects));
         }
         limit * Floats::load(simd, &factors, 0)
     }

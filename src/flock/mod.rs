@@ -26,6 +26,7 @@ use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
 use crate::math::Point;
 use crate::spatial::{Scene, SpatialIndex};
 use crate::state::State;
+use crate::units::Units;
 
 pub(crate) struct Flock<const D: usize> {
     pulls: Pulls<D>,
@@ -59,10 +60,10 @@ impl<const D: usize> Flock<D> {
         let (one_kind, few) = (state.present().count() == 1, reactions::rows_of_few(state));
 
         // Every position is written afresh, so the old ones need no copy.
-        let (len, bodies) = (state.rows.len(), state.has_bodies());
-        std::mem::swap(&mut state.rows.position, &mut state.rows.previous);
-        let Rows { position, previous, velocity, heading, kind, slot, status, radius, .. } =
-            &mut state.rows;
+        let (len, bodies) = (state.agents.rows.len(), state.has_bodies());
+        std::mem::swap(&mut state.agents.rows.position, &mut state.agents.rows.previous);
+        let Rows { position, previous, velocity, heading, kind, slot, .. } = &mut state.agents.rows;
+        let Units { status, radius, locomotion, .. } = &state.agents.units;
         let before = Before {
             scene: Scene {
                 positions: previous.axes(),
@@ -75,14 +76,14 @@ impl<const D: usize> Flock<D> {
             kinds: kind,
             slots: slot,
             status,
-            units: &state.units,
+            effects: &locomotion.effects,
             level: &state.level,
             tunings: &state.tunings,
             populations: &state.populations,
-            registry: &state.registry,
+            registry: &state.agents.registry,
             one_kind,
-            dt: state.dt,
-            seed: state.seed,
+            dt: state.settings.dt,
+            seed: state.settings.seed,
             step: state.steps,
         };
         if needs.flocks {

@@ -20,8 +20,8 @@ pub(super) fn rows_of_few<const D: usize>(state: &State<D>) -> Few {
     let answered =
         state.present().flat_map(|kind| &kind.reactions).map(|reaction| reaction.kind.index());
     let rows = |kind: usize| {
-        (0..state.rows.len() as u32)
-            .filter(|&row| state.rows.kind[row as usize] as usize == kind)
+        (0..state.agents.rows.len() as u32)
+            .filter(|&row| state.agents.rows.kind[row as usize] as usize == kind)
             .collect()
     };
     answered.filter(|&kind| state.populations[kind] <= FEW).map(|kind| (kind, rows(kind))).collect()

@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::FileError;
 use super::error::{check_decoded, excerpt, suggest};
+use crate::script::Place;
 
 #[derive(Debug, Clone)]
 pub(super) struct Node {
@@ -25,13 +26,6 @@ pub(super) enum Value {
     Text(String),
     List(Vec<Node>),
     Table(Vec<(String, Node)>),
-}
-
-/// Where a value came from.
-#[derive(Debug, Clone)]
-pub(super) struct Place {
-    pub file: String,
-    pub line: Option<usize>,
 }
 
 impl Node {

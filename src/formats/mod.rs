@@ -8,6 +8,7 @@ mod events;
 pub(crate) mod moving_ai;
 mod npy;
 mod picture;
+mod recording;
 mod save;
 mod scenario;
 mod section;
@@ -16,11 +17,14 @@ pub(crate) mod text;
 mod toml_text;
 mod trajectory;
 
-pub use error::FileError;
 pub use events::EventWriter;
 pub use moving_ai::read_map;
 pub use npy::NpyWriter;
-pub use picture::{Colouring, GifWriter, Painter, Picture, Style};
+pub use picture::{GifWriter, Painter, Picture, Style};
+pub use recording::read_recording;
 pub use save::{read_save, write_save};
-pub use scenario::{Run, Scenario};
+pub use scenario::Scenario;
 pub use trajectory::TrajectoryWriter;
+
+pub use crate::host::colours::Colouring;
+pub use crate::host::{FileError, Run};

@@ -6,7 +6,6 @@ use super::FileError;
 use super::document::{Node, Value};
 use super::error::excerpt;
 use crate::Error;
-use crate::macros::Named;
 
 pub(super) type Names<'a, T> = BTreeMap<&'a str, T>;
 
@@ -16,18 +15,23 @@ pub(super) trait FromNode<'a>: Sized {
     fn from_node(node: &'a Node) -> Option<Self>;
 }
 
-impl FromNode<'_> for f32 {
-    fn expected() -> String {
-        "a number".into()
-    }
-    fn from_node(node: &Node) -> Option<Self> {
-        match &node.value {
-            Value::Integer(number) => Some(*number as f32),
-            Value::Float(text) => text.parse().ok(),
-            _ => None,
+macro_rules! number {
+    ($($type:ty),+) => {$(
+        impl FromNode<'_> for $type {
+            fn expected() -> String {
+                "a number".into()
+            }
+            fn from_node(node: &Node) -> Option<Self> {
+                match &node.value {
+                    Value::Integer(number) => Some(*number as Self),
+                    Value::Float(text) => text.parse().ok(),
+                    _ => None,
+                }
+            }
         }
-    }
+    )+};
 }
+number!(f32, f64);
 
 macro_rules! whole_number {
     ($($type:ty),+) => {$(
@@ -150,26 +154,14 @@ impl<'a> Section<'a> {
             .ok_or_else(|| self.0.error(format!("`{key}` is missing: give {}", T::expected())))
     }
 
-    /// Overwrites `field` if the table has `key`.
-    pub fn fill<T: FromNode<'a>>(self, key: &str, field: &mut T) -> Result<(), FileError> {
-        if let Some(value) = self.get(key)? {
-            *field = value;
-        }
-        Ok(())
-    }
-
-    /// Overwrites `field`, in radians, if the table has `key`, in degrees. It must not be negative.
-    pub fn fill_degrees(self, key: &str, field: &mut f32) -> Result<(), FileError> {
-        match self.get::<f32>(key)? {
-            Some(degrees) if degrees >= 0.0 => *field = f64::from(degrees).to_radians() as f32,
-            Some(degrees) => {
-                return Err(self
-                    .at(key)
-                    .error(format!("`{key}` is {degrees}: give 0 degrees or more")));
+    /// The size of an angle, which the table has in degrees, in radians.
+    pub fn require_degrees(self, key: &str) -> Result<f32, FileError> {
+        match self.require::<f32>(key)? {
+            degrees if degrees >= 0.0 => Ok(f64::from(degrees).to_radians() as f32),
+            degrees => {
+                Err(self.at(key).error(format!("`{key}` is {degrees}: give 0 degrees or more")))
             }
-            None => {}
         }
-        Ok(())
     }
 
     /// The value that `key` names among `choices`.
@@ -195,12 +187,6 @@ impl<'a> Section<'a> {
     /// The error of a table that lacks a `key` which names one of the `[key.NAME]` tables.
     pub fn missing_name(self, key: &str) -> FileError {
         self.0.error(format!("`{key}` is missing: name one of the `[{key}.NAME]` tables"))
-    }
-
-    /// The case that `key` names, or the default one.
-    pub fn named<T: Named + Default>(self, key: &str) -> Result<T, FileError> {
-        let choices: Vec<_> = T::ALL.iter().map(|&case| (case.name(), case)).collect();
-        Ok(self.choice(key, &choices)?.unwrap_or_default())
     }
 
     /// The one of `keys` that the table has.

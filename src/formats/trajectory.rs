@@ -8,7 +8,8 @@ use crate::{Agent, World};
 /// Streams the state of every agent, a step at a time, as rows of
 /// `step,id,x,y,vx,vy,heading,kind,team`. In 3D there are also `z` and `vz`.
 ///
-/// Numbers read back as the same `f32`, and the heading is in degrees from 0 up to 360.
+/// Numbers read back as the same `f32`, and the heading is in degrees from 0 up to 360. Positions
+/// have the world's [`origin`](field@crate::Settings::origin) added.
 #[derive(Debug)]
 pub struct TrajectoryWriter<W, const D: usize> {
     out: W,
@@ -28,9 +29,16 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
         let mut digits = ryu::Buffer::new();
         for agent in world.agents() {
             write!(self.out, "{},{}", world.steps(), agent.id())?;
-            for number in numbers(agent) {
+            for (place, number) in numbers(agent).enumerate() {
                 self.out.write_all(b",")?;
-                self.out.write_all(digits.format(number).as_bytes())?;
+                match world.settings().origin.get(place).filter(|&&origin| origin != 0.0) {
+                    // By way of the shortest decimal, so that 0.1 from 500000 is 500000.1.
+                    Some(origin) => {
+                        let offset = digits.format(number).parse().unwrap_or(f64::from(number));
+                        self.out.write_all(digits.format(origin + offset).as_bytes())?;
+                    }
+                    None => self.out.write_all(digits.format(number).as_bytes())?,
+                }
             }
             writeln!(self.out, ",{},{}", kinds[agent.kind().index()], agent.team())?;
         }

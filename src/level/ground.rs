@@ -8,6 +8,7 @@ use super::map::{Map, Patch};
 use super::nav_grid::NavGrid;
 use super::routes::Routes;
 use crate::agents::{Class, Kind, Terrain};
+use crate::codec::{Sink, Walk, load, require};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::Point;
@@ -23,13 +24,41 @@ pub(crate) struct Ground {
     pub(super) grids: Vec<NavGrid>,
     /// For each kind, its grid and its radius in tiles.
     kinds: Vec<(usize, f32)>,
-    /// A hash of the tiles.
-    pub digest: u64,
     /// Counts the edits.
     pub version: u32,
     /// The version of the last edit that may have made some way shorter.
     pub(super) eased: u32,
 }
+
+/// The layers and the grids are worked out again. The footprints keep their numbers, which break
+/// ties between routes.
+impl Walk for Ground {
+    fn walk(&self, out: &mut impl Sink) {
+        let Self { map, layers, grids, kinds: _, version, eased } = self;
+        let footprint = |grid: &NavGrid| (layers[grid.layer].class.clone(), grid.width);
+        out.record(|out| {
+            out.field("map", map);
+            out.field("version", version);
+            out.field("eased", eased);
+            out.field("footprints", &Vec::from_iter(grids.iter().map(footprint)));
+        });
+    }
+}
+
+// It comes back without kinds.
+load!([] Ground, |input| input.record(|input| {
+    let mut ground = Self::new(input.field("map")?)?;
+    ground.version = input.field("version")?;
+    ground.eased = input.field("eased")?;
+    let footprints: Vec<(Class, u8)> = input.field("footprints")?;
+    for (class, width) in &footprints {
+        let widths = 1..=NavGrid::width_for(limits::TILES_OF_RADIUS);
+        require(widths.contains(width), "a footprint has an impossible width")?;
+        ground.grid_for(class, *width)?;
+    }
+    require(ground.grids.len() == footprints.len(), "a footprint is there twice")?;
+    Ok(ground)
+}));
 
 /// The ground as one kind meets it. It takes and gives world units.
 #[derive(Clone, Copy)]
@@ -47,7 +76,6 @@ impl Ground {
         map.check()?;
         Ok(Self {
             layers: vec![Layer::new(&map, map.sight.clone())],
-            digest: map.digest(map.whole()),
             map,
             grids: Vec::new(),
             kinds: Vec::new(),
@@ -111,9 +139,7 @@ impl Ground {
         routes: &mut Routes,
     ) -> Result<[Vec2; 2]> {
         let patch: Patch = self.map.patch(corner, opposite)?;
-        let rest = self.digest.wrapping_sub(self.map.digest(patch));
         self.map.fill(corner, opposite, terrain)?;
-        self.digest = rest.wrapping_add(self.map.digest(patch));
         self.version = self.version.wrapping_add(1);
         for (number, layer) in self.layers.iter_mut().enumerate() {
             let (eased, changed) = layer.update(&self.map, patch);

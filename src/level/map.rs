@@ -3,9 +3,9 @@
 use glam::{IVec2, Vec2};
 
 use crate::agents::{Class, Terrain};
+use crate::codec::{Sink, Walk, load};
 use crate::error::{Error, Result, check_between};
 use crate::limits;
-use crate::math::random::mix;
 
 /// A grid of square tiles for a 2D world. Tile `[column, row]` covers x from `column` to
 /// `column + 1` and y from `row` to `row + 1`, times the tile size. Outside it is blocked.
@@ -31,6 +31,34 @@ pub struct Map {
     pub(super) tiles: Vec<Terrain>,
     pub(super) sight: Class,
 }
+
+impl Walk for Map {
+    fn walk(&self, out: &mut impl Sink) {
+        let Self { tile_size, route_budget, route_memory, size, tiles, sight } = self;
+        out.record(|out| {
+            out.field("size", size);
+            out.key("tiles");
+            out.bytes(&Vec::from_iter(tiles.iter().map(|tile| tile.0)));
+            out.field("tile_size", tile_size);
+            out.field("sight", sight);
+            out.field("route_budget", route_budget);
+            out.field("route_memory", route_memory);
+        });
+    }
+}
+
+load!([] Map, |input| input.record(|input| {
+    let size = input.field("size")?;
+    let tiles = input.field_with("tiles", |input| Ok(input.cbor.bytes()?))?;
+    let map = Self::of_tiles(size, tiles)?;
+    Ok(Self {
+        tile_size: input.field("tile_size")?,
+        sight: input.field("sight")?,
+        route_budget: input.field("route_budget")?,
+        route_memory: input.field("route_memory")?,
+        ..map
+    })
+}));
 
 /// Tiles from `min` to `max`, both included.
 #[derive(Debug, Clone, Copy)]
@@ -68,6 +96,18 @@ impl Map {
                 .blocked_by(Terrain::TREES),
             route_budget: 40_000,
             route_memory: 64 << 20,
+        })
+    }
+
+    /// A map of these terrains, row by row.
+    #[cfg(feature = "save")]
+    pub(crate) fn of_tiles([columns, rows]: [u32; 2], tiles: &[u8]) -> Result<Self> {
+        if tiles.len() as u64 != u64::from(columns) * u64::from(rows) {
+            return Err(Error::invalid("tiles", tiles.len(), "they must fill the size"));
+        }
+        Ok(Self {
+            tiles: tiles.iter().copied().map(Terrain).collect(),
+            ..Self::new(columns, rows)?
         })
     }
 
@@ -135,18 +175,6 @@ impl Map {
         });
         let (corner, opposite) = (corner?, opposite?);
         Ok(Patch { min: corner.min(opposite), max: corner.max(opposite) })
-    }
-
-    /// The sum of a hash of each tile in `patch`.
-    pub(super) fn digest(&self, patch: Patch) -> u64 {
-        let of_row = |row: i32| {
-            (patch.min.x..).zip(&self.row(row)[patch.min.x as usize..=patch.max.x as usize]).map(
-                move |(column, tile)| {
-                    mix((row * self.size[0] as i32 + column) as u64, u64::from(tile.0) << 32)
-                },
-            )
-        };
-        (patch.min.y..=patch.max.y).flat_map(of_row).fold(0, u64::wrapping_add)
     }
 
     pub(super) fn sides(&self) -> IVec2 {

@@ -15,8 +15,6 @@ mod routes;
 mod shortcut;
 mod sight;
 mod slide;
-#[cfg(feature = "save")]
-mod stored;
 mod way;
 
 #[cfg(feature = "formats")]
@@ -28,4 +26,4 @@ pub(crate) use obstacles::{Hit, Obstacles};
 pub use obstacles::{Obstacle, ObstacleId};
 pub(crate) use queries::{Level, way_past};
 pub(crate) use routes::{Request, Routes};
-pub(crate) use way::{Approach, Group, Traveller, Way};
+pub(crate) use way::{Approach, Stream, Traveller, Way};

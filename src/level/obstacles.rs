@@ -1,6 +1,7 @@
 //! Balls and boxes that stand in a world.
 
 use crate::agents::check_box;
+use crate::codec::{Fault, cases, check_count, record, require, wrapper};
 use crate::error::{Error, Result, check_amount};
 use crate::limits;
 use crate::math::{Point, Real, Space, Vector};
@@ -8,6 +9,8 @@ use crate::math::{Point, Real, Space, Vector};
 /// An obstacle of one world, from [`World::add_obstacle`](crate::World::add_obstacle).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(pub(crate) u64);
+
+wrapper!([] ObstacleId);
 
 impl ObstacleId {
     /// How many obstacles were added before this one.
@@ -38,6 +41,8 @@ pub enum Obstacle<const D: usize> {
         max: [f32; D],
     },
 }
+
+cases!([const D: usize] Obstacle<D> { "ball" => Ball { centre, radius }, "cuboid" => Cuboid { min, max } });
 
 /// Where a ray meets a surface.
 #[derive(Debug, Clone, Copy)]
@@ -124,7 +129,17 @@ pub(crate) struct Obstacles<const D: usize> {
     pub added: u64,
 }
 
+record!([const D: usize] Obstacles<D> { all, added });
+
 impl<const D: usize> Obstacles<D> {
+    pub fn validate(&self) -> Result<(), Fault> {
+        let mut checked = Self::default();
+        self.all.iter().try_for_each(|&(_, obstacle)| checked.add(obstacle).map(drop))?;
+        let numbers = self.all.iter().map(|(id, _)| id.0).chain([self.added]);
+        require(numbers.is_sorted_by(|a, b| a < b), "the ids of the obstacles are out of order")?;
+        check_count(self.added)
+    }
+
     pub fn add(&mut self, obstacle: Obstacle<D>) -> Result<ObstacleId> {
         match obstacle {
             Obstacle::Ball { centre, radius } => {

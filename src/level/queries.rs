@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ground, Hit, Obstacles};
+use crate::codec::{Memoised, record};
 use crate::math::{Point, Space};
 
 /// The cosine and sine of each turn that is tried, to either side, when the way ahead is blocked.
@@ -18,9 +19,11 @@ const TURNS: [(f32, f32); 6] = [
 #[derive(Clone, Default)]
 pub(crate) struct Level<const D: usize> {
     /// Shared with snapshots until it is edited.
-    pub ground: Option<Arc<Ground>>,
+    pub ground: Option<Arc<Memoised<Ground>>>,
     pub obstacles: Obstacles<D>,
 }
+
+record!([const D: usize] Level<D> { ground, obstacles });
 
 impl<const D: usize> Level<D> {
     #[inline]
@@ -29,7 +32,7 @@ impl<const D: usize> Level<D> {
     }
 
     pub fn ground_mut(&mut self) -> Option<&mut Ground> {
-        self.ground.as_mut().map(Arc::make_mut)
+        self.ground.as_mut().map(|ground| &mut **Arc::make_mut(ground))
     }
 
     /// What first blocks the sight from one point to another.

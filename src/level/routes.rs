@@ -11,6 +11,7 @@ use glam::IVec2;
 use super::field::{Field, Metric};
 use super::map::Patch;
 use super::{FlowField, Ground};
+use crate::codec::{Fault, Memoised, record, require};
 use crate::exec::Crew;
 
 /// The budget is split this many ways, whatever the number of threads.
@@ -34,13 +35,13 @@ pub(crate) struct Request {
 
 #[derive(Clone, Default)]
 pub(crate) struct Routes {
-    pub(super) entries: BTreeMap<Key, Entry>,
+    entries: BTreeMap<Key, Entry>,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Entry {
+struct Entry {
     /// Made when its turn comes, and shared with snapshots until it is searched further.
-    pub field: Option<Arc<Field>>,
+    pub field: Option<Arc<Memoised<Field>>>,
     pub wanted: Vec<[i32; 2]>,
     /// Short trips go first, until a long one has waited.
     pub turn: u64,
@@ -49,10 +50,13 @@ pub(super) struct Entry {
     pub shared: bool,
 }
 
+record!([] Routes { entries });
+record!([] Entry { field, wanted, turn, last_used, last_searched, shared });
+
 impl Routes {
     #[inline]
     pub(super) fn field(&self, key: Key) -> Option<&Field> {
-        self.entries.get(&key)?.field.as_deref()
+        Some(self.entries.get(&key)?.field.as_ref()?)
     }
 
     /// Drops the fields of one grid that have been near `patch`. They are searched afresh when next
@@ -70,22 +74,24 @@ impl Routes {
     }
 
     pub fn bytes(&self) -> usize {
-        self.entries.values().flat_map(|entry| entry.field.as_deref()).map(Field::bytes).sum()
+        self.entries.values().flat_map(|entry| &entry.field).map(|field| field.bytes()).sum()
     }
 
-    /// Numbers that differ when two ledgers do.
-    pub fn ledger(&self) -> impl Iterator<Item = u64> {
-        self.entries.iter().flat_map(|(&(grid, [x, y]), entry)| {
-            let bytes = entry.field.as_deref().map_or(0, Field::bytes);
-            [
-                grid as u64,
-                x as u64,
-                y as u64,
-                entry.last_used,
-                entry.wanted.len() as u64,
-                bytes as u64,
-            ]
-        })
+    /// Checks routes that have been loaded, and works out what a save leaves out of their fields.
+    pub fn revive(&mut self, ground: Option<&Ground>, step: u64) -> Result<(), Fault> {
+        for (&(footprint, root), entry) in &mut self.entries {
+            let (ground, grid) = ground
+                .and_then(|ground| Some((ground, ground.grids.get(footprint)?)))
+                .ok_or_else(|| Fault::new("there is no such footprint"))?;
+            let on_map = |node: &[i32; 2]| ground.map.get(node.map(|part| part as u32)).is_some();
+            require(entry.wanted.iter().chain([&root]).all(on_map), "a node is off the map")?;
+            require(entry.last_used.max(entry.last_searched) <= step, "it was used in the future")?;
+            if let Some(field) = &mut entry.field {
+                require(field.root == root.into(), "a field leads somewhere else")?;
+                Arc::make_mut(field).revive(&ground.layers[grid.layer])?;
+            }
+        }
+        Ok(())
     }
 
     /// Notes a step's requests and spends its budget. Returns the nodes settled.
@@ -173,7 +179,7 @@ impl Entry {
         let field = self.field.get_or_insert_with(|| {
             *budget = budget.saturating_sub(SETTING_UP);
             let focus = self.wanted[self.wanted.len() / 2];
-            Arc::new(Field::new(layer, root.into(), focus.into(), Metric::COARSE))
+            Arc::new(Field::new(layer, root.into(), focus.into(), Metric::COARSE).into())
         });
         let field = Arc::make_mut(field);
         while self

@@ -8,6 +8,8 @@ use glam::{IVec2, Vec2};
 use super::field::{Field, Metric};
 use super::shortcut::{BRUSH, Glimpse};
 use super::{Footing, Request, Routes};
+use crate::codec::{Memoised, cases, check_count, record, require};
+use crate::limits;
 use crate::math::Point;
 
 /// The furthest along a group's field that a unit looks, in nodes.
@@ -20,6 +22,9 @@ const LONGEST_WAIT: [u64; 2] = [120, 20];
 /// gate that may shut again.
 const MOST_SETBACKS: u8 = 2;
 
+/// No point of a route is this many tiles from the origin.
+const FURTHEST: f32 = 1e14;
+
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) enum Approach {
     /// It has no route yet, and makes for its target meanwhile.
@@ -31,9 +36,11 @@ pub(crate) enum Approach {
     Via,
 }
 
-/// What the units of one move share.
+cases!([] Approach { "unknown" => Unknown, "straight" => Straight, "via" => Via });
+
+/// How the units of one group travel together.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Group<const D: usize> {
+pub(crate) struct Stream<const D: usize> {
     /// The point that they share a route to.
     pub hub: Point<D>,
     /// How wide a stream they would like to travel in.
@@ -43,12 +50,17 @@ pub(crate) struct Group<const D: usize> {
     pub spread: f32,
 }
 
+record!([const D: usize] Stream<D> { hub, breadth, middle, spread } check |stream| {
+    let lengths = [stream.breadth, stream.spread];
+    require(lengths.iter().all(|length| (0.0..FURTHEST).contains(length)), "a length is impossible")
+});
+
 /// Who is asking the way.
 #[derive(Clone, Copy)]
 pub(crate) struct Traveller<const D: usize> {
     pub position: Point<D>,
     pub target: Point<D>,
-    pub group: Option<Group<D>>,
+    pub group: Option<Stream<D>>,
     /// The length of a step at full speed.
     pub stride: f32,
     pub step: u64,
@@ -58,33 +70,48 @@ pub(crate) struct Traveller<const D: usize> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Way {
     pub approach: Approach,
-    pub(super) aim: Vec2,
-    pub(super) beyond: f32,
+    aim: Vec2,
+    beyond: f32,
     /// The target that it was planned for. At first it is infinitely far from any.
-    pub(super) target: Vec2,
+    target: Vec2,
     /// The nearest that it can get, if it cannot reach that.
-    pub(super) end: Option<Vec2>,
+    end: Option<Vec2>,
     /// It looks again in this step, or once it is further than `leash` from `origin`.
-    pub(super) due: u64,
-    pub(super) origin: Vec2,
-    pub(super) leash: f32,
+    due: u64,
+    origin: Vec2,
+    leash: f32,
     /// Spreads a group's looks over several steps.
-    pub(super) phase: u8,
+    phase: u8,
     /// Its place across its group's stream, from 0 at the left to 1 at the right.
-    pub(super) lane: Option<f32>,
-    pub(super) version: u32,
+    lane: Option<f32>,
+    version: u32,
     /// Whether it has left its group's field, to make for its own slot.
-    pub(super) alone: bool,
+    alone: bool,
     /// A lone unit's copy of its route: the nodes, each with the cost from there on.
-    pub(super) trail: Arc<[(IVec2, u32)]>,
-    pub(super) passed: usize,
+    trail: Arc<Memoised<Vec<(IVec2, u32)>>>,
+    passed: usize,
     /// Whether there may now be a better route than the trail.
-    pub(super) outdated: bool,
+    outdated: bool,
     /// The length of its last route, while it waits for the next.
-    pub(super) promised: f32,
+    promised: f32,
     /// How often an edit has lengthened its route.
-    pub(super) setbacks: u8,
+    setbacks: u8,
 }
+
+record!([] Way {
+    approach, aim, beyond, target, end, due, origin, leash, phase, lane, version, alone, trail,
+    passed, outdated, promised, setbacks,
+} check |way| {
+    let target = Some(way.target).filter(|&target| target != Vec2::INFINITY);
+    let mut points = [way.aim, way.origin].into_iter().chain(way.end).chain(target);
+    require(points.all(|point| point.abs().max_element() < FURTHEST), "a point is too far off")?;
+    require((0.0..FURTHEST).contains(&way.beyond) && way.leash >= 0.0, "a length is impossible")?;
+    require(way.lane.is_none_or(|lane| (0.0..=1.0).contains(&lane)), "`lane` is from 0 to 1")?;
+    let on_a_map = |node: IVec2| node.min_element() >= 0 && node.max_element() < limits::MAP_SIDE as i32;
+    require(way.trail.iter().all(|&(node, _)| on_a_map(node)), "the trail leaves the map")?;
+    require(way.passed <= limits::MAP_SIDE.pow(2) as usize, "it is past the end of any trail")?;
+    check_count(way.due)
+});
 
 impl Way {
     pub fn new(phase: u8, in_group: bool, step: u64) -> Self {
@@ -126,18 +153,6 @@ impl Way {
     #[inline]
     pub fn end<const D: usize>(&self, footing: Footing<'_>) -> Option<Point<D>> {
         self.end.map(|end| footing.ground.in_world(end))
-    }
-
-    /// Numbers that differ when two ways do.
-    pub fn digest(&self) -> [f32; 6] {
-        [
-            self.aim.x,
-            self.aim.y,
-            self.beyond,
-            self.due as f32,
-            (self.approach as u8).into(),
-            self.passed as f32,
-        ]
     }
 
     /// Takes a step's turn. Returns whether it has a new route, whose length has no bearing on the old.
@@ -293,7 +308,7 @@ impl Way {
     /// Its lane, which is settled the first time by its side of the group, looking `ahead`.
     fn lane_in<const D: usize>(
         &mut self,
-        group: Group<D>,
+        group: Stream<D>,
         Footing { ground, .. }: Footing<'_>,
         position: Point<D>,
         ahead: Vec2,
@@ -345,7 +360,8 @@ impl Way {
         field: Option<&Field>,
     ) -> Option<Glimpse> {
         if let Some(field) = field.filter(|_| self.outdated || self.trail.is_empty()) {
-            (self.trail, self.passed, self.outdated) = (field.descent(node).collect(), 0, false);
+            self.trail = Arc::new(Vec::from_iter(field.descent(node)).into());
+            (self.passed, self.outdated) = (0, false);
         }
         // It has cut across the nodes up to its aim, so it rejoins the trail at the nearest in view.
         let nearness = |place: &usize| (self.trail[*place].0 - node).length_squared();

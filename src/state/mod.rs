@@ -1,72 +1,112 @@
-//! Everything that a step reads and writes.
+//! Everything that a step reads and writes, declared once.
 
-use std::collections::BTreeMap;
+mod agents;
+mod edits;
+mod settings;
+mod soundness;
 
-use crate::agents::{AgentId, Column, Kind, Registry, Row, Rows, Status, Tuning};
+pub(crate) use self::agents::{Agents, Stowed};
+pub use self::settings::Settings;
+use crate::agents::{Kind, Rows, Status, Teams, Tuning};
+use crate::codec::{Digest, Sink, Walk, load};
 use crate::exec::{Crew, Isa};
+use crate::groups::{Converging, Groups};
 use crate::level::{Level, Routes};
-use crate::math::{Point, Space};
-use crate::orders::{Event, Stowed, Teams, Unit};
+use crate::math::{Boundary, Space};
 use crate::spatial::Scene;
+use crate::units::{Crowd, Event, Shared, Units};
 
-pub(crate) struct State<const D: usize> {
-    pub space: Space<D>,
-    pub dt: f32,
-    pub seed: u64,
-    /// Steps done so far.
-    pub steps: u64,
-    pub kinds: Vec<Kind<D>>,
-    /// One for each of `kinds`.
-    pub tunings: Vec<Tuning<D>>,
-    /// How many agents there are of each of `kinds`.
-    pub populations: Vec<usize>,
-    pub rows: Rows<D>,
-    /// One for each row, once the rows are extended. They are boxed so that a reordering moves little.
-    pub units: Vec<Box<Unit<D>>>,
-    pub registry: Registry,
-    pub level: Level<D>,
-    pub routes: Routes,
-    pub teams: Teams,
-    /// Orders given so far.
-    pub orders: u64,
-    /// What has happened since the last step ended.
-    pub next_events: Vec<Event>,
-    /// What the last step reported.
-    pub events: Vec<Event>,
-    pub stowed: BTreeMap<AgentId, Stowed<D>>,
-    /// For each goal given since the last step, the last agent sent there and the room that all need.
-    pub converging: BTreeMap<[u32; D], (AgentId, f64)>,
+/// Declares the tables, each with the value that a new world has and that a save without it gets.
+/// From that come their copying, their hash, their save and their load. The `derived` ones are only
+/// copied, and [`State::derive`] works them out.
+macro_rules! tables {
+    (
+        saved { $($(#[$doc:meta])* $table:ident: $type:ty = $default:expr,)+ }
+        derived { $($(#[$derived_doc:meta])* $derived:ident: $derived_type:ty = $blank:expr,)+ }
+    ) => {
+        pub(crate) struct State<const D: usize> {
+            $($(#[$doc])* pub $table: $type,)+
+            $($(#[$derived_doc])* pub $derived: $derived_type,)+
+        }
+
+        reusing_clone!([const D: usize] State<D> { $($table,)+ $($derived),+ });
+
+        impl<const D: usize> Default for State<D> {
+            fn default() -> Self {
+                Self { $($table: $default,)+ $($derived: $blank),+ }
+            }
+        }
+
+        impl<const D: usize> Walk for State<D> {
+            fn walk(&self, out: &mut impl Sink) {
+                out.record(|out| {
+                    $(out.field(stringify!($table), &self.$table);)+
+                });
+            }
+
+            fn digest(&self, digest: &mut Digest, crew: Crew) {
+                $(self.$table.digest(digest, crew);)+
+            }
+        }
+
+        load!([const D: usize] State<D>, |input| input.record(|input| {
+            let mut state = Self {
+                $($table: crate::codec::load_field!(input, $table, $default),)+
+                $($derived: $blank),+
+            };
+            state.derive()?;
+            state.validate().map(|()| state)
+        }));
+    };
 }
 
-reusing_clone!([const D: usize] State<D> {
-    space, dt, seed, steps, kinds, tunings, populations, rows, units, registry, level, routes,
-    teams, orders, next_events, events, stowed, converging,
-});
+tables! {
+    saved {
+        settings: Settings<D> = Settings::new(),
+        /// Steps done so far.
+        steps: u64 = 0,
+        kinds: Vec<Kind<D>> = Vec::new(),
+        level: Level<D> = Level::default(),
+        teams: Teams = Teams::default(),
+        agents: Agents<D> = Agents::default(),
+        /// Orders given so far.
+        next_order: u64 = 0,
+        groups: Groups<D> = Groups::default(),
+        routes: Routes = Routes::default(),
+        converging: Converging<D> = Converging::default(),
+        /// What the last step reported.
+        events: Vec<Event> = Vec::new(),
+        /// What has happened since the last step ended.
+        next_events: Vec<Event> = Vec::new(),
+    }
+    derived {
+        space: Space<D> = Space::new(Boundary::Open, None),
+        /// One for each of `kinds`.
+        tunings: Vec<Tuning<D>> = Vec::new(),
+        /// How many agents there are of each of `kinds`.
+        populations: Vec<usize> = Vec::new(),
+    }
+}
+
+/// The tables of a state, borrowed one by one so that its columns can be changed beside them.
+macro_rules! shared {
+    ($state:expr) => {
+        Shared {
+            space: &$state.space,
+            level: &$state.level,
+            routes: &$state.routes,
+            groups: &$state.groups,
+            teams: &$state.teams,
+            tunings: &$state.tunings,
+            registry: &$state.agents.registry,
+            dt: $state.settings.dt,
+            seed: $state.settings.seed,
+            step: $state.steps,
+        }
+    };
+}
 
 impl<const D: usize> State<D> {
-    pub fn new(space: Space<D>, dt: f32, seed: u64) -> Self {
-        Self {
-            space,
-            dt,
-            seed,
-            steps: 0,
-            kinds: Vec::new(),
-            tunings: Vec::new(),
-            populations: Vec::new(),
-            rows: Rows::default(),
-            units: Vec::new(),
-            registry: Registry::default(),
-            level: Level::default(),
-            routes: Routes::default(),
-            teams: Teams::default(),
-            orders: 0,
-            next_events: Vec::new(),
-            events: Vec::new(),
-            stowed: BTreeMap::new(),
-            converging: BTreeMap::new(),
-        }
-    }
-
     /// The tuning of each kind that has agents.
     pub fn present(&self) -> impl Iterator<Item = &Tuning<D>> {
         let populated = self.tunings.iter().zip(&self.populations).filter(|(_, count)| **count > 0);
@@ -79,112 +119,37 @@ impl<const D: usize> State<D> {
 
     #[inline]
     pub fn tuning(&self, row: usize) -> &Tuning<D> {
-        &self.tunings[self.rows.kind[row] as usize]
+        &self.tunings[self.agents.rows.kind[row] as usize]
     }
 
     #[inline]
     pub fn status(&self, row: usize) -> Status {
-        self.rows.status.get(row).copied().unwrap_or_default()
+        self.agents.units.status.get(row).copied().unwrap_or_default()
     }
 
     /// The agents where they are now.
     pub fn scene(&self, isa: Isa) -> Scene<'_, D> {
-        let radii = self.has_bodies().then_some(&*self.rows.radius);
-        Scene {
-            positions: self.rows.position.axes(),
-            radii,
-            len: self.rows.len(),
-            space: &self.space,
-            isa,
-        }
+        let Agents { rows, units, .. } = &self.agents;
+        let radii = self.has_bodies().then_some(&*units.radius);
+        Scene { positions: rows.position.axes(), radii, len: rows.len(), space: &self.space, isa }
     }
 
-    /// Gives every agent the state that orders, locks and bodies need.
-    pub fn extend(&mut self) {
-        if !self.rows.is_extended() {
-            self.rows.extend();
-            self.units.resize_with(self.rows.len(), Box::default);
-        }
+    pub fn crowd(&self) -> Crowd<'_, D> {
+        self.agents.units.crowd(shared!(self), &self.agents.rows)
     }
 
-    /// Changes a unit between steps, and wakes it.
-    pub fn edit<R>(
-        &mut self,
-        row: usize,
-        change: impl FnOnce(&mut Unit<D>, &mut Status, &mut Vec<Event>) -> R,
-    ) -> R {
-        self.extend();
-        let (rows, unit) = (&mut self.rows, &mut self.units[row]);
-        let result = change(unit, &mut rows.status[row], &mut self.next_events);
-        let body = &self.tunings[rows.kind[row] as usize].body;
-        let status = unit.status(rows.status[row]).with(Status::LAYERS | Status::FIRM, false);
-        rows.status[row] = status | body.status | Status::MOVED | Status::DISTURBED;
-        rows.radius[row] = body.radius;
-        rows.site[row] = unit.site();
-        if !(rows.status[row].has(Status::LAYERS) && rows.status[row].has(Status::GOING)) {
-            rows.swerve.set(row, Point::ZERO);
-            rows.slowing[row] = 0.0;
-        }
-        result
+    /// What a stage that moves nobody needs.
+    pub fn for_thinking(&mut self) -> (Shared<'_, D>, &Rows<D>, &mut Units<D>) {
+        (shared!(self), &self.agents.rows, &mut self.agents.units)
     }
 
-    /// Has every unit look at its route again in the next step.
-    pub fn end_cruises(&mut self) {
-        self.rows
-            .status
-            .iter_mut()
-            .for_each(|status| *status = status.with(Status::CRUISING, false));
+    /// What a stage that moves agents needs.
+    pub fn for_moving(&mut self) -> (Shared<'_, D>, &mut Rows<D>, &mut Units<D>) {
+        (shared!(self), &mut self.agents.rows, &mut self.agents.units)
     }
 
-    /// Has the agents that pass `test` take up changed settings.
-    pub fn wake(&mut self, test: impl Fn(&Self, usize) -> bool) {
-        if self.rows.is_extended() {
-            for row in 0..self.rows.len() {
-                if test(self, row) {
-                    self.edit(row, |_, _, _| ());
-                }
-            }
-        }
-    }
-
-    pub fn push(&mut self, new: Row<D>, slot: u32) {
-        let row = self.rows.len();
-        if self.tunings[new.kind as usize].body.radius > 0.0 {
-            self.extend();
-        }
-        self.rows.push(new, slot);
-        self.populations[new.kind as usize] += 1;
-        if self.rows.is_extended() {
-            self.units.push(Box::default());
-            self.edit(row, |_, status, _| *status = Status::NONE);
-        }
-    }
-
-    /// Takes a row out, and cancels its orders.
-    pub fn remove(&mut self, row: usize) -> Option<Box<Unit<D>>> {
-        let mut unit = self.rows.is_extended().then(|| self.units.swap_remove(row));
-        if let Some(unit) = &mut unit {
-            unit.cancel_all(self.registry.id(self.rows.slot[row]), &mut self.next_events);
-        }
-        self.populations[self.rows.kind[row] as usize] -= 1;
-        self.rows.swap_remove(row);
-        if row < self.rows.len() {
-            self.registry.place(row, &self.rows.slot[row..=row]);
-        }
-        unit
-    }
-
-    /// Moves row `order[i]` to row `i`.
-    pub fn reorder(&mut self, order: &[u32], spare: &mut Column<u32>, crew: Crew) {
-        self.rows.reorder(order, spare, crew);
-        self.registry.place(0, &self.rows.slot[..self.rows.len()]);
-        let mut placed = vec![false; self.units.len()];
-        for start in 0..self.units.len() {
-            let mut row = start;
-            while !std::mem::replace(&mut placed[row], true) && order[row] as usize != start {
-                self.units.swap(row, order[row] as usize);
-                row = order[row] as usize;
-            }
-        }
+    /// What an order that is being given needs.
+    pub fn for_giving(&mut self) -> (Shared<'_, D>, &Agents<D>, &mut Converging<D>) {
+        (shared!(self), &self.agents, &mut self.converging)
     }
 }

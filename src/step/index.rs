@@ -32,10 +32,10 @@ pub(super) fn update<const D: usize>(
     let mut reordered = false;
     while let Some(order) = index.update(
         state.scene(isa),
-        Drift { velocities: state.rows.velocity.axes(), dt: state.dt, reach },
+        Drift { velocities: state.agents.rows.velocity.axes(), dt: state.settings.dt, reach },
         crew,
     ) {
-        state.reorder(order, spare, crew);
+        state.agents.reorder(order, spare, crew);
         reordered = true;
     }
     reordered

@@ -1,4 +1,4 @@
-//! The step.
+//! The step: its passes, in order.
 
 mod index;
 mod profile;
@@ -12,7 +12,8 @@ use crate::flock::Flock;
 use crate::math::Point;
 use crate::spatial::{Index, SpatialIndex};
 use crate::state::State;
-use crate::units::{Units, walls};
+use crate::units::contacts::walls;
+use crate::units::{Stages, Units};
 
 /// Marks the rest of a block for Tracy, puffin or tracing, with the `profiling` feature.
 macro_rules! scope {
@@ -29,26 +30,26 @@ pub(crate) struct Pipeline<const D: usize> {
     pub stats: StepStats,
     /// The last step's detail, if the host has asked for that.
     pub profile: Option<StepProfile>,
-    stages: Stages<D>,
+    passes: Passes<D>,
 }
 
-struct Stages<const D: usize> {
+struct Passes<const D: usize> {
     index: SpatialIndex<D>,
     /// What a reordering is gathered into.
     spare: Column<u32>,
     flock: Flock<D>,
-    units: Units<D>,
+    units: Stages<D>,
 }
 
 impl<const D: usize> Pipeline<D> {
     pub fn new(workers: Workers, isa: Isa, index: Index) -> Self {
-        let stages = Stages {
+        let passes = Passes {
             index: SpatialIndex::new(index),
             spare: Column::default(),
             flock: Flock::new(workers.threads()),
-            units: Units::new(workers.threads()),
+            units: Stages::new(workers.threads(), isa),
         };
-        Self { workers, isa, stats: StepStats::default(), profile: None, stages }
+        Self { workers, isa, stats: StepStats::default(), profile: None, passes }
     }
 
     pub fn step(&mut self, state: &mut State<D>) {
@@ -56,38 +57,34 @@ impl<const D: usize> Pipeline<D> {
     }
 
     pub fn index(&self) -> &SpatialIndex<D> {
-        &self.stages.index
+        &self.passes.index
     }
 
     pub fn index_mut(&mut self) -> &mut SpatialIndex<D> {
-        &mut self.stages.index
+        &mut self.passes.index
     }
 
     /// The sum of the rule offsets for the agent in the last row. It moves the agents.
     pub fn last_offset(&mut self, state: &mut State<D>) -> Point<D> {
         self.step(state);
-        self.stages.flock.last_offset(state.rows.len())
+        self.passes.flock.last_offset(state.agents.rows.len())
     }
 
     fn run(&mut self, state: &mut State<D>) {
         scope!("throng step");
         let mut watch = Stopwatch::start(self.profile.is_some());
         let timeline = self.profile.is_some().then(|| Timeline::start(watch.last()));
-        watch.stats.agents = state.rows.len();
-        if state.rows.len() > 0 {
+        watch.stats.agents = state.agents.rows.len();
+        if state.agents.rows.len() > 0 {
             // Sleepers cost little, and few of them wake from one step to the next.
-            let load =
-                state.rows.len().saturating_sub(self.stats.asleep * 15 / 16) + 3 * self.stats.awake;
+            let load = state.agents.rows.len().saturating_sub(self.stats.asleep * 15 / 16)
+                + 3 * self.stats.awake;
             self.workers.run(load, timeline.as_ref(), |crew| {
-                self.stages.run(state, self.isa, crew, &mut watch)
+                self.passes.run(state, self.isa, crew, &mut watch)
             });
         }
-        state.converging.clear();
-        state.events.clear();
-        if !state.next_events.is_empty() {
-            // A stable sort leaves each agent's events in the order in which they happened.
-            std::mem::swap(&mut state.events, &mut state.next_events);
-            state.events.sort_by_key(|event| event.agent);
+        state.publish_events();
+        if !state.events.is_empty() {
             watch.lap(Pass::Events);
         }
         state.steps += 1;
@@ -104,14 +101,11 @@ impl<const D: usize> Pipeline<D> {
     }
 }
 
-impl<const D: usize> Stages<D> {
+impl<const D: usize> Passes<D> {
     fn run(&mut self, state: &mut State<D>, isa: Isa, crew: Crew, watch: &mut Stopwatch) {
-        let flags = state
-            .rows
-            .status
-            .iter()
-            .take(state.rows.len())
-            .fold(Status::NONE, |all, &status| all | status);
+        let len = state.agents.rows.len();
+        let statuses = state.agents.units.status.iter().take(len);
+        let flags = statuses.fold(Status::NONE, |all, &status| all | status);
         if let Some(reach) = index::typical_reach(state, flags.has(Status::AUTO_LOCK)) {
             scope!("index");
             watch.stats.rebuilt =
@@ -119,35 +113,50 @@ impl<const D: usize> Stages<D> {
             watch.lap(Pass::Index);
         }
         let (index, units) = (&self.index, &mut self.units);
-        let (bodies, led) = (flags.has(Status::LAYERS), flags.has(Status::LED | Status::KNOCKED));
-        if flags.has(Status::LOCKED | Status::AUTO_LOCK | Status::CHASING) {
+        if flags.has(Status::LOCKED | Status::AUTO_LOCK) {
             scope!("lock");
-            units.lock(state, index, isa, crew, watch);
+            let has_bodies = state.has_bodies();
+            let events = units.lock(state.for_thinking(), index, has_bodies, crew);
+            state.next_events.extend(events);
+            watch.lap(Pass::Lock);
         }
-        if bodies || led {
-            units.muster(state, isa, crew, watch);
+        if flags.has(Status::STEPPED) {
+            units.muster(len, &mut state.agents.units, crew, watch);
         }
         // A unit that is awake costs about as much as four boids.
-        let (flock_crew, crew) = (crew, crew.for_work(4 * watch.stats.awake));
-        if bodies {
+        let unit_crew = crew.for_work(4 * watch.stats.awake);
+        if flags.has(Status::STEPPED) {
+            scope!("plan");
+            let requests = units.plan(state.for_thinking(), unit_crew, watch);
+            if let Some(ground) = &state.level.ground {
+                watch.stats.route_work =
+                    state.routes.serve(requests, ground, state.steps, unit_crew);
+                watch.stats.route_bytes = state.routes.bytes();
+                watch.lap(Pass::Routes);
+            }
+        }
+        if flags.has(Status::LAYERS) {
             scope!("bodies");
-            units.avoid(state, index, isa, crew, watch);
+            units.avoid(state.for_thinking(), index, unit_crew, watch);
         }
         {
             scope!("flock");
-            self.flock.run(state, index, isa, flock_crew, watch);
+            self.flock.run(state, index, isa, crew, watch);
         }
-        if bodies || led {
-            scope!("orders");
-            units.follow_orders(state, isa, crew, watch);
+        if flags.has(Status::STEPPED) {
+            scope!("advance");
+            let events = units.advance(state.for_moving(), unit_crew, watch);
+            state.next_events.extend(events);
         }
-        if bodies {
+        if flags.has(Status::LAYERS) {
             scope!("contacts");
-            units.part(state, isa, crew, watch);
+            watch.stats.contacts = units.part(state.for_moving(), unit_crew);
+            watch.lap(Pass::Contacts);
         }
         if !state.level.is_empty() {
             scope!("walls");
-            walls::run(state, flock_crew);
+            let (shared, rows, Units { status, locomotion, contacts, .. }) = state.for_moving();
+            walls::run(shared, rows, status, &mut locomotion.remainder, contacts, crew);
             watch.lap(Pass::Walls);
         }
     }

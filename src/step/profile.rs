@@ -50,7 +50,7 @@ impl StepProfile {
         threads: usize,
         work: &[RowWork],
     ) -> Self {
-        let mut counts = vec![(0_u32, 0); state.rows.len()];
+        let mut counts = vec![(0_u32, 0); state.agents.rows.len()];
         for &RowWork { row, tested, kept } in work {
             let count = &mut counts[row as usize];
             *count = (count.0 + tested, count.1 + kept);
@@ -69,13 +69,13 @@ impl StepProfile {
             let ((pairs_tested, neighbours), even) =
                 (counts[row], if awake == 0 || is_awake(row) { per_agent } else { 0.0 });
             AgentCost {
-                id: state.registry.id(state.rows.slot[row]),
+                id: state.agents.registry.id(state.agents.rows.slot[row]),
                 pairs_tested,
                 neighbours,
                 seconds: pairs_tested as f32 * per_pair + even,
             }
         };
-        Self { spans, threads, agents: state.registry.rows().map(cost).collect() }
+        Self { spans, threads, agents: state.agents.registry.rows().map(cost).collect() }
     }
 
     /// The stages in order, and then each thread's jobs.

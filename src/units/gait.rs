@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use crate::agents::{Scale, Tuning};
 use crate::limits;
+use crate::math::Real;
 use crate::math::pace::Pace;
 
 /// Stands for an acceleration of zero, while its quotients stay finite.
@@ -30,6 +31,18 @@ impl Gait {
             max_turn: kind.max_turn * scale.turn,
             turn_radius: kind.turn_radius,
         }
+    }
+
+    /// The speed that a unit starts its step with. One with a lowest speed never has less.
+    #[inline]
+    pub(super) fn lawful(&self, speed: f32) -> f32 {
+        if self.min_speed > 0.0 { speed.abs().at_least(self.min_speed) } else { speed }
+    }
+
+    /// The speed that it tends to with nowhere to go: none, unless it cannot rest.
+    #[inline]
+    pub(super) fn resting_speed(&self, speed: f32) -> f32 {
+        if self.min_speed > 0.0 { speed.at_most(self.top_speed) } else { 0.0 }
     }
 
     #[inline]

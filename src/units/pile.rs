@@ -2,13 +2,12 @@
 //! size, and mostly cancel. So a body that is deep in one lists none, and moves off along a line of
 //! its own until the heap has thinned.
 
-use super::Worklist;
 use super::tile::{Nearby, Tile};
-use crate::agents::Status;
+use super::{Shared, Worklist};
+use crate::agents::{Rows, Status, VectorColumn};
 use crate::math::Real;
 use crate::math::lanes::*;
 use crate::math::random::parting_point;
-use crate::state::State;
 
 /// A body is in a pile if it may touch more than this many that are at least half its size. No
 /// crush comes near that.
@@ -26,7 +25,7 @@ pub(super) fn sift<S: Simd, const D: usize>(
     }
     let mut touched = Ints::<S>::splat(tile.simd, 0);
     for &Nearby { lanes, row } in &nearby[start..] {
-        let twice = tile.radius.constant(2.0 * tile.state.rows.radius[row as usize]);
+        let twice = tile.radius.constant(2.0 * tile.crowd.radius[row as usize]);
         touched -= (tile.mask(lanes) & tile.radius.within(twice)).to_vector();
     }
     let (piled, mut kept) = (bits::<S>(touched.simd_gt(MOST_TOUCHED as i32)), start);
@@ -39,17 +38,23 @@ pub(super) fn sift<S: Simd, const D: usize>(
 }
 
 /// Moves each body that is in a pile, by no more than contacts could.
-pub(super) fn scatter<const D: usize>(state: &mut State<D>, worklists: &[Worklist]) {
+pub(super) fn scatter<const D: usize>(
+    shared: Shared<'_, D>,
+    worklists: &[Worklist],
+    rows: &mut Rows<D>,
+    status: &mut [Status],
+    pushed: &mut VectorColumn<D>,
+) {
     let tiles = worklists.iter().flat_map(|worklist| &worklist.piled);
     for row in tiles.flat_map(|&(first, lanes)| set_lanes(lanes).map(move |lane| first + lane)) {
-        let (most, rows) = (state.tuning(row).body.most_push, &mut state.rows);
-        if !rows.status[row].has(Status::UNYIELDING) {
-            let id = state.registry.id(rows.slot[row]).number();
-            let push = (parting_point(state.seed, id) * most).shortened(most);
-            rows.position.set(row, state.space.confine(rows.position.get(row) + push).0);
-            rows.pushed.set(row, rows.pushed.get(row) + push);
-            rows.status[row] =
-                (rows.status[row] | Status::MOVED | Status::DISTURBED).with(Status::ASLEEP, false);
+        if !status[row].has(Status::UNYIELDING) {
+            let most = shared.tunings[rows.kind[row] as usize].body.most_push;
+            let id = shared.registry.id(rows.slot[row]).number();
+            let push = (parting_point(shared.seed, id) * most).shortened(most);
+            rows.position.set(row, shared.space.confine(rows.position.get(row) + push).0);
+            pushed.set(row, pushed.get(row) + push);
+            status[row] =
+                (status[row] | Status::MOVED | Status::DISTURBED).with(Status::ASLEEP, false);
         }
     }
 }

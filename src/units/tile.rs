@@ -1,8 +1,8 @@
 //! One SIMD register's worth of bodies.
 
+use super::Crowd;
 use crate::agents::{Body, Status};
 use crate::math::lanes::*;
-use crate::state::State;
 
 /// Another body, and the lanes of a tile that it concerns.
 #[derive(Clone, Copy, Default)]
@@ -14,7 +14,7 @@ pub(super) struct Nearby {
 #[derive(Clone, Copy)]
 pub(super) struct Tile<'a, S: Simd, const D: usize> {
     pub simd: S,
-    pub state: &'a State<D>,
+    pub crowd: &'a Crowd<'a, D>,
     pub row: usize,
     pub position: Vectors<S, D>,
     pub radius: Floats<S>,
@@ -22,14 +22,13 @@ pub(super) struct Tile<'a, S: Simd, const D: usize> {
 
 impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
     #[inline(always)]
-    pub fn new(simd: S, state: &'a State<D>, row: usize) -> Self {
-        let rows = &state.rows;
+    pub fn new(simd: S, crowd: &'a Crowd<'a, D>, row: usize) -> Self {
         Self {
             simd,
-            state,
+            crowd,
             row,
-            position: Vectors::load(simd, &rows.position.axes(), row),
-            radius: Floats::load(simd, &rows.radius, row),
+            position: Vectors::load(simd, &crowd.position.axes(), row),
+            radius: Floats::load(simd, crowd.radius, row),
         }
     }
 
@@ -40,7 +39,7 @@ impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
 
     #[inline(always)]
     pub fn status(self) -> Ints<S> {
-        load_ints(self.simd, bytemuck::cast_slice(&self.state.rows.status), self.row)
+        load_ints(self.simd, bytemuck::cast_slice(self.crowd.status), self.row)
     }
 
     /// The lanes that have any of `flags`.
@@ -52,7 +51,7 @@ impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
     /// A setting of each lane's body.
     #[inline(always)]
     pub fn setting(self, pick: impl Fn(&Body) -> f32) -> Floats<S> {
-        by_kind(self.simd, &self.state.rows.kind[self.row..], &self.state.tunings, |kind| {
+        by_kind(self.simd, &self.crowd.kind[self.row..], self.crowd.tunings, |kind| {
             pick(&kind.body)
         })
     }
@@ -60,6 +59,6 @@ impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
     /// From each lane to `other`.
     #[inline(always)]
     pub fn apart(self, positions: &[&[f32]; D], other: usize) -> Vectors<S, D> {
-        self.state.space.between(self.position, Vectors::broadcast(self.simd, positions, other))
+        self.crowd.space.between(self.position, Vectors::broadcast(self.simd, positions, other))
     }
 }

@@ -1,7 +1,8 @@
-//! One job's rows as the unit passes see them, and what those passes hand to each other.
+//! One job's rows as the stages see them, and what avoidance hands to contacts.
 
 use std::ops::Range;
 
+use super::Felt;
 use super::tile::Nearby;
 use crate::agents::{JOB, Status};
 use crate::exec::{Isa, vectorised};
@@ -23,7 +24,7 @@ pub(super) struct Worklist {
     /// A register's worth of shares for each contact that has its own.
     pub shares: Vec<f32>,
     /// What tiles' lanes have learnt from their contacts.
-    pub felt: Vec<(u16, u16, Status)>,
+    pub felt: Vec<(u16, u16, Felt)>,
     /// The sleepers that they have disturbed.
     pub disturbed: Vec<u32>,
 }
@@ -88,9 +89,9 @@ impl Worklist {
         self.awake.iter().map(|(_, lanes)| lanes.count_ones() as usize).sum()
     }
 
-    /// `status` starts at row `first`. What sleepers did and felt in the last step is cleared from it.
+    /// `status` starts at row `first`. That a sleeper moved in the last step is cleared from it.
     pub fn muster(&mut self, first: usize, status: &mut [Status], rows: usize, isa: Isa) {
-        const PAST: i32 = (Status::MOVED.0 | Status::FELT.0) as i32;
+        const PAST: i32 = Status::MOVED.0 as i32;
         (self.first, self.asleep) = (first, 0);
         self.awake.clear();
         self.nearby.clear();

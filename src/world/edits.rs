@@ -1,151 +1,146 @@
 //! The everyday changes that a game makes to one agent, between steps.
 
-use super::World;
+use super::{Command, World};
 use crate::agents::{AgentId, KindId, Memory, Row, Scale, Status, check_position};
 use crate::error::{Error, Result, check_vector};
 use crate::limits;
 use crate::math::{Point, Vector};
-use crate::orders::{Event, EventKind, Mode, Stowed, Unit};
+use crate::state::Stowed;
+use crate::units::{Event, EventKind};
 
 impl<const D: usize> World<D> {
     /// Puts an agent somewhere else. It keeps its velocity and its orders, and is not drawn in between.
     pub fn teleport(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
-        let position = self.place(self.state.rows.kind[row], position.into())?;
-        self.relocate(row, position);
+        let (row, position) = (self.row(agent)?, position.into());
+        self.relocate(row, self.place(self.state.agents.rows.kind[row], position)?);
+        self.note(|_| Command::Teleport { agent, position });
         Ok(())
     }
 
     pub(super) fn relocate(&mut self, row: usize, position: Point<D>) {
-        let rows = &mut self.state.rows;
+        let rows = &mut self.state.agents.rows;
         rows.position.set(row, position);
         rows.previous.set(row, position);
         self.queries.note_change(rows.slot[row]);
-        if rows.is_extended() {
-            rows.course.remainder.set(row, Point::ZERO);
-            self.state.edit(row, |unit, _, _| {
-                let mode = match std::mem::take(&mut unit.mode) {
-                    Mode::Settled { .. } | Mode::Returning(_) => Mode::Resting,
-                    mode => mode,
-                };
-                unit.enter(mode);
+        if self.state.agents.has_units() || self.state.tuning(row).body.radius > 0.0 {
+            self.state.edit(row, |units, _| {
+                units.locomotion.remainder.set(row, Point::ZERO);
+                units.order.agenda[row].relocate();
+                units.redirect(row);
             });
         }
     }
 
     /// Scales one agent's limits, in place of any earlier scale: a slow, a haste or a stun.
     pub fn set_scale(&mut self, agent: AgentId, scale: Scale) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
+        let row = self.row(agent)?;
         scale.check()?;
-        self.state.edit(row, |unit, status, _| {
-            unit.rare.get_or_insert_default().scale = scale;
-            *status = status.with(Status::SCALED, scale != Scale::default());
-        });
+        self.state.set_scale(row, scale);
+        self.note(|_| Command::SetScale { agent, scale });
         Ok(())
     }
 
     /// Makes an agent one of another kind. It keeps its id and its orders.
     pub fn set_kind(&mut self, agent: AgentId, kind: KindId) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
+        let row = self.row(agent)?;
         self.kind(kind)?;
         let state = &mut self.state;
-        state.populations[state.rows.kind[row] as usize] -= 1;
+        state.populations[state.agents.rows.kind[row] as usize] -= 1;
         state.populations[kind.index()] += 1;
-        state.rows.kind[row] = kind.0.into();
-        state.units.get_mut(row).into_iter().for_each(|unit| unit.way = None);
+        state.agents.rows.kind[row] = kind.0.into();
+        state.agents.units.navigation.way.get_mut(row).into_iter().for_each(|way| *way = None);
         self.evict_row(row);
+        self.note(|_| Command::SetKind { agent, kind });
         Ok(())
     }
 
     /// Sets what the custom rule at this `place` in its kind's list keeps for an agent.
     pub fn set_memory(&mut self, agent: AgentId, place: usize, memory: Memory) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
+        let row = self.row(agent)?;
         let count = self.state.tuning(row).rules.len();
         if place >= count {
-            return Err(Error::invalid(
-                "place",
-                place,
-                format!("the kind of agent {agent} has {count} custom rules"),
-            ));
+            let remedy = format!("the kind of agent {agent} has {count} custom rules");
+            return Err(Error::invalid("place", place, remedy));
         }
-        self.state.registry.set_memory(place, self.state.rows.slot[row], memory);
+        let agents = &mut self.state.agents;
+        agents.registry.set_memory(place, agents.rows.slot[row], memory);
+        self.note(|_| Command::SetMemory { agent, place, memory });
         Ok(())
     }
 
     /// Moves an agent to another team.
     pub fn set_team(&mut self, agent: AgentId, team: u16) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
-        self.state.rows.team[row] = team.into();
+        let row = self.row(agent)?;
+        self.state.agents.rows.team[row] = team.into();
         self.evict_row(row);
+        self.note(|_| Command::SetTeam { agent, team });
+        Ok(())
+    }
+
+    /// Changes the number that the engine keeps for the host.
+    pub fn set_tag(&mut self, id: AgentId, tag: u64) -> Result<()> {
+        let slot = self.state.agents.rows.slot[self.row(id)?];
+        self.state.agents.registry.set_tag(slot, tag);
+        self.note(|_| Command::SetTag { agent: id, tag });
         Ok(())
     }
 
     /// Knocks an agent back, without turning it. It starts at a velocity of `impulse / mass` on
     /// top of its own, which dies away: in all it goes as far as a quarter second at that speed.
     pub fn knock(&mut self, agent: AgentId, impulse: impl Into<[f32; D]>) -> Result<()> {
-        let (row, impulse) = (self.state.registry.row(agent)?, impulse.into());
+        let (row, impulse) = (self.row(agent)?, impulse.into());
         check_vector("impulse", &impulse)?;
         let velocity = Vector(impulse) * (1.0 / self.state.tuning(row).body.mass);
-        self.state.edit(row, |unit, status, _| {
-            let knock = &mut unit.rare.get_or_insert_default().knock;
+        self.state.edit(row, |units, _| {
+            let knock = &mut units.locomotion.effects[row].get_or_insert_default().knock;
             *knock = (*knock + velocity).shortened(limits::MAGNITUDE);
-            *status = *status | Status::KNOCKED;
+            units.status[row] = units.status[row] | Status::KNOCKED;
         });
+        self.note(|_| Command::Knock { agent, impulse });
         Ok(())
     }
 
     /// Takes an agent out of the world, as into a transport. Its orders are cancelled and its lock
     /// is lost. It keeps its id, and only [`unstow`](Self::unstow) and `despawn` accept that.
     pub fn stow(&mut self, agent: AgentId) -> Result<()> {
+        let row = self.row(agent)?;
         let state = &mut self.state;
-        let row = state.registry.row(agent)?;
-        let (slot, kept) = (state.rows.slot[row], state.rows.get(row));
-        let status = state
-            .status(row)
-            .only(Status::UNTARGETABLE | Status::AUTO_LOCK | Status::SCALED | Status::LED);
-        let mut unit = state.remove(row).map_or_else(Unit::default, |unit| *unit);
+        let (slot, kept) = (state.agents.rows.slot[row], state.to_stowed(row));
+        let target = state.agents.units.lock.get(row).and_then(|lock| lock.as_ref()?.target);
+        state.remove(row);
         state
             .next_events
-            .extend(unit.lock.target.map(|target| Event::of_lock(agent, EventKind::Lost, target)));
-        state.registry.stow(slot);
-        unit.rare.iter_mut().for_each(|rare| rare.knock = Point::ZERO);
-        self.state.stowed.insert(agent, Stowed { row: kept, status, rare: unit.rare });
+            .extend(target.map(|target| Event::of_lock(agent, EventKind::Lost, target)));
+        state.agents.registry.stow(slot);
+        state.agents.stowed.insert(agent, kept);
+        self.note(|_| Command::Stow { agent });
         Ok(())
     }
 
     /// Puts a stowed agent back, at rest.
     pub fn unstow(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
-        let (Some(stowed), Some(slot)) =
-            (self.state.stowed.get(&agent), self.state.registry.slot(agent))
+        let (agents, position) = (&self.state.agents, position.into());
+        let (Some(stowed), Some(slot)) = (agents.stowed.get(&agent), agents.registry.slot(agent))
         else {
-            self.state.registry.row(agent)?;
-            return Err(Error::invalid(
-                "agent",
-                agent,
-                "it is in the world, and only a stowed one can be put back",
-            ));
+            self.row(agent)?;
+            let remedy = "it is in the world, and only a stowed one can be put back";
+            return Err(Error::invalid("agent", agent, remedy));
         };
-        let new = Row {
-            position: self.place(stowed.row.kind, position.into())?,
+        let row = Row {
+            position: self.place(stowed.row.kind, position)?,
             velocity: Point::ZERO,
             ..stowed.row
         };
-        let row = self.len();
-        self.state.registry.place(row, &[slot]);
-        self.state.push(new, slot);
+        let stowed = Stowed { row, ..stowed.clone() };
+        self.state.agents.stowed.remove(&agent);
+        self.state.push_stowed(stowed, slot);
         self.queries.note_change(slot);
-        if let Some(stowed) = self
-            .state
-            .stowed
-            .remove(&agent)
-            .filter(|stowed| stowed.status != Status::NONE || stowed.rare.is_some())
-        {
-            self.state.edit(row, |unit, status, _| {
-                unit.mode = if stowed.status.has(Status::LED) { Mode::Resting } else { Mode::Free };
-                (unit.rare, *status) = (stowed.rare, stowed.status);
-            });
-        }
+        self.note(|_| Command::Unstow { agent, position });
         Ok(())
+    }
+
+    pub(super) fn row(&self, agent: AgentId) -> Result<usize> {
+        self.state.agents.registry.row(agent)
     }
 
     /// Accepts a place for an agent of this kind to be put, and moves it out of any wall.

@@ -25,10 +25,10 @@ where
                 && room_near(spot) == spot;
             if free && radius > 0.0 {
                 self.visit_near(spot, radius + largest, |row| {
-                    let other = &state.kinds[state.rows.kind[row] as usize];
+                    let other = &state.kinds[state.agents.rows.kind[row] as usize];
                     let solid = other.radius > 0.0 && other.layers & layers != 0;
                     free &= !solid
-                        || state.space.between(spot, state.rows.position.get(row)).length()
+                        || state.space.between(spot, state.agents.rows.position.get(row)).length()
                             >= radius + other.radius;
                 });
             }

@@ -1,11 +1,11 @@
 //! Choosing targets between steps.
 
-use super::{Agent, World};
-use crate::agents::{AgentId, Status, check_position};
+use super::{Agent, Command, World};
+use crate::agents::{AgentId, Status, check_position, no_lock_settings};
 use crate::error::{Error, Result, check_vector};
 use crate::math::motion::bearing;
-use crate::orders::{Camera, Cycle, Event, EventKind, Lock, Sight, View, choose};
-use crate::units::Observer;
+use crate::units::lock::Observer;
+use crate::units::{Camera, Cycle, Event, EventKind, Sight, View, choose};
 
 /// An agent that a unit could lock on to.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,14 +17,6 @@ pub struct Candidate {
     pub bearing: f32,
     /// How far its centre is from the unit's.
     pub distance: f32,
-}
-
-pub(super) fn no_settings(agent: AgentId) -> Error {
-    Error::invalid(
-        "lock",
-        "missing",
-        format!("give the kind of agent {agent} a lock-on `range` and `half_angle`"),
-    )
 }
 
 impl<const D: usize> World<D> {
@@ -45,7 +37,7 @@ impl<const D: usize> World<D> {
     pub fn lock(&mut self, agent: AgentId) -> Result<Option<AgentId>> {
         let observer = self.observer(agent)?;
         let best = choose(&self.sights(&observer), observer.settings.priority);
-        self.switch(agent, best.map(|sight| self.state.registry.id(sight.slot)), true)
+        self.switch(agent, best.map(|sight| self.state.agents.registry.id(sight.slot)), true)
     }
 
     /// As [`lock`](Self::lock), with the candidate that scores highest. One that scores NaN is
@@ -68,21 +60,31 @@ impl<const D: usize> World<D> {
     /// Locks a given hostile, targetable agent. One that is out of view is held until it has been
     /// seen, so that a unit can be sent to chase it from afar.
     pub fn lock_on(&mut self, agent: AgentId, target: AgentId) -> Result<()> {
-        if !self.observer(agent)?.may_target(self.state.registry.row(target)?) {
+        self.lock_given(agent, target, false).map(drop)
+    }
+
+    pub(super) fn lock_given(
+        &mut self,
+        agent: AgentId,
+        target: AgentId,
+        seen: bool,
+    ) -> Result<Option<AgentId>> {
+        if !self.observer(agent)?.may_target(self.row(target)?) {
             let remedy =
                 format!("choose an agent that is targetable, and hostile to agent {agent}");
             return Err(Error::invalid("target", format!("agent {target}"), remedy));
         }
-        self.switch(agent, Some(target), false).map(drop)
+        self.switch(agent, Some(target), seen)
     }
 
     /// Lets go of the target, with no event, and stops acquiring.
     pub fn unlock(&mut self, agent: AgentId) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
-        self.state.edit(row, |unit, status, _| {
-            unit.lock = Lock::default();
-            *status = status.with(Status::LOCKED | Status::AUTO_LOCK, false);
+        let row = self.row(agent)?;
+        self.state.edit(row, |units, _| {
+            units.lock[row].iter_mut().for_each(|lock| lock.set(None, false));
+            units.status[row] = units.status[row].with(Status::LOCKED | Status::AUTO_LOCK, false);
         });
+        self.note(|_| Command::Unlock { agent });
         Ok(())
     }
 
@@ -97,8 +99,7 @@ impl<const D: usize> World<D> {
     /// Moves the lock to the next candidate on one side, and returns the unit's target. It stops
     /// at the last. A unit with no target locks the best.
     pub fn cycle_lock(&mut self, agent: AgentId, way: Cycle) -> Result<Option<AgentId>> {
-        let current =
-            self.agent(agent)?.target().and_then(|target| self.state.registry.row(target).ok());
+        let current = self.agent(agent)?.target().and_then(|target| self.row(target).ok());
         let Some(current) = current else { return self.lock(agent) };
         let (current, mut candidates) =
             (self.candidate(&self.observer(agent)?, current), self.candidates(agent)?.into_iter());
@@ -111,17 +112,17 @@ impl<const D: usize> World<D> {
 
     /// Sets whether these units lock the best candidate in every step that finds them without a target.
     pub fn set_auto_lock(&mut self, agents: &[AgentId], on: bool) -> Result<()> {
-        let rows =
-            agents.iter().map(|&agent| self.observer(agent).and(self.state.registry.row(agent)));
+        let rows = agents.iter().map(|&agent| self.observer(agent).and(self.row(agent)));
         for row in rows.collect::<Result<Vec<_>>>()? {
-            self.state.edit(row, |_, status, _| *status = status.with(Status::AUTO_LOCK, on));
+            self.state.set_flag(row, Status::AUTO_LOCK, on);
         }
+        self.note(|_| Command::SetAutoLock { agents: agents.into(), on });
         Ok(())
     }
 
     /// Gives a unit's view cone a position and a direction of its own, or with `None` the unit's.
     pub fn set_camera(&mut self, agent: AgentId, camera: Option<Camera<D>>) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
+        let row = self.row(agent)?;
         let checked = camera.map(|Camera(View { eye, facing })| {
             check_vector("camera", &eye.0).and(check_vector("camera", &facing.0))?;
             if facing.left().is_tiny() {
@@ -137,29 +138,35 @@ impl<const D: usize> World<D> {
                 facing,
             }))
         });
-        let camera = checked.transpose()?;
-        self.state.edit(row, |unit, _, _| unit.rare.get_or_insert_default().camera = camera);
+        let checked = checked.transpose()?;
+        self.state.edit(row, |units, _| units.lock[row].get_or_insert_default().camera = checked);
+        self.note(|_| Command::SetCamera { agent, camera });
         Ok(())
     }
 
     /// Sets whether others can lock on to an agent. At first they can.
     pub fn set_targetable(&mut self, agent: AgentId, targetable: bool) -> Result<()> {
-        let row = self.state.registry.row(agent)?;
-        self.state
-            .edit(row, |_, status, _| *status = status.with(Status::UNTARGETABLE, !targetable));
+        let row = self.row(agent)?;
+        self.state.set_flag(row, Status::UNTARGETABLE, !targetable);
+        self.note(|_| Command::SetTargetable { agent, targetable });
         Ok(())
     }
 
     /// Sets whether two teams are friends. At first, different teams are hostile.
     pub fn set_allied(&mut self, team: u16, other: u16, allied: bool) {
         self.state.teams.set_allied(team.into(), other.into(), allied);
-        self.state.wake(|state, row| [team, other].contains(&(state.rows.team[row] as u16)));
+        for row in 0..if self.state.agents.has_units() { self.len() } else { 0 } {
+            if [team, other].contains(&(self.state.agents.rows.team[row] as u16)) {
+                self.state.wake(row);
+            }
+        }
+        self.note(|_| Command::SetAllied { team, other, allied });
     }
 
     fn observer(&self, agent: AgentId) -> Result<Observer<'_, D>> {
-        let row = self.state.registry.row(agent)?;
-        Observer::new(&self.state, row, self.state.units.get(row).and_then(|unit| unit.camera()))
-            .ok_or_else(|| no_settings(agent))
+        let row = self.row(agent)?;
+        let camera = self.state.agents.units.lock.get(row).and_then(|lock| lock.as_ref()?.camera);
+        Observer::new(self.state.crowd(), row, camera).ok_or_else(|| no_lock_settings(agent))
     }
 
     fn sights(&self, observer: &Observer<'_, D>) -> Vec<Sight> {
@@ -188,20 +195,25 @@ impl<const D: usize> World<D> {
         seen: bool,
     ) -> Result<Option<AgentId>> {
         let Some(target) = target else { return Ok(self.agent(agent)?.target()) };
-        let row = self.state.registry.row(agent)?;
+        let row = self.row(agent)?;
         let dead = self.agent(agent)?.target().is_none();
-        self.state.edit(row, |unit, status, events| {
+        self.state.edit(row, |units, events| {
+            let lock = units.lock[row].get_or_insert_default();
             events.extend(
-                unit.lock
-                    .target
-                    .filter(|_| dead)
-                    .map(|old| Event::of_lock(agent, EventKind::Lost, old)),
+                lock.target.filter(|_| dead).map(|old| Event::of_lock(agent, EventKind::Lost, old)),
             );
-            if unit.lock.target != Some(target) {
+            if lock.target != Some(target) {
                 events.push(Event::of_lock(agent, EventKind::Locked, target));
             }
-            unit.lock = Lock { target: Some(target), unseen: seen.then_some(0) };
-            *status = *status | Status::LOCKED;
+            lock.set(Some(target), seen);
+            units.status[row] = units.status[row] | Status::LOCKED;
+        });
+        self.note(|_| {
+            if seen {
+                Command::LockCandidate { agent, target }
+            } else {
+                Command::LockOn { agent, target }
+            }
         });
         Ok(Some(target))
     }

@@ -1,10 +1,14 @@
 //! The public world: agents and settings in, a step, views out.
 
 mod clock;
+mod command;
+#[cfg(feature = "save")]
+mod command_bytes;
 mod edits;
+mod execution;
 mod explain;
 mod free_spot;
-mod hash;
+mod inspect;
 mod lock_on;
 mod metrics;
 mod offsets;
@@ -12,40 +16,48 @@ mod orders;
 mod population;
 mod query;
 #[cfg(feature = "save")]
-mod save;
+mod recording;
+#[cfg(feature = "save")]
+mod saving;
 mod scenery;
-mod setup;
 mod snapshot;
 mod view;
 
 pub use self::clock::Clock;
+pub use self::command::{Applied, Command};
+pub use self::execution::Execution;
+pub use self::inspect::Neighbourhood;
 pub use self::lock_on::Candidate;
 pub use self::metrics::Metrics;
 pub use self::offsets::RuleOffset;
 use self::query::QueryCache;
 pub use self::query::{Neighbour, Query};
 #[cfg(feature = "save")]
-pub use self::save::{Difference, Save};
+pub use self::recording::Recording;
+#[cfg(feature = "save")]
+pub(crate) use self::recording::{Entry, Timeline};
+#[cfg(feature = "save")]
+pub(crate) use self::saving::supply;
 pub use self::scenery::{RayHit, Route};
-pub use self::setup::{Execution, Settings};
 pub use self::snapshot::Snapshot;
 pub use self::view::{Agent, Columns, Instance};
-use crate::agents::{Kind, KindId, Tuning};
+use crate::agents::{Kind, KindId};
+use crate::codec::{Digest, Walk};
 use crate::error::{Error, Result};
 use crate::exec::{SimdLevel, StepStats};
-use crate::limits;
 use crate::math::{Dim, Dimension};
-use crate::state::State;
+use crate::state::{Settings, State};
 use crate::step::{Pipeline, StepProfile};
 
 /// A crowd of agents in `D` dimensions, stepped at a fixed rate.
 ///
 /// The state after a step depends only on the calls made, and not on the [`Execution`].
 pub struct World<const D: usize> {
-    settings: Settings<D>,
     state: State<D>,
     pipeline: Pipeline<D>,
     queries: QueryCache<D>,
+    #[cfg(feature = "save")]
+    journal: Option<recording::Journal>,
 }
 
 /// A world on a plane.
@@ -65,9 +77,17 @@ where
 
     /// An empty world that runs as `execution` says.
     pub fn with_execution(settings: Settings<D>, execution: Execution) -> Result<Self> {
-        let state = settings.to_state()?;
-        let pipeline = execution.start()?;
-        Ok(Self { settings, state, pipeline, queries: QueryCache::default() })
+        Self::of(State::new(settings)?, execution)
+    }
+
+    pub(crate) fn of(state: State<D>, execution: Execution) -> Result<Self> {
+        Ok(Self {
+            state,
+            pipeline: execution.start()?,
+            queries: QueryCache::default(),
+            #[cfg(feature = "save")]
+            journal: None,
+        })
     }
 }
 
@@ -76,7 +96,30 @@ impl<const D: usize> World<D> {
     pub fn step(&mut self) {
         self.pipeline.step(&mut self.state);
         self.queries.clear();
+        self.note(|_| Command::Step);
     }
+
+    /// A hash of all that a save of the world holds, to the bit. Worlds that were given the same
+    /// calls have the same hash, whatever their [`Execution`], within one version of this crate.
+    pub fn state_hash(&self) -> u64 {
+        let mut digest = Digest::default();
+        self.pipeline.workers.run(self.len(), None, |crew| self.state.digest(&mut digest, crew));
+        digest.finish()
+    }
+
+    /// Checks the engine's invariants, and names the first that is broken. It is for tests.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Result<(), String> {
+        self.state.validate().map_err(|fault| fault.to_string())
+    }
+
+    pub(crate) fn state(&self) -> &State<D> {
+        &self.state
+    }
+
+    /// Without saves there are no recordings.
+    #[cfg(not(feature = "save"))]
+    fn note(&mut self, _: impl FnOnce(&Self) -> Command<D>) {}
 
     /// How many steps have been taken.
     pub fn steps(&self) -> u64 {
@@ -100,7 +143,7 @@ impl<const D: usize> World<D> {
 
     /// The settings that the world was made with.
     pub fn settings(&self) -> &Settings<D> {
-        &self.settings
+        &self.state.settings
     }
 
     /// How many threads a step may use.
@@ -115,25 +158,10 @@ impl<const D: usize> World<D> {
 
     /// Adds a kind of agent.
     pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
-        self.check_kind(&kind)?;
-        let state = &mut self.state;
-        let Ok(index) = u16::try_from(state.kinds.len()) else {
-            let remedy = format!("a world holds at most {} kinds", limits::KINDS);
-            return Err(Error::invalid("kind", "one too many", remedy));
-        };
-        state.level.ground_mut().map(|ground| ground.admit(index.into(), &kind)).transpose()?;
-        state.tunings.push(Tuning::new(&kind, state.dt, &state.space));
-        state.kinds.push(kind);
-        state.populations.push(0);
-        Ok(KindId(index))
-    }
-
-    fn check_kind(&self, kind: &Kind<D>) -> Result<()> {
-        kind.boids
-            .iter()
-            .flat_map(|rules| &rules.reactions)
-            .try_for_each(|reaction| self.kind(reaction.kind).map(drop))?;
-        kind.check(self.state.dt, &self.state.space)
+        let index = self.state.kinds.len();
+        self.state.put_kind(index, kind)?;
+        self.note(|world| Command::AddKind { kind: world.state.kinds[index].clone().into() });
+        Ok(KindId(index as u16))
     }
 
     /// The settings of a kind.
@@ -155,18 +183,19 @@ impl<const D: usize> World<D> {
     /// Replaces the settings of a kind. Its agents follow them from the next step.
     pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
         self.kind(id)?;
-        self.check_kind(&kind)?;
         let state = &mut self.state;
-        state.level.ground_mut().map(|ground| ground.admit(id.index(), &kind)).transpose()?;
-        state.tunings[id.index()] = Tuning::new(&kind, state.dt, &state.space);
-        state.kinds[id.index()] = kind;
+        state.put_kind(id.index(), kind)?;
         let concerned = state.populations[id.index()] > 0
-            && (state.rows.is_extended() || state.kinds[id.index()].radius > 0.0);
+            && (state.agents.has_units() || state.kinds[id.index()].radius > 0.0);
         for row in (0..self.len()).take_while(|_| concerned) {
-            if self.state.rows.kind[row] as usize == id.index() {
+            if self.state.agents.rows.kind[row] as usize == id.index() {
                 self.evict_row(row);
             }
         }
+        self.note(|world| Command::ReplaceKind {
+            id,
+            kind: world.state.kinds[id.index()].clone().into(),
+        });
         Ok(())
     }
 }
@@ -174,7 +203,7 @@ impl<const D: usize> World<D> {
 impl<const D: usize> std::fmt::Debug for World<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("World")
-            .field("settings", &self.settings)
+            .field("settings", self.settings())
             .field("agents", &self.len())
             .field("steps", &self.steps())
             .finish_non_exhaustive()

@@ -119,20 +119,19 @@ where
             .chain(kind.rules.iter().map(|rule| rule.range));
         let reach = others.fold(reach.max(kind.separation_range), f32::max);
 
-        let mut few = State::new(state.space, state.dt, state.seed);
-        (few.steps, few.registry) = (state.steps, state.registry.clone());
+        let mut few = State::new(state.settings.clone())?;
+        (few.steps, few.agents.registry) = (state.steps, state.agents.registry.clone());
         (few.kinds, few.tunings) = (state.kinds.clone(), state.tunings.clone());
         few.populations = vec![0; state.kinds.len()];
-        few.extend();
+        few.agents.add_units();
         let mut rows = Vec::new();
         self.visit_near(agent.point(), reach * 1.001, |row| {
-            let apart = state.space.between(agent.point(), state.rows.position.get(row));
+            let apart = state.space.between(agent.point(), state.agents.rows.position.get(row));
             rows.extend((row != agent.row && apart.length() <= reach * 1.001).then_some(row));
         });
         for row in rows.into_iter().chain([agent.row]) {
-            few.push(state.rows.get(row), state.rows.slot[row]);
-            let last = few.rows.len() - 1;
-            few.rows.status[last] =
+            let last = few.push(state.agents.rows.get(row), state.agents.rows.slot[row]);
+            few.agents.units.status[last] =
                 Status::NONE.with(Status::LED | Status::ASLEEP, row != agent.row);
         }
         Ok(few)

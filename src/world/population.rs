@@ -1,6 +1,6 @@
 //! Agents coming and going, between steps.
 
-use super::World;
+use super::{Command, World};
 use crate::agents::{AgentId, Row, Scatter, Spawn};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -12,7 +12,7 @@ const LEAST_BYTES: usize = 120;
 impl<const D: usize> World<D> {
     /// How many agents there are.
     pub fn len(&self) -> usize {
-        self.state.rows.len()
+        self.state.agents.rows.len()
     }
 
     /// Whether there are no agents.
@@ -23,25 +23,24 @@ impl<const D: usize> World<D> {
     /// The id of the agent with this [`number`](AgentId::number), if it has not been despawned.
     pub fn id(&self, number: u64) -> Result<AgentId> {
         let id = AgentId(number);
-        if self.state.stowed.contains_key(&id) {
-            Ok(id)
-        } else {
-            self.state.registry.row(id).map(|_| id)
-        }
+        if self.state.agents.stowed.contains_key(&id) { Ok(id) } else { self.row(id).map(|_| id) }
     }
 
     /// Adds an agent. One that would be in a wall goes to the nearest free spot.
     pub fn spawn(&mut self, spawn: Spawn<D>) -> Result<AgentId> {
         self.check_room(1)?;
-        let row = self.check_spawn(spawn)?;
-        Ok(self.insert(row, spawn.tag))
+        let id = self.insert(spawn)?;
+        self.note(|_| Command::Spawn { spawns: vec![spawn] });
+        Ok(id)
     }
 
     /// Adds all of these agents or, if one is refused, none.
     pub fn spawn_many(&mut self, spawns: &[Spawn<D>]) -> Result<Vec<AgentId>> {
         self.check_room(spawns.len())?;
         spawns.iter().try_for_each(|&spawn| self.check_spawn(spawn).map(drop))?;
-        spawns.iter().map(|&spawn| self.spawn(spawn)).collect()
+        let ids = spawns.iter().map(|&spawn| self.insert(spawn)).collect();
+        self.note(|_| Command::Spawn { spawns: spawns.into() });
+        ids
     }
 
     /// Adds agents at random places, on free ground.
@@ -53,29 +52,37 @@ impl<const D: usize> World<D> {
         let region = scatter.region(&state.space, whole_map.or(state.space.size))?;
         let (kind, radius) = (scatter.kind.0.into(), state.kinds[scatter.kind.index()].radius);
         self.place(kind, region.0.0)?;
-        (0..scatter.count)
+        let ids = (0..scatter.count)
             .map(|_| {
                 let (state, level) = (&self.state, &self.state.level);
                 let has_room = |point| {
                     level.ground.as_ref().is_none_or(|ground| ground.footing(kind).has_room(point))
                         && level.obstacles.push_out(point, radius, &state.space) == point
                 };
-                self.spawn(scatter.draw(region, state.seed, state.registry.next_id(), has_room))
+                self.insert(scatter.draw(
+                    region,
+                    state.settings.seed,
+                    state.agents.registry.next_id(),
+                    has_room,
+                ))
             })
-            .collect()
+            .collect();
+        self.note(|_| Command::Scatter { scatter });
+        ids
     }
 
     /// Removes an agent for good, and cancels its orders.
     pub fn despawn(&mut self, id: AgentId) -> Result<()> {
         let state = &mut self.state;
-        let slot = state.registry.slot(id).ok_or_else(|| id.stale())?;
-        if state.stowed.remove(&id).is_none() {
-            state.remove(state.registry.row(id)?);
+        let slot = state.agents.registry.slot(id).ok_or_else(|| id.stale())?;
+        if state.agents.stowed.remove(&id).is_none() {
+            state.remove(state.agents.registry.row(id)?);
         }
-        state.registry.remove(slot);
-        if state.registry.compact(&mut state.rows.slot) {
+        state.agents.registry.remove(slot);
+        if state.agents.registry.compact(&mut state.agents.rows.slot) {
             self.queries.clear();
         }
+        self.note(|_| Command::Despawn { agents: vec![id] });
         Ok(())
     }
 
@@ -96,7 +103,7 @@ impl<const D: usize> World<D> {
     }
 
     pub(crate) fn check_room(&self, count: usize) -> Result<()> {
-        if count > limits::AGENTS - self.len() - self.state.stowed.len() {
+        if count > limits::AGENTS - self.len() - self.state.agents.stowed.len() {
             let remedy = format!("a world holds at most {} agents", limits::AGENTS);
             return Err(Error::invalid("count", count, remedy));
         }
@@ -110,12 +117,13 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
-    fn insert(&mut self, row: Row<D>, tag: u64) -> AgentId {
+    fn insert(&mut self, spawn: Spawn<D>) -> Result<AgentId> {
+        let row = self.check_spawn(spawn)?;
         let state = &mut self.state;
-        let slot = state.registry.add(state.rows.len(), tag);
+        let slot = state.agents.registry.add(state.agents.rows.len(), spawn.tag);
         state.push(row, slot);
         self.queries.note_change(slot);
-        state.registry.id(slot)
+        Ok(state.agents.registry.id(slot))
     }
 }
 

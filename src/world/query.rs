@@ -87,7 +87,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
         // The tree knows nothing of the filter, so ask it for more until enough are left.
         loop {
             let radius = match tree {
-                Some(tree) if asked.get() < state.rows.len() / 4 => {
+                Some(tree) if asked.get() < state.agents.rows.len() / 4 => {
                     tree.points.radius_holding(centre, asked)
                 }
                 _ => f32::INFINITY,
@@ -173,14 +173,18 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
         let state = &self.world.state;
         let agent = |row| Agent { state, row };
         let Some(tree) = tree.filter(|_| radius.is_finite()) else {
-            return (0..state.rows.len()).map(agent).for_each(visit);
+            return (0..state.agents.rows.len()).map(agent).for_each(visit);
         };
         let mut slots = self.world.queries.changed.clone();
         tree.points
             .around(&state.space, centre, radius, |item| slots.push(tree.slots[item as usize]));
         slots.sort_unstable();
         slots.dedup();
-        slots.into_iter().filter_map(|slot| state.registry.row_at(slot)).map(agent).for_each(visit);
+        slots
+            .into_iter()
+            .filter_map(|slot| state.agents.registry.row_at(slot))
+            .map(agent)
+            .for_each(visit);
     }
 }
 
@@ -222,7 +226,7 @@ impl<const D: usize> QueryCache<D> {
         }
         // Built alone: a host's parallel queries wait here, and could otherwise wait on themselves.
         Some(self.tree.get_or_init(|| {
-            let rows = &state.rows;
+            let rows = &state.agents.rows;
             let points =
                 KdTree::new((0..rows.len()).map(|row| rows.position.get(row)), Crew::ALONE);
             SlotTree { points, slots: rows.slot[..rows.len()].to_vec() }

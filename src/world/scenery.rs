@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::World;
+use super::{Command, World};
 use crate::agents::{KindId, Terrain};
 use crate::error::{Error, Result, check_vector};
 use crate::level::{FlowField, Ground, Map, Obstacle, ObstacleId, Routes};
@@ -44,12 +44,13 @@ impl World<2> {
                 "a map has edges of its own, so use it in an open world",
             ));
         }
-        let mut ground = Ground::new(map)?;
+        let mut ground = Ground::new(map.clone())?;
         state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
-        (state.level.ground, state.routes) = (Some(Arc::new(ground)), Routes::default());
-        state.extend();
-        state.units.iter_mut().for_each(|unit| unit.way = None);
+        (state.level.ground, state.routes) = (Some(Arc::new(ground.into())), Routes::default());
+        state.agents.add_units();
+        state.agents.units.navigation.way.fill(None);
         self.evict(|_| true);
+        self.note(|_| Command::SetMap { map });
         Ok(())
     }
 
@@ -69,6 +70,7 @@ impl World<2> {
         self.evict(|(point, radius)| {
             ((Vec2::from(point.0) - middle).abs() - half).max_element() <= radius * 1.1
         });
+        self.note(|_| Command::SetTiles { corner, opposite, terrain });
         Ok(())
     }
 
@@ -132,12 +134,13 @@ impl<const D: usize> World<D> {
     /// they meet them, and no route is planned: a maze needs a map.
     pub fn add_obstacle(&mut self, obstacle: Obstacle<D>) -> Result<ObstacleId> {
         let id = self.state.level.obstacles.add(obstacle)?;
-        self.state.extend();
+        self.state.agents.add_units();
         let ((centre, half, rounding), space) = (obstacle.form(), self.state.space);
         self.evict(|(point, radius)| {
             space.between(space.wrapped(centre), point).length()
                 <= half.length() + rounding + radius
         });
+        self.note(|_| Command::AddObstacle { obstacle });
         Ok(id)
     }
 
@@ -145,6 +148,7 @@ impl<const D: usize> World<D> {
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
         self.obstacle_id(id.0)?;
         self.state.level.obstacles.all.retain(|(other, _)| *other != id);
+        self.note(|_| Command::RemoveObstacle { id });
         Ok(())
     }
 
@@ -169,9 +173,13 @@ impl<const D: usize> World<D> {
         Ok(self.state.level.look(from, to, &self.state.space).is_none())
     }
 
-    /// This world, if it has 2 dimensions.
-    #[cfg(feature = "formats")]
-    pub(crate) fn flat(&mut self) -> Option<&mut World<2>> {
+    /// This world if it has 2 dimensions, for the calls that only such a world has.
+    pub fn flat(&self) -> Option<&World<2>> {
+        (self as &dyn std::any::Any).downcast_ref()
+    }
+
+    /// As [`flat`](Self::flat), to be changed.
+    pub fn flat_mut(&mut self) -> Option<&mut World<2>> {
         (self as &mut dyn std::any::Any).downcast_mut()
     }
 
@@ -184,7 +192,8 @@ impl<const D: usize> World<D> {
     pub(super) fn evict(&mut self, near: impl Fn((Point<D>, f32)) -> bool) {
         self.state.end_cruises();
         for row in 0..self.len() {
-            if near((self.state.rows.position.get(row), self.state.tuning(row).body.radius)) {
+            if near((self.state.agents.rows.position.get(row), self.state.tuning(row).body.radius))
+            {
                 self.evict_row(row);
             }
         }
@@ -192,12 +201,12 @@ impl<const D: usize> World<D> {
 
     pub(super) fn evict_row(&mut self, row: usize) {
         let state = &mut self.state;
-        let (here, radius) = (state.rows.position.get(row), state.tuning(row).body.radius);
-        let refuge = state.level.refuge(state.rows.kind[row], radius, here, &state.space);
+        let (here, radius) = (state.agents.rows.position.get(row), state.tuning(row).body.radius);
+        let refuge = state.level.refuge(state.agents.rows.kind[row], radius, here, &state.space);
         if let Some(refuge) = refuge.filter(|&refuge| refuge != here) {
             self.relocate(row, refuge);
-        } else if state.rows.is_extended() || radius > 0.0 {
-            state.edit(row, |_, _, _| ());
+        } else if state.agents.has_units() || radius > 0.0 {
+            state.wake(row);
         }
     }
 }

@@ -8,8 +8,9 @@ use super::World;
 use crate::agents::{AgentId, KindId, Memory, Scale, Status};
 use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
-use crate::orders::{Order, OrderId, Unit};
 use crate::state::State;
+use crate::units::order::Task;
+use crate::units::{Order, OrderId};
 
 /// A view of one agent.
 #[derive(Clone, Copy)]
@@ -21,32 +22,32 @@ pub struct Agent<'w, const D: usize> {
 impl<'w, const D: usize> Agent<'w, D> {
     /// Its id.
     pub fn id(self) -> AgentId {
-        self.state.registry.id(self.state.rows.slot[self.row])
+        self.state.agents.registry.id(self.state.agents.rows.slot[self.row])
     }
 
     /// Its kind.
     pub fn kind(self) -> KindId {
-        KindId(self.state.rows.kind[self.row] as u16)
+        KindId(self.state.agents.rows.kind[self.row] as u16)
     }
 
     /// Its team.
     pub fn team(self) -> u16 {
-        self.state.rows.team[self.row] as u16
+        self.state.agents.rows.team[self.row] as u16
     }
 
     /// The number that the host gave it.
     pub fn tag(self) -> u64 {
-        self.state.registry.tag(self.state.rows.slot[self.row])
+        self.state.agents.registry.tag(self.state.agents.rows.slot[self.row])
     }
 
     /// The length of its velocity.
     pub fn speed(self) -> f32 {
-        self.state.rows.velocity.get(self.row).length()
+        self.state.agents.rows.velocity.get(self.row).length()
     }
 
     /// The angle of its [`direction`](Self::direction) about z, in radians from -π to π.
     pub fn heading(self) -> f32 {
-        angle::of(self.state.rows.heading.get(self.row))
+        angle::of(self.state.agents.rows.heading.get(self.row))
     }
 
     /// The radius of its body, or zero.
@@ -54,24 +55,26 @@ impl<'w, const D: usize> Agent<'w, D> {
         self.state.tuning(self.row).body.radius
     }
 
-    /// What is left of the order in hand, then the orders that wait. A move shows the agent's own goal.
+    /// What is left of the order in hand, then the orders that wait. A move has the goal and the
+    /// formation that it was given, and [`stops`](Self::stops) has the agent's own place in it.
     pub fn orders(self) -> impl Iterator<Item = (OrderId, Order<D>)> + 'w {
-        self.unit().into_iter().flat_map(Unit::orders)
+        self.tasks().map(move |(id, task)| (id, task.order(self.state.groups.get(id.0))))
     }
 
     /// The agent that it has locked on to.
     pub fn target(self) -> Option<AgentId> {
-        self.unit()?.lock.target.filter(|&target| self.state.registry.row(target).is_ok())
+        let target = self.state.agents.units.lock.get(self.row)?.as_ref()?.target;
+        target.filter(|&target| self.state.agents.registry.row(target).is_ok())
     }
 
     /// The factors on its limits.
     pub fn scale(self) -> Scale {
-        self.unit().map(Unit::scale).unwrap_or_default()
+        self.state.agents.units.scale(self.row)
     }
 
     /// What the custom rule at this `place` in its kind's list keeps for it.
     pub fn memory(self, place: usize) -> Memory {
-        self.state.registry.memory(place, self.state.rows.slot[self.row])
+        self.state.agents.registry.memory(place, self.state.agents.rows.slot[self.row])
     }
 
     /// Whether it is at rest and costs nothing, until it is touched, ordered or edited.
@@ -79,22 +82,52 @@ impl<'w, const D: usize> Agent<'w, D> {
         self.state.status(self.row).has(Status::ASLEEP)
     }
 
-    pub(super) fn unit(self) -> Option<&'w Unit<D>> {
-        self.state.units.get(self.row).map(Box::as_ref)
+    fn tasks(self) -> impl Iterator<Item = (OrderId, &'w Task<D>)> {
+        self.state
+            .agents
+            .units
+            .order
+            .agenda
+            .get(self.row)
+            .into_iter()
+            .flat_map(|agenda| agenda.tasks())
+    }
+
+    pub(super) fn stop_points(self) -> impl Iterator<Item = Point<D>> {
+        self.tasks().flat_map(move |(id, task)| task.stops(self.state.groups.get(id.0)))
+    }
+
+    /// The point on which each of its orders ends.
+    #[cfg(feature = "formats")]
+    pub(crate) fn goals(self) -> impl Iterator<Item = Point<D>> {
+        let agenda = self.state.agents.units.order.agenda.get(self.row);
+        agenda.filter(|agenda| agenda.is_busy()).into_iter().flat_map(|agenda| agenda.places())
+    }
+
+    /// It as a GPU wants it.
+    #[inline]
+    pub(crate) fn instance(self, blend: f32) -> Instance {
+        Instance {
+            position: self.blended_point(blend).padded(),
+            radius: self.radius(),
+            direction: self.state.agents.rows.heading.get(self.row).padded(),
+            kind: self.kind().0,
+            team: self.team(),
+        }
     }
 
     /// Its position, velocity and direction.
     pub(crate) fn vectors(self) -> [Point<D>; 3] {
-        let rows = &self.state.rows;
+        let rows = &self.state.agents.rows;
         [&rows.position, &rows.velocity, &rows.heading].map(|column| column.get(self.row))
     }
 
     pub(super) fn point(self) -> Point<D> {
-        self.state.rows.position.get(self.row)
+        self.state.agents.rows.position.get(self.row)
     }
 
     fn blended_point(self, blend: f32) -> Point<D> {
-        let (space, previous) = (&self.state.space, self.state.rows.previous.get(self.row));
+        let (space, previous) = (&self.state.space, self.state.agents.rows.previous.get(self.row));
         if blend < 1.0 {
             space.wrapped(previous + space.between(previous, self.point()) * blend.max(0.0))
         } else {
@@ -118,14 +151,19 @@ where
         self.blended_point(blend).to_glam()
     }
 
+    /// The points that its orders send it to, in turn: its waypoints, and its own slot in a formation.
+    pub fn stops(self) -> Vec<VecN<D>> {
+        self.stop_points().map(Point::to_glam).collect()
+    }
+
     /// Its velocity.
     pub fn velocity(self) -> VecN<D> {
-        self.state.rows.velocity.get(self.row).to_glam()
+        self.state.agents.rows.velocity.get(self.row).to_glam()
     }
 
     /// The unit vector that it faces along, which it keeps when it stands still.
     pub fn direction(self) -> VecN<D> {
-        self.state.rows.heading.get(self.row).to_glam()
+        self.state.agents.rows.heading.get(self.row).to_glam()
     }
 }
 
@@ -168,22 +206,24 @@ impl<'w, const D: usize> Columns<'w, D> {
     /// The agent in each row.
     pub fn ids(self) -> impl ExactSizeIterator<Item = AgentId> + 'w {
         let state = &self.0.state;
-        state.rows.slot[..state.rows.len()].iter().map(|&slot| state.registry.id(slot))
+        state.agents.rows.slot[..state.agents.rows.len()]
+            .iter()
+            .map(|&slot| state.agents.registry.id(slot))
     }
 
     /// Positions.
     pub fn positions(self) -> [&'w [f32]; D] {
-        self.live(self.0.state.rows.position.axes())
+        self.live(self.0.state.agents.rows.position.axes())
     }
 
     /// Velocities.
     pub fn velocities(self) -> [&'w [f32]; D] {
-        self.live(self.0.state.rows.velocity.axes())
+        self.live(self.0.state.agents.rows.velocity.axes())
     }
 
     /// The unit vectors that the agents face along.
     pub fn directions(self) -> [&'w [f32]; D] {
-        self.live(self.0.state.rows.heading.axes())
+        self.live(self.0.state.agents.rows.heading.axes())
     }
 
     /// With [`Index::Tiles`](crate::Index::Tiles), each run of this many rows is one tile of the tree.
@@ -199,12 +239,12 @@ impl<'w, const D: usize> Columns<'w, D> {
 impl<const D: usize> World<D> {
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<Agent<'_, D>> {
-        Ok(Agent { state: &self.state, row: self.state.registry.row(id)? })
+        Ok(Agent { state: &self.state, row: self.row(id)? })
     }
 
     /// Every agent, in id order.
     pub fn agents(&self) -> impl Iterator<Item = Agent<'_, D>> + Clone {
-        self.state.registry.rows().map(|row| Agent { state: &self.state, row })
+        self.state.agents.registry.rows().map(|row| Agent { state: &self.state, row })
     }
 
     /// The raw columns: the fastest way to read everybody, when the order does not matter.
@@ -217,19 +257,6 @@ impl<const D: usize> World<D> {
     pub fn write_instances(&self, blend: f32, out: &mut Vec<Instance>) {
         out.clear();
         out.reserve(self.len());
-        out.extend(self.agents().map(|agent| Instance {
-            position: agent.blended_point(blend).padded(),
-            radius: agent.radius(),
-            direction: self.state.rows.heading.get(agent.row).padded(),
-            kind: agent.kind().0,
-            team: agent.team(),
-        }));
-    }
-
-    /// Changes the number that the engine keeps for the host.
-    pub fn set_tag(&mut self, id: AgentId, tag: u64) -> Result<()> {
-        let slot = self.state.rows.slot[self.state.registry.row(id)?];
-        self.state.registry.set_tag(slot, tag);
-        Ok(())
+        out.extend(self.agents().map(|agent| agent.instance(blend)));
     }
 }

@@ -1,5 +1,5 @@
 //! Whatever the host calls, in any order and with any values: nothing panics, a refused call changes
-//! nothing, the state stays finite, a save or a snapshot goes on as the world would have, and the
+//! nothing, the invariants hold, a save or a snapshot goes on as the world would have, and the
 //! bits do not depend on the execution.
 
 use throng::*;
@@ -43,7 +43,11 @@ where
             }
             _ => {}
         }
-        (0..dice.below(5)).for_each(|_| host.world.step());
+        assert_eq!(host.world.validate(), Ok(()), "seed {seed}, turn {turn}");
+        for _ in 0..dice.below(5) {
+            host.world.step();
+            assert_eq!(host.world.validate(), Ok(()), "seed {seed}, turn {turn}");
+        }
         assert_eq!(host.not_finite(), None, "seed {seed}, turn {turn}");
     }
     host.world.save()
@@ -57,7 +61,8 @@ where
     for seed in seeds {
         let unbroken =
             play::<D>(seed, &alone.clone().index(Index::Brute).simd(SimdLevel::Off), false);
-        let interrupted = play::<D>(seed, &alone, true);
+        let shared = Execution::new().threads(2).share_everything();
+        let interrupted = play::<D>(seed, if seed % 8 == 0 { &shared } else { &alone }, true);
         assert_eq!(unbroken.difference(&interrupted), None, "seed {seed}");
         assert!(unbroken == interrupted, "seed {seed}");
     }

@@ -192,12 +192,12 @@ fn a_giant_and_small_bodies_feel_each_other() {
 
 #[test]
 fn attackers_spread_round_their_target() {
-    for (columns, rows) in [(6, 5), (15, 2)] {
+    for (columns, rows, y) in [(6, 5, 0.0), (15, 2, 0.0), (15, 2, 0.13), (15, 2, 0.91)] {
         let mut army = Army::new();
         let attackers = army.add(
             soldier().lock(LockOn::new(40.0, 1.0)),
             0,
-            block(columns, rows, 1.2, [0.0, 0.0]),
+            block(columns, rows, 1.2, [0.0, y]),
         );
         let target = army.add(soldier().radius(3.0), 1, [[20.0, 0.0]])[0];
         army.set_auto_lock(&attackers, true).unwrap();

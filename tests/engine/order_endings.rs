@@ -186,3 +186,33 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
         assert_eq!(army.state_hash(), hash);
     }
 }
+
+#[test]
+fn an_order_reads_back_whole_and_each_member_knows_its_own_slot() {
+    let mut army = Army::new();
+    let ids = army.add(soldier(), 0, [[0.0, 1.0], [0.0, -1.0]]);
+    let formation =
+        throng::Formation::new(throng::Shape::Line).facing(0.0).spacing(4.0).match_speed(true);
+    let order = Order::move_in(formation, [9.0, 0.0]);
+    let id = army.order(&ids, order.clone()).unwrap();
+    while army.log.is_empty() {
+        let agent = army.agent(ids[0]).unwrap();
+        assert_eq!(Vec::from_iter(agent.orders()), [(id, order.clone())]);
+        assert_eq!(agent.stops(), [[9.0, 2.0].into()]);
+        army.step();
+    }
+}
+
+#[test]
+fn a_unit_that_is_sliding_backward_brakes_before_it_sets_off() {
+    let mut army = Army::new();
+    let kind = army.add_kind(soldier()).unwrap();
+    let id = army
+        .spawn(throng::Spawn::new(kind, [0.0, 0.0]).velocity([-3.0, 0.0]).heading(0.0))
+        .unwrap();
+    army.send(&[id], [5.0, 0.0]);
+    army.run(0.5);
+    assert!((army.at(id).x + 0.75).abs() < 1e-3, "{}", army.at(id));
+    army.run(5.0);
+    assert_eq!(army.at(id), [5.0, 0.0].into());
+}

@@ -120,7 +120,7 @@ impl Dice {
 }
 
 /// Steers by how many it has met so far.
-struct Counting;
+pub struct Counting;
 
 impl<const D: usize> Rule<D> for Counting {
     fn name(&self) -> &str {

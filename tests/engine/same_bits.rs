@@ -1,8 +1,9 @@
 //! The state depends on the inputs alone: not on the index, the SIMD level or the thread count.
 
 use proptest::prelude::*;
-use throng::{Boids, Boundary, Dim, Dimension, Kind, Scatter, Settings, Spawn, World};
+use throng::{Boids, Boundary, Dim, Dimension, Kind, Order, Scatter, Settings, Spawn, World};
 
+use crate::army::{soldier, walled};
 use crate::reference::{any_boundary, any_kind};
 use crate::support::{assert_near, assert_same_bits, bird, rules, seeded, steps, world, wrapped};
 
@@ -148,4 +149,17 @@ proptest! {
     ) {
         churn(boundary, seed, side, &kinds);
     }
+}
+
+#[test]
+fn an_army_of_several_jobs_on_a_map() {
+    let world = assert_same_bits(&Settings::<2>::new().dt(0.1), |world| {
+        world.set_map(walled([80, 60], &[[50, 0, 51, 40]]).route_budget(2000)).unwrap();
+        let kind = world.add_kind(soldier()).unwrap();
+        let ids = world.scatter(Scatter::new(kind, 1100).within([1.0, 1.0], [48.0, 58.0])).unwrap();
+        world.order(&ids[..1000], Order::move_to([70.0, 10.0])).unwrap();
+        ids[1000..].iter().for_each(|&id| drop(world.order(&[id], Order::move_to([60.0, 5.0]))));
+        steps(world, 25);
+    });
+    assert!(world.flow_fields().count() > 0 && world.stats().contacts() > 0);
 }

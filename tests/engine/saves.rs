@@ -36,7 +36,8 @@ fn every_built_in_scenario_resumes_to_the_same_bytes() {
     {
         let mut run = scenario.start::<D>(alone()).unwrap();
         (0..25).for_each(|_| run.step().unwrap());
-        let mut resumed = Run::<D>::resume(&run.save(), Execution::new().threads(3)).unwrap();
+        let mut resumed =
+            Run::<D>::resume(&run.save(), Execution::new().threads(3).share_everything()).unwrap();
         assert_eq!(resumed.world().events(), run.world().events());
         (0..40).for_each(|_| run.step().and(resumed.step()).unwrap());
         assert_eq!(run.save().difference(&resumed.save()), None, "{name}");
@@ -111,7 +112,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
     assert!(message(b"x,y\n1,2\n".into()).contains("not a throng save"));
     let mut newer = bytes;
     newer[8] += 1;
-    assert!(matches!(resealed(newer), Err(Error::NewerSave { format: 2, .. })));
+    assert!(matches!(resealed(newer), Err(Error::NewerSave { format: 3, .. })));
 }
 
 #[test]
@@ -134,9 +135,13 @@ fn wrong_contents_under_a_right_checksum_are_refused_or_harmless() {
 #[test]
 fn an_awkward_number_anywhere_in_a_save_is_refused_or_harmless() {
     const FLOAT: u8 = 0xfa;
-    let bytes = include_bytes!("../fixtures/format-1.save");
-    let mut loaded = 0;
-    for place in (21..bytes.len() - 8).filter(|&place| bytes[place - 1] == FLOAT) {
+    let old = &include_bytes!("../fixtures/format-1.save")[..];
+    let (current, mut loaded) = (marching().save(), 0);
+    let places = |bytes| (21..<[u8]>::len(bytes) - 8).map(move |place| (bytes, place));
+    for (bytes, place) in places(old)
+        .chain(places(current.as_bytes()))
+        .filter(|(bytes, place)| bytes[place - 1] == FLOAT)
+    {
         for number in [f32::NAN, f32::INFINITY, f32::MAX, -9e12, 9e8, 1e-42, 0.0, -1.0] {
             let mut wrong = bytes.to_vec();
             wrong[place..place + 4].copy_from_slice(&number.to_be_bytes());
@@ -194,7 +199,7 @@ fn a_difference_names_the_first_agent_and_field() {
         assert_eq!(found.is_some(), hash_differs);
         found.map(|found| (found.agent(), found.field().to_string()))
     };
-    assert_eq!(after(|world, [a, _]| world.set_tag(a, 9)), None);
+    assert_eq!(after(|world, [a, _]| world.set_tag(a, 9)), Some((Some(2), "tag".into())));
     assert_eq!(
         after(|world, [a, b]| world.set_team(b, 1).and(world.teleport(a, [1.0, 1.0]))),
         Some((Some(2), "position".into()))
@@ -204,6 +209,35 @@ fn a_difference_names_the_first_agent_and_field() {
         after(|world, _| world.order(&[], Order::Stop).map(drop)),
         Some((None, "next_order".into()))
     );
+}
+
+#[test]
+fn a_difference_sees_the_orders_that_are_still_to_come() {
+    let save = |name: &str, goal: &str| {
+        let text = format!(
+            "kind.a = {{}}\nspawn = [{{ at = [[0, 0]] }}]\norder = [{{ step = 5, move = {goal} }}]"
+        );
+        Scenario::parse(name, &text).unwrap().start::<2>(alone()).unwrap().save()
+    };
+    assert_eq!(save("a.toml", "[1, 2]").difference(&save("b.toml", "[1, 2]")), None);
+    let found = save("a.toml", "[1, 2]").difference(&save("a.toml", "[1, 3]")).unwrap();
+    assert_eq!(found.field(), "script.cues.0.action.give.order.move.goal");
+}
+
+#[test]
+fn a_half_searched_route_goes_on_from_a_save_as_it_would_have() {
+    let mut map = walled([90, 70], &[[40, 0, 41, 60], [60, 9, 61, 69]]).route_budget(100);
+    map.fill([10, 20], [39, 40], Terrain::SWAMP).unwrap();
+    let mut army = Army::on(map);
+    let wader = soldier().class(Class::ground().cost(Terrain::SWAMP, 3));
+    let ids = army.add(wader, 0, block(2, 2, 1.5, [5.0, 5.0]));
+    army.send(&ids, [85.0, 65.0]);
+    steps(&mut army, 30);
+    assert!(army.agent(ids[0]).unwrap().explain().awaits_route);
+    let mut loaded = World2::load(&army.save(), alone()).unwrap();
+    [&mut *army, &mut loaded].into_iter().for_each(|world| steps(world, 300));
+    assert!(!army.agent(ids[0]).unwrap().explain().awaits_route);
+    assert_eq!(army.save().difference(&loaded.save()), None);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn bird<const D: usize>() -> Kind<D> {
     kind.turn_rate(180_f32.to_radians()).boids(rules())
 }
 
-/// Checks that `play` ends in brute force's bits under every index, SIMD level and thread count.
+/// Checks that `play` ends in brute force's save under every index, SIMD level and thread count.
 /// Returns the brute-force world.
 pub fn assert_same_bits<const D: usize>(
     settings: &Settings<D>,
@@ -51,9 +51,11 @@ where
     let alone = || Execution::new().threads(1);
     let brute = run(alone().index(Index::Brute));
     let levels = SimdLevel::available().into_iter().map(|level| alone().simd(level));
-    let others = [alone().threads(2), alone().threads(5), alone().threads(2).index(Index::Kiddo)];
+    let shared = |threads| Execution::new().threads(threads).share_everything();
+    let (others, save) = ([shared(2), shared(5), shared(2).index(Index::Kiddo)], brute.save());
     for execution in levels.chain(others) {
         let world = run(execution.clone());
+        assert_eq!(world.save().difference(&save), None, "{execution:?}");
         assert_eq!(world.state_hash(), brute.state_hash(), "{execution:?}");
         assert_eq!(world.stats().neighbours(), brute.stats().neighbours(), "{execution:?}");
     }

@@ -9,6 +9,7 @@
 //              the end of this header. Set the fields that you need.
 // Results      `item_size` is the `sizeof` one result. An array is filled up to its `capacity`, and
 //              `count` gets the number of items in all. A null array with no capacity only counts.
+// Versions     Use the header that came with the library. A struct of another size is refused.
 // Threads      Any thread may use a handle. Calls that take it as const may overlap, and no others.
 // Units        World units, seconds and radians. z is up, and a heading turns from +x toward +y.
 
@@ -90,6 +91,9 @@ typedef enum ThrongEventKind ThrongEventKind;
 typedef uint32_t ThrongEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+// A piece of a recording. The pieces, end to end, are the recording.
+typedef struct ThrongRecorded ThrongRecorded;
 
 // A whole world as portable, checksummed bytes, with what its scenario has still to do.
 typedef struct ThrongSave ThrongSave;
@@ -179,8 +183,6 @@ typedef struct ThrongEvent {
   ThrongAgentId agent;
   // What happened.
   ThrongEventKind kind;
-  // Unused.
-  uint32_t padding;
   // The order that ended, or `THRONG_NONE` if this is about a lock.
   ThrongOrderId order;
   // The target if this is about a lock, or `THRONG_NONE`.
@@ -291,8 +293,6 @@ typedef struct ThrongZones {
   float view;
   // The standard deviation of the noise on the wanted heading. Default: 0.
   float noise;
-  // Unused.
-  uint32_t padding;
 } ThrongZones;
 
 // Which target is the best.
@@ -316,8 +316,6 @@ typedef struct ThrongLockOn {
   float grace;
   // Default: ahead.
   ThrongPriority priority;
-  // Unused.
-  uint32_t padding;
 } ThrongLockOn;
 
 // How a kind of agent moves.
@@ -512,8 +510,6 @@ typedef struct ThrongOrder {
   ThrongTurn turn;
   // Edge to edge. Default: 0.
   float range;
-  // Unused.
-  uint32_t padding;
   // The waypoints.
   const struct ThrongVec3 *points;
   // Default: 0.
@@ -530,8 +526,6 @@ typedef struct ThrongFilter {
   uint32_t team;
   // Not this team. Default: `THRONG_ANY`, which leaves none out.
   uint32_t except_team;
-  // Unused.
-  uint32_t padding;
   // Not this agent. Default: `THRONG_NONE`.
   ThrongAgentId except_agent;
 } ThrongFilter;
@@ -542,8 +536,6 @@ typedef struct ThrongNeighbour {
   ThrongAgentId id;
   // How far its centre is, by the shortest way.
   float distance;
-  // Unused.
-  uint32_t padding;
 } ThrongNeighbour;
 
 // How a world is computed. It changes the speed and never the result.
@@ -588,8 +580,6 @@ typedef struct ThrongSpawn {
   float heading;
   // 0 to 65535. Default: 0.
   uint32_t team;
-  // Unused.
-  uint32_t padding;
   // A number that the engine keeps for the host, such as an entity. Default: 0.
   uint64_t tag;
 } ThrongSpawn;
@@ -637,6 +627,8 @@ typedef struct ThrongSettings {
   struct ThrongVec3 size;
   // Default: open.
   ThrongBoundary boundary;
+  // Where the world's zero is in the coordinates of files. Every call measures from there. Default: 0.
+  double origin[3];
 } ThrongSettings;
 
 #ifdef __cplusplus
@@ -724,6 +716,12 @@ ThrongStatus throng_world_events(const struct ThrongWorld *world,
                                  size_t item_size,
                                  size_t capacity,
                                  size_t *count);
+
+// Reads a save from a file.
+ThrongStatus throng_read_save(const char *path, struct ThrongSave **save);
+
+// Writes a save to a file, which is replaced whole or not at all.
+ThrongStatus throng_write_save(const char *path, const struct ThrongSave *save);
 
 // Adds a kind of agent. `id` may be null.
 ThrongStatus throng_world_add_kind(struct ThrongWorld *world,
@@ -892,6 +890,23 @@ ThrongStatus throng_world_within_box(const struct ThrongWorld *world,
                                      size_t capacity,
                                      size_t *count);
 
+// Starts to record a save of the world and every later call that changes it, with the hash of
+// every `hash_every`-th step.
+ThrongStatus throng_world_start_recording(struct ThrongWorld *world, uint64_t hash_every);
+
+// Takes what has been recorded since the last piece was taken. With `stop`, it is the last piece.
+ThrongStatus throng_world_take_recording(struct ThrongWorld *world,
+                                         ThrongBool stop,
+                                         struct ThrongRecorded **piece);
+
+// Lends a piece's bytes, which last until it is freed.
+ThrongStatus throng_recorded_as_bytes(const struct ThrongRecorded *piece,
+                                      const uint8_t **bytes,
+                                      size_t *count);
+
+// Frees a piece of a recording.
+void throng_recorded_free(struct ThrongRecorded *piece);
+
 // Saves a world.
 ThrongStatus throng_world_save(const struct ThrongWorld *world, struct ThrongSave **save);
 
@@ -910,12 +925,6 @@ ThrongStatus throng_save_as_bytes(const struct ThrongSave *save,
 
 // Copies bytes into a save. Cut, damaged or newer ones are refused.
 ThrongStatus throng_save_from_bytes(const uint8_t *bytes, size_t count, struct ThrongSave **save);
-
-// Reads a save from a file.
-ThrongStatus throng_read_save(const char *path, struct ThrongSave **save);
-
-// Writes a save to a file, which is replaced whole or not at all.
-ThrongStatus throng_write_save(const char *path, const struct ThrongSave *save);
 
 // Names the first agent and field in which two saves differ, as a string that is empty if they are
 // equal. `count` includes its closing zero, which a string that does not fit lacks.
@@ -939,7 +948,8 @@ ThrongStatus throng_world_restore(struct ThrongWorld *world, const struct Throng
 // Frees a snapshot.
 void throng_snapshot_free(struct ThrongSnapshot *snapshot);
 
-// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
+// Opens a scenario file or, if there is no such file, the built-in scenario of that name. A
+// recording opens as a scenario too.
 ThrongStatus throng_scenario_open(const char *path_or_name, struct ThrongScenario **scenario);
 
 // Reads a scenario from its TOML text. Errors call it `name`.
@@ -962,6 +972,13 @@ ThrongStatus throng_scenario_scale_to(struct ThrongScenario *scenario, size_t ag
 ThrongStatus throng_scenario_start(const struct ThrongScenario *scenario,
                                    const struct ThrongExecution *execution,
                                    struct ThrongWorld **world);
+
+// What was left out of the tables that the world started from, such as agents that a tracker lost.
+// It is a string with a line for each note, to show to the user. `count` includes its zero.
+ThrongStatus throng_world_notes(const struct ThrongWorld *world,
+                                char *text,
+                                size_t capacity,
+                                size_t *count);
 
 // How many steps the world's scenario asks for. Nothing stops it from taking more.
 ThrongStatus throng_world_planned_steps(const struct ThrongWorld *world, uint64_t *steps);
@@ -1028,7 +1045,7 @@ ThrongStatus throng_world_unstow(struct ThrongWorld *world,
                                  ThrongAgentId agent,
                                  struct ThrongVec3 position);
 
-// The library's version, such as "0.1.0". Equal bits are promised within one version.
+// The library's version, such as "1.2.3". Equal bits are promised within one version.
 const char *throng_version(void);
 
 // Makes an empty world. `execution` may be null.
@@ -1049,7 +1066,7 @@ ThrongStatus throng_world_steps(const struct ThrongWorld *world, uint64_t *steps
 // How many agents there are.
 ThrongStatus throng_world_len(const struct ThrongWorld *world, size_t *len);
 
-// A hash of everything that decides the world's future. Peers in lockstep compare it.
+// A hash of all that a save of the world holds, tags too. Peers in lockstep compare it.
 ThrongStatus throng_world_state_hash(const struct ThrongWorld *world, uint64_t *hash);
 
 // The settings that the world was made with.
@@ -1067,7 +1084,7 @@ ThrongStatus throng_world_settings(const struct ThrongWorld *world,
 #ifndef THRONG_DEFAULTS_H
 #define THRONG_DEFAULTS_H
 
-// These are inline so that each passes the size that this header knows.
+// These are inline so that each passes the size that this header knows, for the library to check.
 #define THRONG_DEFAULT(name, Type)                          \
   static inline Type throng_default_##name(void) {          \
     Type definition;                                        \

@@ -2,34 +2,22 @@
 
 use std::mem::MaybeUninit;
 
-use throng::formats::Run;
-use throng::{AgentId, KindId, World, World2};
+use throng::host::AnyRun;
+use throng::{AgentId, KindId, World};
 
-use crate::status::{Failure, Guarded, Result, ThrongStatus, guard, need};
+use crate::status::{Guarded, Result, ThrongStatus, guard, need};
 use crate::values::{ThrongAgentId, ThrongKindId};
 
 /// A crowd in 2D or 3D, with whatever its scenario has still to do to it.
 pub struct ThrongWorld(Guarded<AnyRun>);
 
-#[allow(clippy::large_enum_variant, reason = "its handle is boxed")]
-pub(crate) enum AnyRun {
-    Two(Run<2>),
-    Three(Run<3>),
-}
-
-/// Evaluates `$body` with the `Run` in an `AnyRun`, or with its `World`.
+/// Evaluates `$body` with the `World` in an `AnyRun`.
 macro_rules! each {
-    ($any:expr, run $run:ident => $body:expr) => {
-        match $any {
-            $crate::handle::AnyRun::Two($run) => $body,
-            $crate::handle::AnyRun::Three($run) => $body,
-        }
-    };
     ($any:expr, $world:ident => $body:expr) => {
-        each!($any, run run => { let $world = run.world(); $body })
+        throng::either!($any, run => { let $world = run.world(); $body })
     };
     ($any:expr, mut $world:ident => $body:expr) => {
-        each!($any, run run => { let $world = run.world_mut(); $body })
+        throng::either!($any, run => { let $world = run.world_mut(); $body })
     };
 }
 
@@ -58,7 +46,7 @@ pub(crate) fn change(
     world: Option<&mut ThrongWorld>,
     body: impl FnOnce(&mut AnyRun) -> Result,
 ) -> ThrongStatus {
-    guard(|| need("world", world)?.0.change(body))
+    guard(|| need("world", world)?.change(body))
 }
 
 /// The body of a function that makes a handle, which is null after a failure.
@@ -89,20 +77,10 @@ impl ThrongWorld {
     pub(crate) fn run(&self) -> Result<&AnyRun> {
         self.0.get()
     }
-}
 
-impl AnyRun {
-    pub fn flat(&self) -> Result<&World2> {
-        if let Self::Two(run) = self { Ok(run.world()) } else { Err(not_flat()) }
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut AnyRun) -> Result) -> Result {
+        self.0.change(change)
     }
-
-    pub fn flat_mut(&mut self) -> Result<&mut World2> {
-        if let Self::Two(run) = self { Ok(run.world_mut()) } else { Err(not_flat()) }
-    }
-}
-
-fn not_flat() -> Failure {
-    Failure::invalid("dimensions", 3, "maps and routes need a 2D world")
 }
 
 pub(crate) fn kind_id<const D: usize>(world: &World<D>, kind: ThrongKindId) -> Result<KindId> {

@@ -14,6 +14,8 @@ mod agents;
 mod axes;
 mod defaults;
 mod events;
+#[cfg(feature = "formats")]
+mod files;
 mod kinds;
 mod lock_on;
 mod maps;
@@ -21,7 +23,9 @@ mod measures;
 mod models;
 mod orders;
 mod queries;
+mod recordings;
 mod saves;
+#[cfg(feature = "formats")]
 mod scenarios;
 mod scenery;
 mod spawns;
@@ -29,6 +33,8 @@ mod world;
 
 pub use self::{
     agents::*, axes::*, defaults::*, events::*, handle::*, kinds::*, lock_on::*, maps::*,
-    measures::*, models::*, orders::*, queries::*, saves::*, scenarios::*, scenery::*, spawns::*,
+    measures::*, models::*, orders::*, queries::*, recordings::*, saves::*, scenery::*, spawns::*,
     status::*, values::*, world::*,
 };
+#[cfg(feature = "formats")]
+pub use self::{files::*, scenarios::*};

@@ -4,6 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
+#[cfg(feature = "formats")]
 use throng::formats::read_map;
 use throng::{Map, Terrain};
 
@@ -82,6 +83,15 @@ impl ThrongMap {
         let map = map.tile_size(self.tile_size).route_budget(self.route_budget);
         Ok(map.route_memory(self.route_memory))
     }
+}
+
+#[cfg(not(feature = "formats"))]
+fn read_map(_: &str) -> Result<Map> {
+    Err(Failure::invalid(
+        "path",
+        "set",
+        "this library was built without file formats, so give `tiles`",
+    ))
 }
 
 fn tiles_of(map: &Map) -> impl Iterator<Item = [u32; 2]> + use<> {

@@ -3,16 +3,16 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use throng::formats::{Run, read_save, write_save};
-use throng::{Save, Snapshot};
+use throng::Save;
+use throng::host::{AnyRun, AnySnapshot};
 
-use crate::handle::{AnyRun, ThrongWorld, change, create, free, read};
+use crate::handle::{ThrongWorld, change, create, free, read};
 use crate::raw::{self, Room, put};
-use crate::status::{Failure, ThrongStatus, guard, need};
+use crate::status::{ThrongStatus, guard, need};
 use crate::world::ThrongExecution;
 
 /// A whole world as portable, checksummed bytes, with what its scenario has still to do.
-pub struct ThrongSave(Save);
+pub struct ThrongSave(pub(crate) Save);
 
 /// Saves a world.
 #[unsafe(no_mangle)]
@@ -20,9 +20,7 @@ pub extern "C" fn throng_world_save(
     world: Option<&ThrongWorld>,
     save: Option<&mut MaybeUninit<Option<Box<ThrongSave>>>>,
 ) -> ThrongStatus {
-    create("save", save, || {
-        Ok(ThrongSave(each!(need("world", world)?.run()?, run run => run.save())))
-    })
+    create("save", save, || Ok(ThrongSave(need("world", world)?.run()?.save())))
 }
 
 /// Makes the world that was saved, with the same ids. `execution` may be null.
@@ -36,10 +34,7 @@ pub unsafe extern "C" fn throng_world_load(
         // SAFETY: the header asks for a definition.
         let execution = unsafe { ThrongExecution::read(execution) }?;
         let ThrongSave(save) = need("save", save)?;
-        Ok(ThrongWorld::new(match save.dimensions() {
-            2 => AnyRun::Two(Run::resume(save, execution)?),
-            _ => AnyRun::Three(Run::resume(save, execution)?),
-        }))
+        Ok(ThrongWorld::new(AnyRun::resume(save, execution)?))
     })
 }
 
@@ -77,30 +72,6 @@ pub unsafe extern "C" fn throng_save_from_bytes(
     })
 }
 
-/// Reads a save from a file.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_read_save(
-    path: *const c_char,
-    save: Option<&mut MaybeUninit<Option<Box<ThrongSave>>>>,
-) -> ThrongStatus {
-    // SAFETY: the header asks for a string.
-    create("save", save, || Ok(ThrongSave(read_save(unsafe { raw::text("path", path) }?)?)))
-}
-
-/// Writes a save to a file, which is replaced whole or not at all.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_write_save(
-    path: *const c_char,
-    save: Option<&ThrongSave>,
-) -> ThrongStatus {
-    guard(|| {
-        // SAFETY: the header asks for a string.
-        let path = unsafe { raw::text("path", path) }?;
-        write_save(path, &need("save", save)?.0)
-            .map_err(|cause| Failure::new(ThrongStatus::File, format_args!("{path}: {cause}")))
-    })
-}
-
 /// Names the first agent and field in which two saves differ, as a string that is empty if they are
 /// equal. `count` includes its closing zero, which a string that does not fit lacks.
 #[unsafe(no_mangle)]
@@ -123,29 +94,13 @@ pub unsafe extern "C" fn throng_save_difference(
 /// A copy of a world in memory, for rollback.
 pub struct ThrongSnapshot(AnySnapshot);
 
-#[allow(clippy::large_enum_variant, reason = "its handle is boxed")]
-enum AnySnapshot {
-    Two(Snapshot<2>),
-    Three(Snapshot<3>),
-}
-
-fn other_dimensions() -> Failure {
-    let remedy = "use it with a world of as many dimensions as the one that it was taken from";
-    Failure::invalid("snapshot", "of another world", remedy)
-}
-
 /// Takes a snapshot.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_snapshot(
     world: Option<&ThrongWorld>,
     snapshot: Option<&mut MaybeUninit<Option<Box<ThrongSnapshot>>>>,
 ) -> ThrongStatus {
-    create("snapshot", snapshot, || {
-        Ok(ThrongSnapshot(match need("world", world)?.run()? {
-            AnyRun::Two(run) => AnySnapshot::Two(run.world().snapshot()),
-            AnyRun::Three(run) => AnySnapshot::Three(run.world().snapshot()),
-        }))
-    })
+    create("snapshot", snapshot, || Ok(ThrongSnapshot(need("world", world)?.run()?.snapshot())))
 }
 
 /// Takes a snapshot in the memory of an old one.
@@ -154,14 +109,7 @@ pub extern "C" fn throng_world_snapshot_into(
     world: Option<&ThrongWorld>,
     snapshot: Option<&mut ThrongSnapshot>,
 ) -> ThrongStatus {
-    read(world, |any| {
-        match (any, &mut need("snapshot", snapshot)?.0) {
-            (AnyRun::Two(run), AnySnapshot::Two(old)) => run.world().snapshot_into(old),
-            (AnyRun::Three(run), AnySnapshot::Three(old)) => run.world().snapshot_into(old),
-            _ => return Err(other_dimensions()),
-        }
-        Ok(())
-    })
+    read(world, |any| Ok(any.snapshot_into(&mut need("snapshot", snapshot)?.0)?))
 }
 
 /// Puts a world back as it was.
@@ -170,14 +118,7 @@ pub extern "C" fn throng_world_restore(
     world: Option<&mut ThrongWorld>,
     snapshot: Option<&ThrongSnapshot>,
 ) -> ThrongStatus {
-    change(world, |any| {
-        match (any, &need("snapshot", snapshot)?.0) {
-            (AnyRun::Two(run), AnySnapshot::Two(then)) => run.world_mut().restore(then),
-            (AnyRun::Three(run), AnySnapshot::Three(then)) => run.world_mut().restore(then),
-            _ => return Err(other_dimensions()),
-        }
-        Ok(())
-    })
+    change(world, |any| Ok(any.restore(&need("snapshot", snapshot)?.0)?))
 }
 
 /// Frees a snapshot.

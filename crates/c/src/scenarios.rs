@@ -3,9 +3,10 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+use throng::either;
 use throng::formats::Scenario;
 
-use crate::handle::{AnyRun, ThrongWorld, create, free, read};
+use crate::handle::{ThrongWorld, create, free, read};
 use crate::raw::{self, Room, put};
 use crate::status::{ThrongStatus, guard, need};
 use crate::world::ThrongExecution;
@@ -13,7 +14,8 @@ use crate::world::ThrongExecution;
 /// A scenario that has been read, and can still be changed before it starts.
 pub struct ThrongScenario(Scenario);
 
-/// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
+/// Opens a scenario file or, if there is no such file, the built-in scenario of that name. A
+/// recording opens as a scenario too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_scenario_open(
     path_or_name: *const c_char,
@@ -80,10 +82,7 @@ pub unsafe extern "C" fn throng_scenario_start(
         // SAFETY: the header asks for a definition.
         let execution = unsafe { ThrongExecution::read(execution) }?;
         let ThrongScenario(scenario) = need("scenario", scenario)?;
-        Ok(ThrongWorld::new(match scenario.dimensions()? {
-            2 => AnyRun::Two(scenario.start(execution)?),
-            _ => AnyRun::Three(scenario.start(execution)?),
-        }))
+        Ok(ThrongWorld::new(scenario.start_any(execution)?))
     })
 }
 
@@ -97,7 +96,7 @@ pub unsafe extern "C" fn throng_world_notes(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
     read(world, |any| {
-        let notes = each!(any, run run => run.notes().join("\n"));
+        let notes = either!(any, run => run.notes().join("\n"));
         // SAFETY: the header asks for `capacity` bytes of room.
         unsafe { Room::fixed("text", text.cast(), capacity) }?.fill(notes.bytes().chain([0]), count)
     })
@@ -109,5 +108,5 @@ pub extern "C" fn throng_world_planned_steps(
     world: Option<&ThrongWorld>,
     steps: Option<&mut MaybeUninit<u64>>,
 ) -> ThrongStatus {
-    read(world, |any| put("steps", steps, each!(any, run run => run.planned_steps())))
+    read(world, |any| put("steps", steps, either!(any, run => run.planned_steps())))
 }

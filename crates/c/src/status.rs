@@ -59,8 +59,8 @@ impl From<throng::Error> for Failure {
     }
 }
 
-impl From<throng::formats::FileError> for Failure {
-    fn from(error: throng::formats::FileError) -> Self {
+impl From<throng::host::FileError> for Failure {
+    fn from(error: throng::host::FileError) -> Self {
         Self::new(ThrongStatus::File, error)
     }
 }

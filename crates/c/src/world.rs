@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::mem::MaybeUninit;
 use std::str::FromStr;
 
-use throng::formats::Run;
-use throng::{Boundary, Dim, Dimension, Execution, Settings, World};
+use throng::host::Run;
+use throng::{Boundary, Dim, Dimension, Execution, Settings, World, in_dimensions};
 
-use crate::handle::{AnyRun, ThrongWorld, change, create, free, read};
+use crate::handle::{ThrongWorld, change, create, free, read};
 use crate::raw::{self, put};
 use crate::status::{Failure, Result, ThrongStatus};
 use crate::values::{ThrongVec3, unknown};
@@ -49,6 +49,8 @@ pub struct ThrongSettings {
     pub size: ThrongVec3,
     /// Default: open.
     pub boundary: ThrongBoundary,
+    /// Where the world's zero is in the coordinates of files. Every call measures from there. Default: 0.
+    pub origin: [f64; 3],
 }
 
 impl Default for ThrongSettings {
@@ -67,6 +69,7 @@ impl ThrongSettings {
             dt: settings.dt,
             size: settings.size.map_or(ThrongVec3::unset(), ThrongVec3::new),
             boundary: boundary.map_or(ThrongBoundary::OPEN, |&(code, _)| code),
+            origin: [0, 1, 2].map(|axis| settings.origin.get(axis).copied().unwrap_or(0.0)),
         }
     }
 
@@ -79,6 +82,7 @@ impl ThrongSettings {
             boundary.ok_or_else(|| unknown("boundary", self.boundary.0, "THRONG_BOUNDARY"))?;
         let mut settings = Settings::new().dt(self.dt).seed(self.seed).boundary(*boundary);
         settings.size = self.size.given().map(Into::into);
+        settings.origin = std::array::from_fn(|axis| self.origin[axis]);
         Ok(World::with_execution(settings, execution)?.into())
     }
 }
@@ -124,7 +128,7 @@ fn named<T: Default + FromStr<Err: Display>>(name: Option<&str>) -> Result<T> {
     parsed.map_err(|error| Failure::new(ThrongStatus::Invalid, error))
 }
 
-/// The library's version, such as "0.1.0". Equal bits are promised within one version.
+/// The library's version, such as "1.2.3". Equal bits are promised within one version.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
@@ -141,11 +145,10 @@ pub unsafe extern "C" fn throng_world_new(
         // SAFETY: the header asks for two definitions.
         let (settings, execution) =
             unsafe { (raw::definition("settings", settings)?, ThrongExecution::read(execution)?) };
-        Ok(ThrongWorld::new(match settings.dimensions {
-            2 => AnyRun::Two(settings.start(execution)?),
-            3 => AnyRun::Three(settings.start(execution)?),
-            other => return Err(Failure::invalid("dimensions", other, "give 2 or 3")),
-        }))
+        if !(2..=3).contains(&settings.dimensions) {
+            return Err(Failure::invalid("dimensions", settings.dimensions, "give 2 or 3"));
+        }
+        Ok(ThrongWorld::new(in_dimensions!(settings.dimensions, settings.start::<D>(execution)?)))
     })
 }
 
@@ -162,7 +165,7 @@ pub extern "C" fn throng_world_free(world: Option<Box<ThrongWorld>>) {
 /// of those orders is refused, it is dropped and no step is taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_step(world: Option<&mut ThrongWorld>) -> ThrongStatus {
-    change(world, |any| each!(any, run run => Ok(run.step()?)))
+    change(world, |any| Ok(any.step()?))
 }
 
 /// How many steps have been taken.
@@ -183,7 +186,7 @@ pub extern "C" fn throng_world_len(
     reading!(world => put("len", len, world.len()))
 }
 
-/// A hash of everything that decides the world's future. Peers in lockstep compare it.
+/// A hash of all that a save of the world holds, tags too. Peers in lockstep compare it.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_state_hash(
     world: Option<&ThrongWorld>,

@@ -45,7 +45,7 @@ impl Guarded {
         if self.is_forked() {
             // A fork copies no threads. The world goes on with new ones, and the old pool must
             // not be dropped, which would wait for them for ever.
-            let fresh = Engine::load(&engine.save(), engine.request)?;
+            let fresh = Engine::load(&engine.run.save(), engine.request)?;
             let mut old = mem::replace(engine, fresh);
             engine.events = mem::take(&mut old.events);
             mem::forget(old);

@@ -2,10 +2,10 @@
 
 #[macro_use]
 mod convert;
-#[macro_use]
-mod engine;
 
 mod axes;
+mod described;
+mod engine;
 mod failure;
 mod guarded;
 mod saves;
@@ -16,6 +16,8 @@ mod world;
 mod _throng {
     #[pymodule_export]
     use crate::axes::Axes;
+    #[pymodule_export]
+    use crate::described::describe_kinds;
     #[pymodule_export]
     use crate::saves::{Save, Snapshot, read_save, write_save};
     #[pymodule_export]

@@ -7,7 +7,6 @@ use pyo3::types::PyBytes;
 use throng::formats;
 
 use crate::convert::Any;
-use crate::engine::AnySnapshot;
 use crate::failure::{Failure, Result};
 
 /// A whole world as portable bytes. `bytes(save)` gives them, and `Save(data)` checks them.
@@ -64,4 +63,4 @@ pub fn write_save(py: Python<'_>, path: PathBuf, save: &Save) -> Result<()> {
 
 /// A world's state in this process's memory, for `World.restore`.
 #[pyclass(module = "throng", frozen)]
-pub struct Snapshot(pub AnySnapshot);
+pub struct Snapshot(pub throng::host::AnySnapshot);

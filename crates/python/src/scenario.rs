@@ -36,15 +36,8 @@ impl Scenario {
 
     fn start(&self, py: Python<'_>, threads: &Any<'_>, index: &str, simd: &str) -> Result<World> {
         let request = Request::new(arg("threads", threads)?, index, simd)?;
-        let mut notes = Vec::new();
-        let run = py.detach(|| -> Result<_> {
-            Ok(any_run!(self.0.dimensions()?, {
-                let run = self.0.start::<D>(request.execution())?;
-                notes.extend_from_slice(run.notes());
-                run
-            }))
-        })?;
-        for note in notes {
+        let run = py.detach(|| self.0.start_any(request.execution()))?;
+        for note in throng::either!(&run, run => run.notes()) {
             // At level 2 it points at the user's line, and not at the package's `start`.
             py.import("warnings")?
                 .call_method1("warn", (note, py.get_type::<PyUserWarning>(), 2))?;

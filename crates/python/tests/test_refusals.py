@@ -43,7 +43,7 @@ WRONG_VALUES: Cases = [
     ("`tiles`: .*give 1 to 4096", lambda w: w.set_map(t.Map([[]]))),
     ("`tiles`: give 0 to 255", lambda w: w.set_map(t.Map([[256]]))),
     ("map", lambda w: w.set_tiles([0, 0], [0, 0], 0)),
-    ("maps need a 2D", lambda w: t.World(dimensions=3).set_map(t.Map([[0]]))),
+    ("maps and routes need a 2D", lambda w: t.World(dimensions=3).set_map(t.Map([[0]]))),
     ("another world", lambda w: w.restore(t.World(dimensions=3).snapshot())),
     ("save", lambda w: t.Save(bytes(w.save())[:-1])),
     ("did you mean `vicsek`", lambda w: t.Scenario("vicsec").start()),

@@ -101,3 +101,15 @@ def test_settings_and_answers_pickle(value: object) -> None:
 def test_a_map_pickles() -> None:
     map = pickle.loads(pickle.dumps(throng.Map(np.full((2, 3), throng.Terrain.GRASS), tile_size=2)))
     assert (map.tiles.shape, map.tile_size) == ((2, 3), 2)
+
+
+def test_a_recording_plays_as_a_scenario(flock: throng.World, tmp_path: Path) -> None:
+    flock.start_recording(2)
+    flock.step(3)
+    start = flock.take_recording()
+    flock.despawn(5)
+    flock.step(4)
+    (tmp_path / "match").write_bytes(start + flock.stop_recording())
+    replay = throng.Scenario(tmp_path / "match").start()
+    replay.step(7)
+    assert replay.save().difference(flock.save()) is None

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import numpy as np
 import pytest
 
+import make_kinds
 import throng
 from support import at
 from throng import _types
@@ -36,6 +37,15 @@ def test_defaults_are_the_engines(tmp_path: Path) -> None:
     assert called.kinds() == filed.kinds()
     for name in "dimensions", "size", "boundary", "dt", "seed":
         assert getattr(called, name) == getattr(filed, name)
+
+
+def test_the_classes_of_kinds_are_what_the_engine_describes() -> None:
+    assert make_kinds.PATH.read_text(encoding="utf-8") == make_kinds.source(), "run make_kinds.py"
+
+
+def test_an_origin_keeps_its_precision() -> None:
+    world = throng.World(origin=(5_649_776.1, -3))
+    assert throng.World.load(world.save()).origin == (5_649_776.1, -3)
 
 
 def test_every_field_reads_back() -> None:

@@ -1,9 +1,7 @@
 //! One kind of point for worlds of 2 and 3 dimensions.
 
-use std::any::Any;
-
 use throng::glam::Vec3;
-use throng::{Boundary, Order, World, World2};
+use throng::{Agent, Dim, Dimension, World};
 
 /// A point of the engine's, with a z of zero in 2D.
 pub fn solid<const D: usize>(point: impl Into<[f32; D]>) -> Vec3 {
@@ -16,32 +14,17 @@ pub fn plain<const D: usize>(point: Vec3) -> [f32; D] {
     std::array::from_fn(|axis| point[axis])
 }
 
-/// The world if it is 2D, for the calls that only those have.
-pub fn flat<const D: usize>(world: &World<D>) -> Option<&World2> {
-    (world as &dyn Any).downcast_ref()
+/// A point of a world, as text in the coordinates of files.
+pub fn coordinates<const D: usize>(world: &World<D>, point: [f32; D]) -> String {
+    world.settings().absolute(point).map(|part| format!("{part:.1}")).join(", ")
 }
 
-/// As [`flat`], to be changed.
-pub fn flat_mut<const D: usize>(world: &mut World<D>) -> Option<&mut World2> {
-    (world as &mut dyn Any).downcast_mut()
-}
-
-/// The shortest vector from one point to another, across a wrap seam if need be.
-pub fn between<const D: usize>(world: &World<D>, from: Vec3, to: Vec3) -> Vec3 {
-    let (settings, straight) = (world.settings(), to - from);
-    match settings.size.filter(|_| settings.boundary == Boundary::Wrap).map(solid) {
-        Some(size) => straight - size * (straight / size.max(Vec3::splat(1e-9))).round(),
-        None => straight,
-    }
-}
-
-/// The points that an order sends an agent to.
-pub fn stops<const D: usize>(order: &Order<D>) -> Vec<Vec3> {
-    match order {
-        Order::Move { goal, .. } => vec![solid(*goal)],
-        Order::Waypoints { points, .. } => points.iter().copied().map(solid).collect(),
-        _ => Vec::new(),
-    }
+/// The points that an agent's orders send it to.
+pub fn stops<const D: usize>(agent: Agent<'_, D>) -> Vec<Vec3>
+where
+    Dim<D>: Dimension<D>,
+{
+    agent.stops().into_iter().map(solid).collect()
 }
 
 /// A box along the axes.

@@ -1,7 +1,8 @@
 //! The native window.
 
 use eframe::egui::{self, ViewportCommand};
-use throng::formats::FileError;
+use throng::host::{Either, FileError};
+use throng::{either, in_dimensions};
 
 use crate::controls::Source;
 use crate::ui::{self, Gpu, Viewer};
@@ -13,33 +14,16 @@ pub struct Window {
     title: String,
 }
 
-enum AnyViewer {
-    Flat(Box<Viewer<2>>),
-    Solid(Box<Viewer<3>>),
-}
+type AnyViewer = Either<Viewer<2>, Viewer<3>>;
 
-macro_rules! either {
-    ($any:expr, $viewer:ident => $body:expr) => {
-        match $any {
-            AnyViewer::Flat($viewer) => $body,
-            AnyViewer::Solid($viewer) => $body,
-        }
-    };
-}
-
-impl AnyViewer {
-    fn new(source: Source) -> Result<Self, FileError> {
-        Ok(match source.scenario.dimensions()? {
-            2 => Self::Flat(Viewer::new(source)?.into()),
-            _ => Self::Solid(Viewer::new(source)?.into()),
-        })
-    }
+fn start(source: Source) -> Result<AnyViewer, FileError> {
+    Ok(in_dimensions!(source.scenario.dimensions()?, Viewer::<D>::new(source)?))
 }
 
 impl Window {
     /// Starts the scenario, so that its faults are told before a window opens.
     pub fn new(source: Source) -> Result<Self, FileError> {
-        Ok(Self { viewer: AnyViewer::new(source)?, gpu: None, title: String::new() })
+        Ok(Self { viewer: start(source)?, gpu: None, title: String::new() })
     }
 
     /// Shows the window until it is closed, or says why it cannot open.
@@ -67,7 +51,7 @@ impl Window {
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let chosen = either!(&mut self.viewer, viewer => viewer.show(ui, self.gpu));
-        match chosen.map(|source| source.and_then(AnyViewer::new)) {
+        match chosen.map(|source| source.and_then(start)) {
             Some(Ok(viewer)) => self.viewer = viewer,
             Some(Err(error)) => either!(&mut self.viewer, viewer => viewer.report(error)),
             None => {}

@@ -12,16 +12,17 @@ mod machine;
 mod metrics;
 mod options;
 mod output;
+mod outputs;
 mod profile;
 mod progress;
-mod recorder;
-mod recording;
 mod render;
+mod replay;
 mod route;
 mod run;
 mod scenarios;
 mod summary;
 mod sweep;
+mod writers;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -44,6 +45,8 @@ struct Cli {
 enum Command {
     /// Run a scenario, and print what each pass cost
     Run(Box<run::Args>),
+    /// Play a recording, and exit with 1 if a hash differs from the recorded one
+    Replay(Box<replay::Args>),
     /// Show where a scenario's time goes: by pass, rule, kind, thread and place
     Profile(Box<profile::Args>),
     /// Measure how a scenario scales with agents, threads and indexes
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
     let out = &mut Pipe::new(io::stdout().lock());
     let done = match Cli::parse().command {
         Some(Command::Run(args)) => run::run(&args, out),
+        Some(Command::Replay(args)) => replay::run(&args, out),
         Some(Command::Profile(args)) => profile::run(&args, out),
         Some(Command::Bench(args)) => bench::run(&args, out),
         Some(Command::Compare(args)) => compare::run(&args, out),

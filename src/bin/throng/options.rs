@@ -2,23 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use throng::formats::{Run, Scenario};
-use throng::{Dim, Dimension, Execution, Index, SimdLevel};
+use throng::formats::Scenario;
+use throng::host::AnyRun;
+use throng::{Execution, Index, SimdLevel, either};
 
 use crate::console::tell_notes;
 use crate::failure::Failure;
 
 /// Starts a scenario, and says what was left out of its files.
-pub fn start<const D: usize>(scenario: Scenario, execution: Execution) -> Result<Run<D>, Failure>
-where
-    Dim<D>: Dimension<D>,
-{
-    Ok(scenario.start(execution).inspect(|run| tell_notes(run.notes()))?)
+pub fn start(scenario: Scenario, execution: Execution) -> Result<AnyRun, Failure> {
+    let run = scenario.start_any(execution)?;
+    either!(&run, run => tell_notes(run.notes()));
+    Ok(run)
 }
 
 #[derive(clap::Args)]
 pub struct ScenarioOptions {
-    /// A scenario file, a built-in name, or a table of agents (.csv, .tsv or .txt)
+    /// A scenario file, a built-in name, a table of agents (.csv, .tsv or .txt) or a recording
     #[arg(required = true)]
     scenario: Option<PathBuf>,
     /// Take this many steps [default: the scenario's]
@@ -48,7 +48,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 impl ScenarioOptions {
     /// Only `run --resume` does without one.
-    fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         self.scenario.as_deref().unwrap_or(Path::new(""))
     }
 

@@ -1,7 +1,6 @@
 //! `--render` and its options.
 
 use std::io;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use throng::World;
@@ -9,7 +8,7 @@ use throng::formats::{Colouring, GifWriter, Painter, Style};
 
 use crate::failure::Failure;
 use crate::output::{Files, Output, has_extension};
-use crate::recorder::Recorder;
+use crate::writers::StepWriter;
 
 /// Unless `--speed` says otherwise, a long run is sped up to fit in this many seconds.
 const LONGEST_ANIMATION: f32 = 12.0;
@@ -24,8 +23,8 @@ pub struct RenderOptions {
     #[arg(long, value_name = "WxH", requires = "render", value_parser = numbers::<u32, 2>)]
     size: Option<[u32; 2]>,
     /// Two corners of the part of the world to show [default: fit the action]
-    #[arg(long, value_name = "X0,Y0,X1,Y1", requires = "render", allow_hyphen_values = true, value_parser = numbers::<f32, 4>)]
-    view: Option<[f32; 4]>,
+    #[arg(long, value_name = "X0,Y0,X1,Y1", requires = "render", allow_hyphen_values = true, value_parser = numbers::<f64, 4>)]
+    view: Option<[f64; 4]>,
     /// In 3D, the degrees that the camera looks along and down [default: 60,25]
     #[arg(long, value_name = "HEADING,DOWN", requires = "render", allow_hyphen_values = true, value_parser = numbers::<f32, 2>)]
     camera: Option<[f32; 2]>,
@@ -92,7 +91,9 @@ impl Pace {
 
 pub struct Renderer {
     painter: Painter,
-    steps: RangeInclusive<u64>,
+    /// The steps that it has been shown, and how many the run takes.
+    done: u64,
+    steps: u64,
     /// `None` for a still picture.
     pace: Option<Pace>,
     file: Output,
@@ -107,10 +108,12 @@ impl RenderOptions {
         world: &World<D>,
         steps: u64,
     ) -> Result<(Output, Renderer), Failure> {
-        let (dt, last_step) = (world.settings().dt, world.steps().saturating_add(steps));
+        let throng::Settings { dt, origin, .. } = *world.settings();
         let mut style = Style::new().colouring(self.colour.unwrap_or_default());
         (style.size, style.trail) = (self.size, self.trail);
-        style.view = self.view.map(|[x0, y0, x1, y1]| [[x0, y0], [x1, y1]]);
+        style.view = self.view.map(|[x0, y0, x1, y1]| {
+            [[x0, y0], [x1, y1]].map(|[x, y]| [(x - origin[0]) as f32, (y - origin[1]) as f32])
+        });
         style.camera = self.camera.map(|angles| angles.map(f32::to_radians));
         let painter =
             Painter::new(style).map_err(|error| Failure::BadInput(format!("--render: {error}")))?;
@@ -120,15 +123,15 @@ impl RenderOptions {
         let pace = has_extension(path, "gif")
             .then(|| Pace::new(steps, step_time, self.fps.unwrap_or(25).into()));
         let file = files.create("--render", path, &["png", "gif"])?;
-        let steps = world.steps()..=last_step;
-        Ok((file.clone(), Renderer { painter, steps, pace, file, animation: None }))
+        Ok((file.clone(), Renderer { painter, done: 0, steps, pace, file, animation: None }))
     }
 }
 
-impl<const D: usize> Recorder<D> for Renderer {
+impl<const D: usize> StepWriter<D> for Renderer {
     fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
         self.painter.observe(world);
-        let (done, left) = (world.steps() - self.steps.start(), self.steps.end() - world.steps());
+        let (done, left) = (self.done, self.steps - self.done);
+        self.done += 1;
         let Some(pace) = &self.pace else {
             return if left == 0 {
                 self.painter.paint(world).write_png(&mut self.file)

@@ -1,14 +1,17 @@
 //! `throng run`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use throng::formats::{Run, read_save};
+use throng::formats::read_save;
+use throng::host::{AnyRun, Run};
+use throng::{Execution, either};
 
+use crate::console::tell_notes;
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions, start};
+use crate::outputs::{OutputOptions, Outputs};
 use crate::progress::Progress;
-use crate::recording::{Recording, RecordingOptions};
 use crate::summary::{Tally, write_json};
 
 #[derive(clap::Parser)]
@@ -19,55 +22,75 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenario", "agents", "seed", "set"])]
     resume: Option<PathBuf>,
     #[command(flatten)]
+    play: PlayOptions,
+}
+
+/// What `run` and `replay` share.
+#[derive(clap::Args)]
+pub struct PlayOptions {
+    #[command(flatten)]
     execution: ExecutionOptions,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    recording: RecordingOptions,
+    outputs: OutputOptions,
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
-    let execution = args.execution.execution();
-    if let Some(path) = &args.resume {
-        let refused = |error| Failure::BadInput(format!("{path:?}: {error}"));
-        return match read_save(path)? {
-            save if save.dimensions() == 2 => {
-                play(args, Run::<2>::resume(&save, execution).map_err(refused)?, out)
-            }
-            save => play(args, Run::<3>::resume(&save, execution).map_err(refused)?, out),
-        };
-    }
-    let scenario = args.scenario.open()?;
-    match scenario.dimensions()? {
-        2 => play(args, start::<2>(scenario, execution)?, out),
-        _ => play(args, start::<3>(scenario, execution)?, out),
-    }
+    let execution = args.play.execution();
+    let run = match &args.resume {
+        Some(path) => AnyRun::resume(&read_save(path)?, execution)
+            .map_err(|error| Failure::BadInput(format!("{path:?}: {error}")))?,
+        None => start(args.scenario.open()?, execution)?,
+    };
+    let source = args.resume.as_deref().unwrap_or(args.scenario.path());
+    either!(run, run => args.play.play(*run, source, args.scenario.steps, out))
 }
 
-fn play<const D: usize>(args: &Args, mut run: Run<D>, out: &mut impl Write) -> Result<(), Failure> {
-    let steps =
-        args.scenario.steps.unwrap_or(run.planned_steps().saturating_sub(run.world().steps()));
-    let mut recording = Recording::start(&args.recording, &run, args.resume.as_deref(), steps)?;
-    let (mut tally, progress) = (Tally::default(), Progress::new(steps));
-    for step in 0..=steps {
-        if step > 0 {
-            run.step()?;
-            tally.add(run.world().stats());
-        }
-        recording.add(run.world(), step == steps)?;
-        progress.show(step);
-        if recording.is_unread() {
-            break;
-        }
+impl PlayOptions {
+    pub fn execution(&self) -> Execution {
+        self.execution.execution()
     }
-    drop(progress);
-    let audience = recording.finish(&run)?;
 
-    let name = args.resume.as_ref().map_or(args.scenario.name(), |path| path.display().to_string());
-    let summary = tally.summary(name, run.world(), args.execution.index);
-    match args.json {
-        true => Ok(write_json(out, &summary)?),
-        false => audience.print(out, |out| summary.write_table(out)),
+    /// Steps a run that came from `source`, and writes its outputs and its summary.
+    pub fn play<const D: usize>(
+        &self,
+        mut run: Run<D>,
+        source: &Path,
+        steps: Option<u64>,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        let steps = steps.unwrap_or(run.steps_left());
+        let mut outputs = Outputs::start(&self.outputs, &mut run, source, steps)?;
+        let (mut tally, progress) = (Tally::default(), Progress::new(steps));
+        for step in 0..=steps {
+            if step > 0 {
+                run.step()?;
+                tally.add(run.world().stats());
+            }
+            outputs.add(run.world_mut(), step == steps)?;
+            progress.show(step);
+            if outputs.is_unread() {
+                break;
+            }
+        }
+        drop(progress);
+        let audience = outputs.finish(&mut run)?;
+
+        let summary =
+            tally.summary(source.display().to_string(), run.world(), self.execution.index);
+        match self.json {
+            true => write_json(out, &summary)?,
+            false => audience.print(out, |out| summary.write_table(out))?,
+        }
+        match run.verdict() {
+            Some(verdict) if verdict.differed.is_some() => {
+                return Err(Failure::Check(verdict.to_string()));
+            }
+            Some(verdict) => tell_notes(&[verdict.to_string()]),
+            None => {}
+        }
+        Ok(())
     }
 }

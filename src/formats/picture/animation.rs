@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use glam::{Vec2, Vec3};
 
 use super::Picture;
-use super::colours::{BACKGROUND, DISTINCT, Rgb, SWAMP, TREES, WALL, WATER, of_heading};
+use crate::Terrain;
+use crate::host::colours::{BACKGROUND, Rgb, WALL, distinct, of_heading, of_terrain};
 
 /// Colours are matched to the palette by their top 5 bits of red, green and blue.
 const LEVELS: usize = 32;
@@ -33,11 +34,13 @@ fn palette() -> Vec<Rgb> {
             of_heading(Vec2::new(cos, sin) * length)
         })
     };
-    let bright = wheel(1.0, 24).chain(wheel(0.5, 8)).chain(DISTINCT).chain([Vec3::splat(165.0)]);
+    let bright =
+        wheel(1.0, 24).chain(wheel(0.5, 8)).chain((0..8).map(distinct)).chain([Vec3::splat(165.0)]);
     let faded = bright.flat_map(|colour| {
         [1.0, 0.8, 0.6, 0.42, 0.26, 0.12].map(|part| BACKGROUND.lerp(colour, part))
     });
-    [BACKGROUND, WALL, WATER, TREES, SWAMP, BACKGROUND.lerp(WALL, 0.5), Vec3::splat(255.0)]
+    let [water, trees, swamp] = [Terrain::WATER, Terrain::TREES, Terrain::SWAMP].map(of_terrain);
+    [BACKGROUND, WALL, water, trees, swamp, BACKGROUND.lerp(WALL, 0.5), Vec3::splat(255.0)]
         .into_iter()
         .chain(faded)
         .collect()

@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 use tiny_skia::PathBuilder;
 
-use super::colours::{BACKGROUND, Palette, Rgb};
 use super::lens::Lens;
 use super::{Picture, path_through, solid};
 use crate::World;
+use crate::host::colours::{BACKGROUND, Palette, Rgb};
 
 /// Below this half-length in pixels, an agent is no longer drawn as a shape.
 const SMALLEST: f32 = 0.9;
@@ -41,7 +41,7 @@ pub(super) fn draw<const D: usize>(
             pixel,
             direction: lens.direction(direction),
             radius,
-            colour: palette.of(agent),
+            colour: palette.of(&agent.instance(1.0)),
             farness,
             rare,
         })

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::solid;
-use crate::{Boundary, Order, World};
+use crate::{Boundary, World};
 
 /// A box in the camera's axes: right, up and away.
 #[derive(Clone, Copy)]
@@ -151,11 +151,7 @@ pub(super) fn corners(from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
 
 /// Where each agent has been sent in the end.
 pub(super) fn goals<const D: usize>(world: &World<D>) -> impl Iterator<Item = Vec3> {
-    world.agents().flat_map(|agent| agent.orders()).filter_map(|(_, order)| match order {
-        Order::Move { goal, .. } => Some(solid(goal)),
-        Order::Waypoints { points } => points.last().copied().map(solid),
-        _ => None,
-    })
+    world.agents().flat_map(|agent| agent.goals()).map(|goal| solid(goal.0))
 }
 
 /// Leaves out the few that are far from the rest, which would shrink everybody else to a dot.

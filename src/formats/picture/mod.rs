@@ -1,7 +1,6 @@
 //! Pictures of a world, drawn without a display.
 
 mod animation;
-mod colours;
 mod crowd;
 mod lens;
 mod scenery;
@@ -13,11 +12,10 @@ use glam::{Vec2, Vec3};
 use tiny_skia::{Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 pub use self::animation::GifWriter;
-pub use self::colours::Colouring;
-use self::colours::{BACKGROUND, Palette, Rgb};
 use self::lens::{Bounds, Lens};
 use self::trails::Trails;
 use crate::error::{Error, Result, check_angle, check_vector};
+use crate::host::colours::{BACKGROUND, Colouring, Palette, Rgb};
 use crate::{World, limits};
 
 /// How a picture looks. The defaults suit any world.
@@ -132,7 +130,7 @@ pub struct Picture(Pixmap);
 impl Picture {
     fn blank([width, height]: [u32; 2]) -> Self {
         let mut pixels = Pixmap::new(width, height).expect("the size has been checked");
-        pixels.fill(colours::opaque(BACKGROUND, 1.0));
+        pixels.fill(opaque(BACKGROUND, 1.0));
         Self(pixels)
     }
 
@@ -183,7 +181,7 @@ impl Picture {
 
 fn paint(colour: Rgb, opacity: f32) -> Paint<'static> {
     let mut paint = Paint::default();
-    paint.set_color(colours::opaque(colour, opacity));
+    paint.set_color(opaque(colour, opacity));
     paint
 }
 
@@ -197,4 +195,9 @@ fn path_through(points: impl IntoIterator<Item = Vec2>) -> Option<tiny_skia::Pat
 
 fn solid<const D: usize>(point: [f32; D]) -> Vec3 {
     crate::math::Vector(point).padded().into()
+}
+
+fn opaque(colour: Rgb, opacity: f32) -> tiny_skia::Color {
+    let [red, green, blue] = colour.to_array().map(|part| part as u8);
+    tiny_skia::Color::from_rgba8(red, green, blue, (opacity * 255.0) as u8)
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use glam::{Vec2, Vec3};
 use tiny_skia::PathBuilder;
 
-use super::colours::{BACKGROUND, SWAMP, TREES, WALL, WATER};
 use super::lens::{Lens, corners, goals};
 use super::{Picture, path_through, solid};
-use crate::{Map, Obstacle, Terrain, World};
+use crate::host::colours::{WALL, of_terrain};
+use crate::{Map, Obstacle, World};
 
 /// With more goals than this, their marks would hide the crowd.
 const MOST_GOALS: usize = 1200;
@@ -79,14 +79,9 @@ fn draw_edges(picture: &mut Picture, lens: &Lens, from: Vec3, to: Vec3) {
 
 fn draw_map(picture: &mut Picture, lens: &Lens, map: &Map) {
     let [width, height] = picture.size();
-    let colour_at =
-        |pixel: Vec2| match map.tile_at(lens.point_at(pixel)).and_then(|tile| map.get(tile)) {
-            Some(Terrain::GROUND | Terrain::GRASS) => BACKGROUND,
-            Some(Terrain::SWAMP) => SWAMP,
-            Some(Terrain::WATER) => WATER,
-            Some(Terrain::TREES) => TREES,
-            _ => WALL,
-        };
+    let colour_at = |pixel: Vec2| {
+        map.tile_at(lens.point_at(pixel)).and_then(|tile| map.get(tile)).map_or(WALL, of_terrain)
+    };
     for pixel in 0..width * height {
         let corner = Vec2::new((pixel % width) as f32, (pixel / width) as f32);
         picture.set(pixel as usize, (colour_at(corner + 0.25) + colour_at(corner + 0.75)) * 0.5);

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 
-use super::colours::Palette;
 use super::lens::Lens;
 use super::{Picture, solid};
+use crate::host::colours::Palette;
 use crate::{AgentId, World};
 
 const MOST_TRAILS: usize = 600;
@@ -89,7 +89,7 @@ impl Trails {
             for run in points.chunk_by(|a, b| (*a - *b).abs().cmple(half).all()) {
                 picture.line(
                     run.iter().map(|&point| lens.pixel(point)),
-                    palette.of(agent),
+                    palette.of(&agent.instance(1.0)),
                     opacity,
                 );
             }

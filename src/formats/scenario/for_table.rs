@@ -11,7 +11,7 @@ const TEMPLATE: &str = include_str!("../../../scenarios/from-table.toml");
 /// The template's only kind, and so the kind of a row that names none.
 const USUAL_KIND: &str = "bird";
 
-/// The template, in the table's dimensions and with a copy of its kind for each that the table names.
+/// The template, in the table's dimensions, about an origin that suits it, and with a copy of its kind for each that the table names.
 pub(super) fn document(path: &Path, text: &str) -> Result<Node, FileError> {
     let needs = Table::new(path, text)?.needs()?;
     let name = path.display().to_string();
@@ -23,6 +23,12 @@ pub(super) fn document(path: &Path, text: &str) -> Result<Node, FileError> {
     let settings = root.get("kind").and_then(|kinds| kinds.get(USUAL_KIND));
     let kinds = names.iter().filter_map(|&name| Some((name.into(), settings?.clone()))).collect();
     let fallback = if names.contains(&USUAL_KIND) { USUAL_KIND } else { names[0] };
+    let origin = needs.origin[..needs.dimensions]
+        .iter()
+        .map(|&part| root.with(Value::Integer(part as i128)));
+    if needs.origin[..needs.dimensions].iter().any(|&part| part != 0.0) {
+        root.set("world.origin", root.with(Value::List(origin.collect())))?;
+    }
     for (key, value) in [
         ("world.dimensions", Value::Integer(needs.dimensions as i128)),
         ("kind", Value::Table(kinds)),

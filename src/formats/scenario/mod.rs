@@ -6,40 +6,33 @@ mod inputs;
 mod kinds;
 mod layouts;
 mod orders;
-mod run;
 mod scenery;
+mod settings;
 mod spawns;
-mod stored;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, io};
 
 use self::inputs::{Inputs, Texts};
-pub use self::run::Run;
+use self::settings::Reading;
 use self::spawns::Batch;
 use super::atomic::{self, AtomicFile};
 use super::document::{Node, Value};
 use super::error::suggest;
-use super::section::Section;
+use super::recording::{is_recording, read_recording};
+use super::section::{Names, Section};
 use super::{FileError, table, text, toml_text};
-use crate::{Boundary, Dim, Dimension, Execution, Settings, World};
+use crate::host::{AnyRun, Run};
+use crate::script::{Cast, Script};
+use crate::{Boundary, Dim, Dimension, Execution, Recording, Settings, World, in_dimensions};
 
 /// A parsed document can take 300 times the memory of its text.
 const MOST_MEGABYTES: u64 = 4;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
-const WORLD_KEYS: &[&str] = &[
-    "dimensions",
-    "dt",
-    "steps",
-    "agents",
-    "seed",
-    "size",
-    "boundary",
-    "map",
-    "tile_size",
-    "route_budget",
-];
+/// The keys of `[world]` beside those of its [`Settings`].
+const WORLD_KEYS: &[&str] = &["dimensions", "steps", "agents", "map", "tile_size", "route_budget"];
 
 /// A scenario that has been read, and can still be changed before it starts. It and its clones read
 /// each table and map once, so every start sees the same files.
@@ -61,11 +54,14 @@ pub struct Scenario {
     /// The file that it was read from.
     path: Option<PathBuf>,
     texts: Texts,
+    /// What it plays, in place of a document.
+    recording: Option<Arc<Recording>>,
 }
 
 impl Scenario {
     /// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
     /// A `.csv`, `.tsv` or `.txt` file is taken for a table of agents, which fly as a flock.
+    /// A [`Recording`] is a scenario too, which cannot be changed.
     pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path_or_name.as_ref();
         let name = path.display().to_string();
@@ -73,11 +69,15 @@ impl Scenario {
         if extension.is_none() && (path.is_dir() || !path.exists()) {
             return Self::parse(&name, Self::built_in_text(&name)?);
         }
+        if is_recording(path) {
+            let (root, recording) = (Node::parse(&name, "")?, Some(read_recording(path)?.into()));
+            return Ok(Self { root, path: Some(path.into()), texts: Texts::default(), recording });
+        }
         if extension.is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|&table| found == table))
         {
             let texts = Texts::default();
             let root = for_table::document(path, &texts.get(path, table::load)?)?;
-            return Ok(Self { root, path: None, texts });
+            return Ok(Self { root, path: None, texts, recording: None });
         }
         // TOML refuses a lone CR, with which old Macs end their lines.
         let text = text::read(path, MOST_MEGABYTES)?.replace("\r\n", "\n").replace('\r', "\n");
@@ -94,7 +94,7 @@ impl Scenario {
                 root.error("it is empty: `throng scenarios flock` prints a scenario to start from")
             );
         }
-        Ok(Self { root, path: None, texts: Texts::default() })
+        Ok(Self { root, path: None, texts: Texts::default(), recording: None })
     }
 
     /// The names of the built-in scenarios.
@@ -140,6 +140,9 @@ impl Scenario {
     /// Writes it as a scenario file, with its changes and without its comments. The files that it
     /// names are still found from there, and an old file is replaced only by a whole one.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        if self.recording.is_some() {
+            return Err(io::Error::other("a recording cannot be written as a scenario"));
+        }
         let (target, mut copy) = (atomic::resolve(path.as_ref())?, self.clone());
         for (table, key) in [("world", "map"), ("spawn", "file")] {
             for node in
@@ -161,6 +164,9 @@ impl Scenario {
 
     /// 2 or 3: the `D` to [`start`](Self::start) it with.
     pub fn dimensions(&self) -> Result<usize, FileError> {
+        if let Some(recording) = &self.recording {
+            return Ok(recording.start().dimensions());
+        }
         let Some(world) = self.world_section()? else { return Ok(2) };
         match world.get::<u32>("dimensions") {
             Ok(None | Some(2)) => Ok(2),
@@ -180,38 +186,76 @@ impl Scenario {
                 .root
                 .error(format!("it has {dimensions} dimensions, and cannot start with {D}")));
         }
-        let root = self.root_section()?;
+        match &self.recording {
+            Some(recording) => self.replay(recording, execution),
+            None => self.build(execution),
+        }
+    }
+
+    /// As [`start`](Self::start), in whatever dimensions it has.
+    pub fn start_any(&self, execution: Execution) -> Result<AnyRun, FileError> {
+        Ok(in_dimensions!(self.dimensions()?, self.start::<D>(execution)?))
+    }
+
+    fn replay<const D: usize>(
+        &self,
+        recording: &Recording,
+        execution: Execution,
+    ) -> Result<Run<D>, FileError>
+    where
+        Dim<D>: Dimension<D>,
+    {
+        if let Some((_, changed)) = self.root.entries().first() {
+            return Err(
+                changed.error("a recording plays as it was recorded, and cannot be changed")
+            );
+        }
+        let mut run = Run::replay(recording, execution).map_err(|error| self.root.error(error))?;
+        run.inputs.extend(self.path.clone());
+        Ok(run)
+    }
+
+    fn build<const D: usize>(&self, execution: Execution) -> Result<Run<D>, FileError>
+    where
+        Dim<D>: Dimension<D>,
+    {
+        let (root, section) = (self.root_section()?, self.world_section()?);
         let paths = self.path.iter().cloned().collect();
         let mut inputs =
             Inputs { folder: self.folder(), texts: &self.texts, paths, notes: Vec::new() };
         let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
-        let stretch = self.scale(&mut spawns)?;
+
+        let mut reading =
+            Reading { placing: Placing { origin: [0.0; D], stretch: 1.0 }, kinds: &Names::new() };
         let (mut settings, mut steps) = (Settings::new(), 600);
-        if let Some(section) = self.world_section()? {
-            section.fill("dt", &mut settings.dt)?;
-            section.fill("seed", &mut settings.seed)?;
-            section.fill("steps", &mut steps)?;
-            settings.size = section.get("size")?.map(|size| stretch.apply(size));
-            settings.boundary = section.named("boundary")?;
+        if let Some(section) = section {
+            reading.fill(section, &mut settings, None)?;
+            steps = section.get("steps")?.unwrap_or(steps);
+            reading.placing = Placing {
+                origin: settings.origin,
+                stretch: self.scale(section, &settings, &mut spawns)?,
+            };
+            settings.size = settings.size.map(|size| reading.placing.stretched(size));
         }
-        let place = self.world_section()?.unwrap_or(root);
-        let mut world =
-            World::with_execution(settings, execution).map_err(|error| place.refused(error))?;
-        if let Some(section) = self.world_section()? {
+        let refused = |error| section.unwrap_or(root).refused(error);
+        let mut world = World::with_execution(settings, execution).map_err(refused)?;
+        if let Some(section) = section {
             scenery::add_map(section, &mut inputs, &mut world)?;
         }
-        scenery::add_obstacles(root, stretch, &mut world)?;
-        kinds::add(root, stretch, &mut world)?;
-        let names =
+        scenery::add_obstacles(root, reading.placing, &mut world)?;
+        kinds::add(root, reading.placing, &mut world)?;
+
+        let groups =
             spawns.iter().filter_map(|batch| batch.group).map(|name| (name, name)).collect();
         let mut cues = scenery::read_edits(root, world.map())?;
-        cues.extend(orders::read(root, &names, stretch)?);
+        cues.extend(orders::read(root, &groups, reading)?);
         cues.sort_by_key(|cue| cue.step);
-        let groups = spawns::add(&spawns, stretch, &mut world)?;
+        let cast = spawns::add(&spawns, reading.placing, &mut world)?;
         // Only orders need to know who is in which group.
-        let groups = if cues.is_empty() { Default::default() } else { groups };
-        let Inputs { paths, notes, .. } = inputs;
-        Ok(Run { world, steps, inputs: paths, notes, groups, cues, interrupted: None })
+        let cast = if cues.is_empty() { Cast::new() } else { cast };
+        let mut run = Run::new(world, steps, Script { cues, cast });
+        (run.inputs, run.notes) = (inputs.paths, inputs.notes);
+        Ok(run)
     }
 
     /// A hash of its text and of the files that it has read so far, which holds within one build.
@@ -227,20 +271,24 @@ impl Scenario {
     }
 
     /// Scales the counts to `world.agents`, and returns the stretch that keeps their density.
-    fn scale<const D: usize>(&self, spawns: &mut [Batch<'_, D>]) -> Result<Stretch, FileError> {
-        let Some(world) = self.world_section()? else { return Ok(Stretch(1.0)) };
-        let Some(agents) = world.get::<u64>("agents")? else { return Ok(Stretch(1.0)) };
-        let Stretch(even) = spawns::scale(spawns, agents.try_into().unwrap_or(usize::MAX))
+    fn scale<const D: usize>(
+        &self,
+        world: Section<'_>,
+        settings: &Settings<D>,
+        spawns: &mut [Batch<'_, D>],
+    ) -> Result<f32, FileError> {
+        let Some(agents) = world.get::<u64>("agents")? else { return Ok(1.0) };
+        let even = spawns::scale(spawns, agents.try_into().unwrap_or(usize::MAX))
             .map_err(|cause| world.at("agents").error(cause))?;
         // A map cannot be stretched, and a wrapped world must stay more than two ranges wide.
-        Ok(Stretch(match (world.get::<[f32; D]>("size")?, world.named("boundary")?) {
+        Ok(match (settings.size, settings.boundary) {
             _ if world.node("map").is_some() => 1.0,
             (Some(size), Boundary::Wrap) => {
                 let range = self.root.get("kind").map_or(0.0, kinds::longest_range);
                 even.max((2.01 * range / size.into_iter().fold(f32::INFINITY, f32::min)).min(1.0))
             }
             _ => even,
-        }))
+        })
     }
 
     fn root_section(&self) -> Result<Section<'_>, FileError> {
@@ -248,7 +296,10 @@ impl Scenario {
     }
 
     fn world_section(&self) -> Result<Option<Section<'_>>, FileError> {
-        self.root_section()?.section("world", WORLD_KEYS)
+        self.root_section()?.section(
+            "world",
+            &[&settings::keys::<2>(&mut Settings::new(), None), WORLD_KEYS].concat(),
+        )
     }
 }
 
@@ -261,12 +312,20 @@ impl fmt::Display for Scenario {
     }
 }
 
-/// The factor on every place in a scenario that has been scaled.
+/// How the places in a scenario become those of its world.
 #[derive(Clone, Copy)]
-struct Stretch(f32);
+struct Placing<const D: usize> {
+    origin: [f64; D],
+    /// The factor on every distance from the origin, in a scenario that has been scaled.
+    stretch: f32,
+}
 
-impl Stretch {
-    fn apply<const D: usize>(self, place: [f32; D]) -> [f32; D] {
-        place.map(|part| part * self.0)
+impl<const D: usize> Placing<D> {
+    fn place(self, given: [f64; D]) -> [f32; D] {
+        self.stretched(std::array::from_fn(|axis| (given[axis] - self.origin[axis]) as f32))
+    }
+
+    fn stretched(self, vector: [f32; D]) -> [f32; D] {
+        vector.map(|part| part * self.stretch)
     }
 }

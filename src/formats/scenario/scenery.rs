@@ -1,11 +1,11 @@
 //! A scenario's map, its `[[obstacle]]` tables and its `[[edit]]` tables.
 
-use super::orders::{Action, Cue};
-use super::{Inputs, Stretch};
+use super::{Inputs, Placing};
 use crate::error::check_between;
 use crate::formats::section::Section;
 use crate::formats::{FileError, moving_ai};
 use crate::math::random::mix;
+use crate::script::{Action, Cue};
 use crate::{Map, Obstacle, Terrain, World};
 
 /// Gives the world its map, if the `[world]` table has one.
@@ -17,7 +17,7 @@ pub(super) fn add_map<const D: usize>(
     let Some(node) = section.node("map") else {
         return section.needs(&["tile_size", "route_budget"], "map");
     };
-    let Some(world) = world.flat() else {
+    let Some(world) = world.flat_mut() else {
         return Err(node.error("a `map` needs a world of 2 dimensions"));
     };
     let mut map = match section.get::<&str>("map") {
@@ -82,17 +82,18 @@ fn generate(section: Section<'_>, seed: u64) -> Result<Map, FileError> {
 
 pub(super) fn add_obstacles<const D: usize>(
     root: Section<'_>,
-    stretch: Stretch,
+    placing: Placing<D>,
     world: &mut World<D>,
 ) -> Result<(), FileError> {
     for section in root.sections("obstacle", &["centre", "radius", "min", "max"])? {
         let key = section.one_of(&["centre", "min"])?;
         section.forbid(if key == "centre" { &["max"] } else { &["radius"] }, key)?;
-        let place = |key| section.require(key).map(|place| stretch.apply::<D>(place));
+        let place = |key| section.require(key).map(|place| placing.place(place));
         let obstacle = match key {
-            "centre" => {
-                Obstacle::ball(place("centre")?, section.require::<f32>("radius")? * stretch.0)
-            }
+            "centre" => Obstacle::ball(
+                place("centre")?,
+                section.require::<f32>("radius")? * placing.stretch,
+            ),
             _ => Obstacle::cuboid(place("min")?, place("max")?),
         };
         world.add_obstacle(obstacle).map_err(|error| section.refused(error))?;

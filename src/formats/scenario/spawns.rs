@@ -1,15 +1,15 @@
 //! The `[[spawn]]` tables.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::layouts::{GOALS, LAYOUTS, Layout, nearest_tiles};
-use super::{Inputs, Stretch};
+use super::{Inputs, Placing};
 use crate::error::{check_amount, check_between, check_vector};
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section, radians};
 use crate::formats::table::{self, KindNames, Record, Table};
 use crate::math::random::{Purpose, Random};
+use crate::script::Cast;
 use crate::{AgentId, KindId, Order, Scatter, Spawn, World, limits};
 
 const KEYS: &[&str] = &[
@@ -33,9 +33,6 @@ const KEYS: &[&str] = &[
     "goal_share",
 ];
 
-/// The agents that were spawned into each group, or into none.
-pub(super) type Groups = BTreeMap<Option<String>, Vec<AgentId>>;
-
 /// One `[[spawn]]`, read but not yet in a world.
 pub(super) struct Batch<'a, const D: usize> {
     section: Section<'a>,
@@ -46,7 +43,7 @@ pub(super) struct Batch<'a, const D: usize> {
 
 enum Source<const D: usize> {
     Count(usize),
-    Points(Vec<[f32; D]>),
+    Points(Vec<[f64; D]>),
     Table(PathBuf, Vec<Record<D>>),
 }
 
@@ -91,11 +88,11 @@ pub(super) fn read<'a, const D: usize>(
     root.sections("spawn", KEYS)?.into_iter().map(read_one).collect()
 }
 
-/// Scales the counts so that the batches hold `agents` in all.
+/// Scales the counts so that the batches hold `agents` in all. Returns the stretch that keeps their density.
 pub(super) fn scale<const D: usize>(
     batches: &mut [Batch<'_, D>],
     agents: usize,
-) -> Result<Stretch, String> {
+) -> Result<f32, String> {
     let (mut counted, mut listed) = (0, 0);
     for batch in &*batches {
         match batch.source {
@@ -122,24 +119,24 @@ pub(super) fn scale<const D: usize>(
             given += *count;
         }
     }
-    Ok(Stretch(libm::pow(wanted as f64 / counted as f64, 1.0 / D as f64) as f32))
+    Ok(libm::pow(wanted as f64 / counted as f64, 1.0 / D as f64) as f32)
 }
 
 pub(super) fn add<const D: usize>(
     batches: &[Batch<'_, D>],
-    stretch: Stretch,
+    placing: Placing<D>,
     world: &mut World<D>,
-) -> Result<Groups, FileError> {
+) -> Result<Cast, FileError> {
     // All together, before the first takes any memory.
     let mut total = 0_usize;
     for batch in batches {
         total = total.saturating_add(batch.len());
         world.check_room(total).map_err(|error| batch.section.refused(error))?;
     }
-    let mut groups = Groups::new();
+    let mut groups = Cast::new();
     for batch in batches {
-        let ids = batch.add(stretch, world)?;
-        batch.send(&ids, stretch, world)?;
+        let ids = batch.add(placing, world)?;
+        batch.send(&ids, placing, world)?;
         groups.entry(batch.group.map(String::from)).or_default().extend(ids);
     }
     Ok(groups)
@@ -166,12 +163,12 @@ impl<const D: usize> Batch<'_, D> {
         &self,
         kind: KindId,
         count: usize,
-        stretch: Stretch,
+        placing: Placing<D>,
         world: &mut World<D>,
     ) -> Result<Vec<[f32; D]>, FileError> {
         let section = self.section;
         let middle = whole(world).map_or([0.0; D], |size| size.map(|side| side / 2.0));
-        let centre = section.get("centre")?.map_or(middle, |centre| stretch.apply(centre));
+        let centre = section.get("centre")?.map_or(middle, |centre| placing.place(centre));
         check_vector("centre", &centre).map_err(|error| section.refused(error))?;
         if let Some(layout) = section.choice("layout", LAYOUTS)?.flatten() {
             let [key, other] =
@@ -184,14 +181,14 @@ impl<const D: usize> Batch<'_, D> {
                 .points(
                     count,
                     centre,
-                    if layout == Layout::Ball { size * stretch.0 } else { size },
+                    if layout == Layout::Ball { size * placing.stretch } else { size },
                     random,
                 )
                 .collect());
         }
         section.forbid(&["spacing", "radius"], "tiles")?;
         let tiles = world
-            .flat()
+            .flat_mut()
             .map(|world| nearest_tiles(world, kind, count, [centre[0], centre[1]]))
             .unwrap_or_default();
         if tiles.len() < count {
@@ -208,13 +205,13 @@ impl<const D: usize> Batch<'_, D> {
     fn send(
         &self,
         ids: &[AgentId],
-        stretch: Stretch,
+        placing: Placing<D>,
         world: &mut World<D>,
     ) -> Result<(), FileError> {
         if let Source::Table(path, records) = &self.source {
             for (&id, record) in ids.iter().zip(records) {
                 let sent =
-                    record.goal.map(|goal| world.order(&[id], Order::move_to(stretch.apply(goal))));
+                    record.goal.map(|goal| world.order(&[id], Order::move_to(placing.place(goal))));
                 sent.transpose()
                     .map_err(|error| FileError::new(path.display(), Some(record.line), error))?;
             }
@@ -236,7 +233,7 @@ impl<const D: usize> Batch<'_, D> {
         Ok(())
     }
 
-    fn add(&self, stretch: Stretch, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
+    fn add(&self, placing: Placing<D>, world: &mut World<D>) -> Result<Vec<AgentId>, FileError> {
         let section = self.section;
         let kind = |own: Option<usize>| {
             own.or(self.kind)
@@ -271,14 +268,14 @@ impl<const D: usize> Batch<'_, D> {
         match &self.source {
             Source::Count(count) if section.node("layout").is_some() => {
                 let kind = kind(None)?;
-                let points = self.lay_out(kind, *count, stretch, world)?;
+                let points = self.lay_out(kind, *count, placing, world)?;
                 let ids =
                     points.into_iter().map(|at| spawn(world, kind, at, velocity, heading, team));
                 ids.collect::<Result<_, _>>().map_err(|error| section.refused(error))
             }
             Source::Count(count) => {
                 let mut scatter = scatter(kind(None)?, *count, heading);
-                let corner = |key| Ok(section.get(key)?.map(|corner| stretch.apply(corner)));
+                let corner = |key| Ok(section.get(key)?.map(|corner| placing.place(corner)));
                 if let Some(max) = corner("max")?.or(whole(world)) {
                     scatter = scatter.within(corner("min")?.unwrap_or([0.0; D]), max);
                 }
@@ -288,7 +285,7 @@ impl<const D: usize> Batch<'_, D> {
                 let kind = kind(None)?;
                 let ids = points
                     .iter()
-                    .map(|&at| spawn(world, kind, stretch.apply(at), velocity, heading, team));
+                    .map(|&at| spawn(world, kind, placing.place(at), velocity, heading, team));
                 ids.collect::<Result<_, _>>().map_err(|error: crate::Error| match error.setting() {
                     Some("position" | "min") => section.at("at").error(error),
                     _ => section.refused(error),
@@ -302,7 +299,7 @@ impl<const D: usize> Batch<'_, D> {
                     spawn(
                         world,
                         kind(record.kind)?,
-                        stretch.apply(record.position),
+                        placing.place(record.position),
                         velocity,
                         heading,
                         record.team.unwrap_or(team),

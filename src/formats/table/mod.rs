@@ -7,6 +7,7 @@ mod kinds;
 mod layout;
 mod names;
 mod numbers;
+mod origin;
 mod roster;
 mod row;
 mod size;
@@ -21,6 +22,7 @@ pub(super) use self::kinds::KindNames;
 use self::layout::{Layout, Line};
 use self::names::Field;
 use self::numbers::{Evidence, Mark};
+use self::origin::Span;
 use self::roster::{Omitted, Roster};
 use self::row::Row;
 pub(super) use self::size::load;
@@ -35,19 +37,20 @@ type Fault = (Option<usize>, String);
 /// One agent of a table. A value that it does not give is `None`.
 pub(super) struct Record<const D: usize> {
     pub line: usize,
-    pub position: [f32; D],
+    pub position: [f64; D],
     pub velocity: Option<[f32; D]>,
     /// In degrees.
     pub heading: Option<f32>,
     /// A place in the list of kinds.
     pub kind: Option<usize>,
     pub team: Option<u16>,
-    pub goal: Option<[f32; D]>,
+    pub goal: Option<[f64; D]>,
 }
 
 /// What a table needs of a scenario that is made for it.
 pub(super) struct Needs {
     pub dimensions: usize,
+    pub origin: [f64; 3],
     /// In the order in which they first come. `None` is for the rows that name no kind.
     pub kinds: Vec<Option<String>>,
 }
@@ -69,13 +72,15 @@ impl<'t> Table<'t> {
         find().map_err(|(line, cause)| FileError::new(path.display(), line, cause))
     }
 
-    /// Looks through every frame for the kinds, and for a third dimension.
+    /// Looks through every frame for the kinds, for a third dimension and for an origin.
     pub fn needs(&self) -> Result<Needs, FileError> {
         let columns = &self.layout.columns;
         let all_have = |field| columns.agents.iter().all(|agent| agent.has(field));
         let has_z = all_have(Field::Position(2));
         let (mut is_solid, mut height) = (has_z && all_have(Field::Velocity(2)), None);
         let (mut kinds, mut seen) = (Vec::new(), HashSet::new());
+        let mut spans = [Span::EMPTY; 3];
+        let axes = if has_z { 3 } else { 2 };
         let mut visit = |row: Row<'_>| {
             let kind = row.kind()?;
             if kinds.last().map(Option::<String>::as_deref) != Some(kind)
@@ -90,10 +95,22 @@ impl<'t> Table<'t> {
                 let z = row.number::<f32>(agent.get(Field::Position(2)))?;
                 is_solid |= z.is_some_and(|z| z != *height.get_or_insert(z));
             }
-            Ok(columns.row.has(Field::Kind) || has_z && !is_solid)
+            for (axis, span) in
+                spans[..axes].iter_mut().enumerate().filter(|(_, span)| span.may_be_far())
+            {
+                let values =
+                    columns.agents.iter().map(|agent| row.number(agent.get(Field::Position(axis))));
+                values.flatten().flatten().for_each(|value| span.add(value));
+            }
+            let may_be_far = spans[..axes].iter().any(|span| span.may_be_far());
+            Ok(columns.row.has(Field::Kind) || has_z && !is_solid || may_be_far)
         };
         self.for_each_row(&mut visit).map_err(|fault| self.at(fault))?;
-        Ok(Needs { dimensions: if is_solid { 3 } else { 2 }, kinds })
+        Ok(Needs {
+            dimensions: if is_solid { 3 } else { 2 },
+            origin: spans.map(Span::origin),
+            kinds,
+        })
     }
 
     /// Reads the agents, and says what it left out. Of a trajectory it reads one `frame`, by default

@@ -96,7 +96,9 @@ impl<'a> Row<'a> {
         Ok(Some(Record {
             line: self.line,
             position: parts.map(Option::unwrap_or_default),
-            velocity: self.vector(agent, Field::Velocity)?,
+            velocity: self
+                .vector(agent, Field::Velocity)?
+                .map(|parts| parts.map(|part| part as f32)),
             heading: self.degrees(agent.get(Field::Heading))?,
             kind: self.kind()?.map(|name| kinds.find(name)).transpose()?,
             team: self.team()?,
@@ -108,7 +110,7 @@ impl<'a> Row<'a> {
         self,
         agent: &Fields,
         field: fn(usize) -> Field,
-    ) -> Result<[Option<f32>; D], String> {
+    ) -> Result<[Option<f64>; D], String> {
         let mut parts = [None; D];
         for (axis, part) in parts.iter_mut().enumerate() {
             *part = self.number(agent.get(field(axis)))?;
@@ -121,7 +123,7 @@ impl<'a> Row<'a> {
         self,
         agent: &Fields,
         field: fn(usize) -> Field,
-    ) -> Result<Option<[f32; D]>, String> {
+    ) -> Result<Option<[f64; D]>, String> {
         let parts = self.parts::<D>(agent, field)?;
         match (0..D).find(|&axis| parts[axis].is_none() && agent.has(field(axis))) {
             _ if parts == [None; D] => Ok(None),

@@ -3,7 +3,7 @@
 
 use crate::agents::Status;
 use crate::math::{Point, Real};
-use crate::state::State;
+use crate::units::Crowd;
 
 /// The room that a mover leaves in passing, as a factor on the width.
 const BERTH: f32 = 1.04;
@@ -16,26 +16,25 @@ type Shadow = (f32, f32, [f32; 2]);
 /// if its course is free, or if no heading is.
 #[inline(never)]
 pub(super) fn way_round<const D: usize>(
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     row: usize,
     side: i8,
     standing: impl Iterator<Item = usize> + Clone,
 ) -> Option<(Point<D>, i8)> {
-    let (rows, remaining) = (&state.rows, state.rows.course.remaining[row]);
-    let (here, course) =
-        (rows.position.get(row), rows.course.wanted.get(row).direction_or(Point::ZERO));
+    let remaining = crowd.remaining[row];
+    let (here, course) = (crowd.position.get(row), crowd.wanted.get(row).direction_or(Point::ZERO));
     let across = course.left().direction_or(Point::flat(0.0, 1.0));
     let discs =
         standing.filter_map(|other| {
             let (apart, width) = (
-                state.space.between(here, rows.position.get(other)),
-                rows.radius[row] + rows.radius[other],
+                crowd.space.between(here, crowd.position.get(other)),
+                crowd.radius[row] + crowd.radius[other],
             );
             let (x, y) = (apart.dot(course), apart.dot(across));
-            let stands = rows.status[other].has(Status::UNYIELDING)
-                || state.teams.hostile(rows.team[row], rows.team[other]);
+            let stands = crowd.status[other].has(Status::UNYIELDING)
+                || crowd.teams.hostile(crowd.team[row], crowd.team[other]);
             // One that covers the goal is walked up to. A chaser's goal is anywhere round its target.
-            let covers = !rows.status[row].has(Status::CHASING)
+            let covers = !crowd.status[row].has(Status::CHASING)
                 && (apart - course * remaining).length() < width * BERTH;
             let in_plane = D == 2 || apart.length_squared() - x * x - y * y < width * width;
             (stands && in_plane && !covers && apart.length() - width * 0.98 < remaining)
@@ -53,13 +52,21 @@ pub(super) fn way_round<const D: usize>(
     };
     let chosen = match side {
         0 => match (edge(1), edge(-1)) {
-            // A tie goes right, as movers pass each other.
-            (Some(left), Some(right)) => Some(if left.0 < right.0 - 0.01 { left } else { right }),
+            (Some(left), Some(right)) => {
+                Some(if left.0 < right.0 + leaning(crowd, row) { left } else { right })
+            }
             (left, right) => left.or(right),
         },
         side => edge(side),
     };
     chosen.filter(|&(turn, ..)| turn > 0.0).map(|(_, heading, side)| (heading, side))
+}
+
+/// How much further it would turn to the left than to the right, in quarter turns. A tie goes right,
+/// as movers pass each other. Every other chaser goes left, so that a battle has no side to wheel to.
+fn leaning<const D: usize>(crowd: &Crowd<'_, D>, row: usize) -> f32 {
+    let left = crowd.status[row].has(Status::CHASING) && crowd.id(row).number() % 2 == 1;
+    if left { 0.01 } else { -0.01 }
 }
 
 /// The least turn that no shadow hides, and its direction.

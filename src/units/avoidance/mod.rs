@@ -1,23 +1,21 @@
-//! The `avoidance` pass: each mover swerves round the bodies that it would hit, and slows when it
+//! The avoidance stage: each mover swerves round the bodies that it would hit, and slows when it
 //! is pressed against one ahead. The same sweep lists the bodies that may touch during the step.
 
 mod detour;
 mod encounter;
 
-use std::mem::take;
-
 use self::detour::way_round;
 use self::encounter::{Encounter, Intent, RIGHT_BIAS};
 use super::tile::{Nearby, Tile};
-use super::{Worklist, pile};
-use crate::agents::{JOB, Status, point_at, set_point};
-use crate::exec::{Crew, Isa, Pass, RowWork, Scratch, Stopwatch, vectorised};
+use super::{Felt, Worklist, pile};
+use crate::agents::{Column, JOB, Status, VectorColumn, columns, point_at, set_point};
+use crate::codec::{Fault, require};
+use crate::exec::{Pass, RowWork, Stopwatch, vectorised};
 use crate::math::Real;
 use crate::math::exact_sum::{ExactSum, RUN, scale_for};
 use crate::math::lanes::*;
-use crate::orders::Unit;
 use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
-use crate::state::State;
+use crate::units::Crowd;
 
 /// The part of a full swerve that a mover makes for an idle friend of its size, who steps aside.
 const EFFORT_FOR_A_FRIEND: f32 = 0.3;
@@ -47,38 +45,44 @@ const JAM: Jam = Jam { threats: 1.7, veer_each: 1.5, most_veer: 1.9 };
 /// Threats are summed as integers, with this many to one.
 const THREAT: f32 = 1024.0;
 
+columns! {
+    /// How movers are getting past others.
+    struct Columns, ColumnsPart {
+        /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
+        swerve: VectorColumn<D>,
+        slowing: Column<f32>,
+        /// The side on which it is working round bodies that stand: 1 for left, -1 for right, or 0.
+        side: Column<f32>,
+    }
+}
+
+impl<const D: usize> Columns<D> {
+    pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
+        require(self.slowing[row].abs() <= 2.0, "`slowing` is a part of the speed")?;
+        require([-1.0, 0.0, 1.0].contains(&self.side[row]), "there is no such `side`")
+    }
+}
+
+/// Takes one job's rows through the stage, and gives back the `watch` that timed it.
 pub(super) fn run<const D: usize>(
-    state: &mut State<D>,
+    crowd: &Crowd<'_, D>,
+    own: ColumnsPart<'_, D>,
+    scene: Scene<'_, D>,
     index: &SpatialIndex<D>,
-    worklists: &mut [Worklist],
-    scratch: &Scratch<Candidates<D>>,
-    isa: Isa,
-    crew: Crew,
-    watch: &mut Stopwatch,
-) {
-    let (mut swerve, mut slowing, mut units) =
-        (take(&mut state.rows.swerve), take(&mut state.rows.slowing), take(&mut state.units));
-    let scene = state.scene(isa);
-    let columns = swerve.jobs().zip(slowing.chunks_mut(JOB)).zip(units.chunks_mut(JOB));
-    let jobs = worklists.iter_mut().zip(columns).filter(|(worklist, _)| worklist.is_awake());
-    watch.share(
-        "bodies",
-        crew.map(jobs, |(worklist, ((swerve, slowing), units))| {
-            let mut job =
-                Job { state, swerve, slowing, units, seen: Vec::new(), standing: Vec::new() };
-            scratch.with(|candidates| {
-                job.run(scene, index, worklist, candidates, Stopwatch::start(crew.is_profiling()))
-            })
-        }),
-    );
-    (state.rows.swerve, state.rows.slowing, state.units) = (swerve, slowing, units);
+    worklist: &mut Worklist,
+    candidates: &mut Candidates<D>,
+    watch: Stopwatch,
+) -> Stopwatch {
+    let ColumnsPart { swerve, slowing, side } = own;
+    let mut job = Job { crowd, swerve, slowing, side, seen: Vec::new(), standing: Vec::new() };
+    job.run(scene, index, worklist, candidates, watch)
 }
 
 struct Job<'a, const D: usize> {
-    state: &'a State<D>,
+    crowd: &'a Crowd<'a, D>,
     swerve: [&'a mut [f32]; D],
     slowing: &'a mut [f32],
-    units: &'a mut [Box<Unit<D>>],
+    side: &'a mut [f32],
     /// Those in sight of the tile in hand that are moving, or will give way.
     seen: Vec<Nearby>,
     /// Those in sight that must be gone round.
@@ -101,7 +105,7 @@ impl<const D: usize> Job<'_, D> {
                 (usize::from(tiles[0].0) >> shift << shift, [Reach::NONE; BLOCK]);
             vectorised!(scene.isa, simd => for &(row, lanes) in tiles {
                 let row = usize::from(row);
-                reach[(row - block) / width_of(simd)] = reach_of(Tile::new(simd, self.state, *first + row), lanes);
+                reach[(row - block) / width_of(simd)] = reach_of(Tile::new(simd, self.crowd, *first + row), lanes);
             });
             let Some(last) = reach.iter().rposition(|tile| tile.lanes != 0) else { continue };
             index.find(scene, *first + block, &reach[..=last], candidates);
@@ -109,7 +113,7 @@ impl<const D: usize> Job<'_, D> {
             vectorised!(scene.isa, simd => for (number, reach) in reach[..=last].iter().enumerate() {
                 if reach.lanes != 0 {
                     let (row, others) = (block + number * width, candidates.tile(number).far);
-                    let (tile, start) = (Tile::new(simd, self.state, *first + row), nearby.items.len());
+                    let (tile, start) = (Tile::new(simd, self.crowd, *first + row), nearby.items.len());
                     self.look(tile, reach.lanes, others, &mut nearby.items);
                     let lanes = pile::sift(tile, &mut nearby.items, start);
                     piled.extend((lanes != 0).then_some((tile.row, lanes)));
@@ -134,13 +138,13 @@ impl<const D: usize> Job<'_, D> {
         others: &[u32],
         nearby: &mut Vec<Nearby>,
     ) {
-        let (simd, rows, row) = (tile.simd, &self.state.rows, tile.row % JOB);
+        let (simd, crowd, row) = (tile.simd, self.crowd, tile.row % JOB);
         let (wanted, one) =
-            (Vectors::load(simd, &rows.course.wanted.axes(), tile.row), tile.radius.constant(1.0));
+            (Vectors::load(simd, &crowd.wanted.axes(), tile.row), tile.radius.constant(1.0));
         let moving = tile.mask(lanes) & tile.having(Status::GOING) & !wanted.is_tiny();
         let (speed, foresight) =
             (wanted.length(), tile.setting(|body| body.foresight).masked(moving));
-        let remaining = Floats::load(simd, &rows.course.remaining, tile.row) / speed;
+        let remaining = Floats::load(simd, crowd.remaining, tile.row) / speed;
         let intent = Intent {
             wanted,
             speed,
@@ -162,15 +166,13 @@ impl<const D: usize> Job<'_, D> {
         let (old, mut new) =
             (Vectors::load(simd, &self.swerve, row), swerve(tile, intent, &self.seen));
         // Swerving harder into a wall only slows it.
-        let walled = tile.having(Status::WALLED)
+        let walled = Felt::lanes(simd, crowd.felt, tile.row, Felt::WALLED)
             & (one * 0.0).below(wanted.cross_z(new) * wanted.cross_z(old));
         new = Vectors::select(walled, new * (one * 0.3), new);
-        let skirting = self
-            .standing
-            .iter()
-            .fold(bits::<S>(moving & tile.having(Status::SKIRTING)), |all, other| {
-                all | other.lanes
-            });
+        let skirting = self.standing.iter().fold(
+            bits::<S>(moving & (one * 0.5).below(Floats::load(simd, self.side, row).abs())),
+            |all, other| all | other.lanes,
+        );
         if skirting != 0 {
             new.store(&mut self.swerve, row);
             self.skirt(tile.row, skirting);
@@ -194,16 +196,16 @@ impl<const D: usize> Job<'_, D> {
         others: &[u32],
         nearby: &mut Vec<Nearby>,
     ) {
-        let (simd, rows) = (tile.simd, &self.state.rows);
+        let (simd, crowd) = (tile.simd, self.crowd);
         let layers = tile.status() & Status::LAYERS.0 as i32 & tile.mask(lanes).to_vector();
         let (numbers, team) =
-            (lane_numbers(simd) + tile.row as i32, load_ints(simd, &rows.team, tile.row));
+            (lane_numbers(simd) + tile.row as i32, load_ints(simd, crowd.team, tile.row));
         let (margin, looking) =
             (tile.setting(|body| body.margin), bits::<S>(foresight.constant(0.0).below(foresight)));
         let horizon = horizon(tile, looking);
-        let positions = same_length(rows.position.axes());
+        let positions = same_length(crowd.position.axes());
         let (statuses, radii) =
-            (&rows.status[..positions[0].len()], &rows.radius[..positions[0].len()]);
+            (&crowd.status[..positions[0].len()], &crowd.radius[..positions[0].len()]);
 
         self.standing.clear();
         let (start, mut counts) = (nearby.len(), (0, 0));
@@ -225,12 +227,12 @@ impl<const D: usize> Job<'_, D> {
                     & apart[1].below(north);
             }
             let mut seen = bits::<S>(seen) & looking;
-            if !status.has(Status::GOING) && seen != 0 && rows.velocity.get(other).is_tiny() {
+            if !status.has(Status::GOING) && seen != 0 && crowd.velocity.get(other).is_tiny() {
                 // An idle friend steps aside, and any other must be gone round.
                 let friends = team.simd_eq(if status.has(Status::UNYIELDING) {
                     -1
                 } else {
-                    rows.team[other] as i32
+                    crowd.team[other] as i32
                 });
                 let strangers = seen & !bits::<S>(friends);
                 if strangers != 0 {
@@ -256,12 +258,20 @@ impl<const D: usize> Job<'_, D> {
                 .iter()
                 .filter(|other| other.lanes >> lane & 1 == 1)
                 .map(|other| other.row as usize);
-            let side = &mut self.units[local].progress.detour;
-            let round = way_round(self.state, row, *side, standing);
-            *side = round.map_or(0, |(_, side)| side);
+            let (kept, status) = (self.side[local] as i8, self.crowd.status[row]);
+            // Chasers that chose opposite sides can meet in a knot, which choosing afresh undoes.
+            let knotted = status.has(Status::CHASING)
+                && status.has(Status::DEADLOCKED)
+                && self.slowing[local] > 0.5;
+            let side = match (knotted, status.has(Status::DEAD_END)) {
+                (_, true) => -kept,
+                (true, false) => 0,
+                (false, false) => kept,
+            };
+            let round = way_round(self.crowd, row, side, standing);
+            self.side[local] = round.map_or(0, |(_, side)| side).into();
             if let Some((heading, _)) = round {
-                let (wanted, swerve) =
-                    (self.state.rows.course.wanted.get(row), point_at(&self.swerve, local));
+                let (wanted, swerve) = (self.crowd.wanted.get(row), point_at(&self.swerve, local));
                 set_point(
                     &mut self.swerve,
                     local,
@@ -288,13 +298,13 @@ fn reach_of<S: Simd, const D: usize>(tile: Tile<'_, S, D>, awake: u16) -> Reach 
 /// How far each of some `lanes` sees along -x, -y, +x and +y, if any is near a wall.
 #[inline(always)]
 fn horizon<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Option<[Floats<S>; 4]> {
-    let (state, ground) = (tile.state, tile.state.level.ground.as_ref()?);
+    let (crowd, ground) = (tile.crowd, tile.crowd.level.ground.as_ref()?);
     let mut horizon = None;
     for lane in set_lanes(lanes) {
-        let (row, body) = (tile.row + lane, &state.tuning(tile.row + lane).body);
+        let (row, body) = (tile.row + lane, &crowd.tuning(tile.row + lane).body);
         if let Some(sides) = ground
-            .footing(state.rows.kind[row])
-            .horizon(state.rows.position.get(row), body.foresight + body.radius)
+            .footing(crowd.kind[row])
+            .horizon(crowd.position.get(row), body.foresight + body.radius)
         {
             let horizon = horizon.get_or_insert([[f32::INFINITY; MAX_LANES]; 4]);
             (0..4).for_each(|side| horizon[side][lane] = sides[side]);
@@ -309,13 +319,13 @@ fn swerve<S: Simd, const D: usize>(
     intent: Intent<S, D>,
     seen: &[Nearby],
 ) -> Vectors<S, D> {
-    let (simd, rows) = (tile.simd, &tile.state.rows);
+    let (simd, crowd) = (tile.simd, tile.crowd);
     let (positions, velocities) =
-        (same_length(rows.position.axes()), same_length(rows.velocity.axes()));
-    let (radii, statuses, sites) = (&*rows.radius, &*rows.status, &*rows.site);
+        (same_length(crowd.position.axes()), same_length(crowd.velocity.axes()));
+    let (radii, statuses, sites) = (crowd.radius, crowd.status, crowd.site);
     let (zero, one, party) =
         (Ints::<S>::splat(simd, 0), tile.radius.constant(1.0), load_ints(simd, sites, tile.row));
-    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.state.level.ground.is_some());
+    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.crowd.level.ground.is_some());
     let (mut swerves, mut threats) = (ExactSum::new(simd), ExactSum::<S, 1>::new(simd));
     for run in seen.chunks(RUN) {
         let (mut swerve_sum, mut threat_sum) = ([zero; D], zero);
@@ -336,7 +346,7 @@ fn swerve<S: Simd, const D: usize>(
                     party.simd_eq(if sites[other] == 0 { 2 } else { sites[other] as i32 });
                 if on_map {
                     // So do those whose routes run together: veering would only press them into a wall.
-                    let theirs = rows.course.wanted.get(other);
+                    let theirs = crowd.wanted.get(other);
                     comrades |= (intent.speed * (SAME_WAY * theirs.length()))
                         .below(intent.wanted.dot(Vectors::splat(simd, theirs)));
                 }
@@ -365,18 +375,18 @@ fn pace<S: Simd, const D: usize>(
     intent: Intent<S, D>,
     close: &[Nearby],
 ) -> Floats<S> {
-    let (simd, rows) = (tile.simd, &tile.state.rows);
+    let (simd, crowd) = (tile.simd, tile.crowd);
     let (positions, velocities) =
-        (same_length(rows.position.axes()), same_length(rows.velocity.axes()));
+        (same_length(crowd.position.axes()), same_length(crowd.velocity.axes()));
     let (heading, mut pace) =
-        (Vectors::load(simd, &rows.heading.axes(), tile.row), tile.radius.constant(1.0));
+        (Vectors::load(simd, &crowd.heading.axes(), tile.row), tile.radius.constant(1.0));
     for &Nearby { lanes, row } in close {
         let other = row as usize;
         let encounter = Encounter {
             apart: tile.apart(&positions, other),
             velocity: Vectors::broadcast(simd, &velocities, other),
-            width: tile.radius + rows.radius[other],
-            going: rows.status[other].has(Status::GOING),
+            width: tile.radius + crowd.radius[other],
+            going: crowd.status[other].has(Status::GOING),
         };
         let pressed = tile.mask(lanes) & encounter.is_pressed();
         if pressed.any_true() {

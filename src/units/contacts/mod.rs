@@ -1,4 +1,4 @@
-//! The `contacts` pass: pushes overlapping bodies apart, without turning them or giving them speed.
+//! The contacts stage: pushes overlapping bodies apart, without turning them or giving them speed.
 //!
 //! In each round every body gathers its push from where the last round left the others, so no
 //! order of bodies or of contacts can reach the result.
@@ -7,16 +7,18 @@ mod touch;
 pub(crate) mod walls;
 mod yielding;
 
-use super::Worklist;
+use super::shared::Job;
 use super::tile::{Nearby, Tile};
 use super::worklist::Contact;
-use crate::agents::{JOB, Rows, Status, VectorColumn, point_at, set_point};
+use super::{Felt, Worklist};
+use crate::agents::{Column, Columnar, JOB, Status, VectorColumn, columns, point_at, set_point};
+use crate::codec::{Fault, require};
 use crate::exec::{Crew, Isa, vectorised};
 use crate::math::exact_sum::{ExactSum, RUN};
 use crate::math::lanes::*;
 use crate::math::random::parting_point;
-use crate::math::{Point, Real};
-use crate::state::State;
+use crate::math::{Point, Real, Space};
+use crate::units::Crowd;
 
 /// The most rounds in a step. What overlap is left carries over to the next.
 const ROUNDS: usize = 6;
@@ -33,7 +35,7 @@ const DAMPING: f32 = 0.85;
 const SLOP: [f32; 3] = [0.025, 0.002, -0.05];
 
 /// Bodies nearer than this part of the smaller one's width count as touching.
-const TOUCH: f32 = 0.15;
+pub(crate) const TOUCH: f32 = 0.15;
 
 /// A push shorter than this part of a radius is dropped, so that a crowd comes to a true rest.
 const LEAST_PUSH: f32 = 5e-4;
@@ -65,9 +67,37 @@ impl<const D: usize> Round<D> {
     }
 }
 
-/// Returns the number of contacts.
-pub(super) fn run<const D: usize>(
-    state: &mut State<D>,
+columns! {
+    /// What bodies and walls did to each unit at the end of the last step.
+    struct Columns, ColumnsPart {
+        felt: Column<Felt>,
+        /// How far contacts moved it.
+        pushed: VectorColumn<D>,
+        /// The part of its step that a wall took away, if it felt one.
+        slip: Column<f32>,
+    }
+}
+
+impl<const D: usize> Columns<D> {
+    pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
+        require((0.0..=1.0).contains(&self.slip[row]), "`slip` is a part of a step")
+    }
+}
+
+/// Clears the last step's contacts from the units that are awake, once the other stages have read them.
+pub(super) fn forget<const D: usize>(job: Job<'_, D>, own: &mut ColumnsPart<'_, D>) {
+    vectorised!(job.isa, simd => for &(row, awake) in job.awake {
+        let (row, awake) = (usize::from(row), mask_of(simd, awake));
+        Felt::mark(simd, &mut own.felt[row..], awake, Felt::NONE, Felt::ALL);
+        let pushed = Vectors::load(simd, &own.pushed, row);
+        Vectors::select(awake, Vectors::splat(simd, Point::ZERO), pushed).store(&mut own.pushed, row);
+    });
+}
+
+/// Works out the push on each of `len` rows. Returns the number of contacts.
+pub(super) fn resolve<const D: usize>(
+    crowd: &Crowd<'_, D>,
+    len: usize,
     worklists: &mut [Worklist],
     pushes: &mut Pushes<D>,
     isa: Isa,
@@ -75,9 +105,9 @@ pub(super) fn run<const D: usize>(
 ) -> u64 {
     let Pushes { last, next } = pushes;
     for round in [&mut *last, &mut *next] {
-        round.push.fit(state.rows.len());
+        round.push.fit(len);
         round.pressed.clear();
-        round.pressed.resize(state.rows.len().div_ceil(isa.width()), 0);
+        round.pressed.resize(len.div_ceil(isa.width()), 0);
     }
     let jobs = worklists
         .iter_mut()
@@ -86,7 +116,7 @@ pub(super) fn run<const D: usize>(
     let count: u64 = crew
         .map(
             jobs,
-            |(worklist, mut pushes)| vectorised!(isa, simd => find(simd, state, worklist, &mut pushes)),
+            |(worklist, mut pushes)| vectorised!(isa, simd => find(simd, crowd, worklist, &mut pushes)),
         )
         .into_iter()
         .sum();
@@ -97,13 +127,12 @@ pub(super) fn run<const D: usize>(
             .iter()
             .zip(next.jobs(isa.width()))
             .filter(|(worklist, _)| !worklist.contacts.is_empty());
-        let overlaps = crew.map(jobs, |(worklist, next)| vectorised!(isa, simd => relax(simd, state, worklist, round == 0, last, next)));
+        let overlaps = crew.map(jobs, |(worklist, next)| vectorised!(isa, simd => relax(simd, crowd, worklist, round == 0, last, next)));
         std::mem::swap(last, next);
         if !overlaps.contains(&true) {
             break;
         }
     }
-    apply(state, worklists, pushes, isa, crew);
     count
 }
 
@@ -112,27 +141,27 @@ pub(super) fn run<const D: usize>(
 #[inline(always)]
 fn find<S: Simd, const D: usize>(
     simd: S,
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     worklist: &mut Worklist,
     pushes: &mut [&mut [f32]; D],
 ) -> u64 {
     let Worklist { first, nearby, contacts, shares, felt, disturbed, .. } = worklist;
-    let (rows, mut count, mut nudges) = (&state.rows, 0, Vec::new());
-    let positions = same_length(rows.position.axes());
+    let (mut count, mut nudges) = (0, Vec::new());
+    let positions = same_length(crowd.position.axes());
     for (local, others) in nearby.iter() {
-        let tile = Tile::new(simd, state, *first + local);
+        let tile = Tile::new(simd, crowd, *first + local);
         let (moved, kinds) =
-            (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, &rows.kind, tile.row));
+            (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, crowd.kind, tile.row));
         let unusual = tile.having(Status::RETREATING | Status::DEADLOCKED | Status::FIRM);
         let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
         for &Nearby { lanes, row } in others {
-            let (other, status) = (row as usize, rows.status[row as usize]);
+            let (other, status) = (row as usize, crowd.status[row as usize]);
             if status.has(Status::ASLEEP) && lanes & moved != 0 {
                 disturbed.push(row);
             }
             let (squared, radius) = (
                 tile.apart(&positions, other).length_squared(),
-                tile.radius.constant(rows.radius[other]),
+                tile.radius.constant(crowd.radius[other]),
             );
             let touch = tile.radius + radius + tile.radius.at_most(radius) * (2.0 * TOUCH);
             let touching = lanes & bits::<S>(squared.below(touch * touch));
@@ -145,7 +174,7 @@ fn find<S: Simd, const D: usize>(
             let alike = touching
                 & alike
                 & bits::<S>(
-                    kinds.simd_eq(rows.kind[other] as i32) & (touch * touch * 1e-8).below(squared),
+                    kinds.simd_eq(crowd.kind[other] as i32) & (touch * touch * 1e-8).below(squared),
                 );
             let mut contact =
                 Contact { other: Nearby { lanes: touching, row }, shares: Contact::HALVES };
@@ -153,14 +182,10 @@ fn find<S: Simd, const D: usize>(
                 contact.shares = shares.len() as u32;
                 shares.resize(shares.len() + width::<S>(), 0.5);
                 for lane in set_lanes(touching & !alike) {
-                    let (share, flags) = meet(state, tile.row + lane, other, &mut nudges);
+                    let (share, flags) = meet(crowd, tile.row + lane, other, &mut nudges);
                     shares[contact.shares as usize + lane] = share;
                     contact.other.lanes &= !(u16::from(share == 0.0) << lane);
-                    felt.extend((flags != Status::NONE).then_some((
-                        local as u16,
-                        1 << lane,
-                        flags,
-                    )));
+                    felt.extend((flags != Felt::NONE).then_some((local as u16, 1 << lane, flags)));
                 }
             }
             contacts.items.push(contact);
@@ -168,7 +193,7 @@ fn find<S: Simd, const D: usize>(
             (in_traffic, count) = (in_traffic | alike, count + u64::from(touching.count_ones()));
         }
         contacts.close(local);
-        felt.push((local as u16, in_traffic, Status::BLOCKED | Status::IN_TRAFFIC));
+        felt.push((local as u16, in_traffic, Felt::BLOCKED | Felt::IN_TRAFFIC));
     }
     nudges.sort_unstable_by_key(|&(row, slot, _)| (row, slot));
     nudges.dedup_by_key(|&mut (row, slot, _)| (row, slot));
@@ -182,38 +207,37 @@ fn find<S: Simd, const D: usize>(
 /// how it moves before the first round, keyed by the slot of the body that it does so for.
 #[inline(never)]
 fn meet<const D: usize>(
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     row: usize,
     other: usize,
     nudges: &mut Vec<(usize, u32, Point<D>)>,
-) -> (f32, Status) {
-    let rows = &state.rows;
+) -> (f32, Felt) {
     let (status, others, [share, their_share]) =
-        (rows.status[row], rows.status[other], yielding::shares(state, row, other));
+        (crowd.status[row], crowd.status[other], yielding::shares(crowd, row, other));
     let (apart, width) = (
-        state.space.between(rows.position.get(row), rows.position.get(other)),
-        rows.radius[row] + rows.radius[other],
+        crowd.space.between(crowd.position.get(row), crowd.position.get(other)),
+        crowd.radius[row] + crowd.radius[other],
     );
     if share > 0.0 && apart.length_squared() < 1e-8 * width * width {
-        let pretended = parting_point::<D>(state.seed, state.registry.id(rows.slot[row]).number());
-        nudges.push((row, rows.slot[row], pretended * (1e-3 * rows.radius[row])));
+        let pretended = parting_point::<D>(crowd.seed, crowd.id(row).number());
+        nudges.push((row, crowd.slot[row], pretended * (1e-3 * crowd.radius[row])));
     } else if share > 0.5 && !status.has(Status::GOING | Status::ENGAGED) && others.has(MOVING) {
-        nudges.push((row, rows.slot[other], step_aside(state, other, apart, width) * share));
+        nudges.push((row, crowd.slot[other], step_aside(crowd, other, apart, width) * share));
     }
     match status.has(Status::GOING) {
-        true => (share, touch::feel(state, row, other, apart, their_share)),
-        false => (share, Status::NONE.with(Status::IN_TRAFFIC, others.has(Status::GOING))),
+        true => (share, touch::feel(crowd, row, other, apart, their_share)),
+        false => (share, Felt::NONE.with(Felt::IN_TRAFFIC, others.has(Status::GOING))),
     }
 }
 
 /// The step that an idle body takes out of the path of a `mover` that lies at `apart` from it.
 fn step_aside<const D: usize>(
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     mover: usize,
     apart: Point<D>,
     width: f32,
 ) -> Point<D> {
-    let velocity = state.rows.velocity.get(mover);
+    let velocity = crowd.velocity.get(mover);
     let course = velocity.direction_or(Point::ZERO);
     let (ahead, left) = (-apart.dot(course), apart.cross_z(course));
     if ahead <= 0.0 || left.abs() >= width {
@@ -222,24 +246,24 @@ fn step_aside<const D: usize>(
     // Dead ahead it goes to the mover's left, since movers keep to the right.
     let side = if left >= -1e-3 * width { 1.0 } else { -1.0 };
     course.left()
-        * (side * (velocity.length() * state.dt * 0.5 * ahead / width).at_most(width - left.abs()))
+        * (side * (velocity.length() * crowd.dt * 0.5 * ahead / width).at_most(width - left.abs()))
 }
 
 /// One round. Returns whether any bodies overlapped.
 #[inline(always)]
 fn relax<S: Simd, const D: usize>(
     simd: S,
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     worklist: &Worklist,
     first_round: bool,
     last: &Round<D>,
     (mut next, pressed): ([&mut [f32]; D], &mut [u16]),
 ) -> bool {
-    let (rows, zero, width) = (&state.rows, Ints::<S>::splat(simd, 0), width::<S>());
-    let positions = same_length(rows.position.axes());
+    let (zero, width) = (Ints::<S>::splat(simd, 0), width::<S>());
+    let positions = same_length(crowd.position.axes());
     let pushes = same_length(last.push.axes().map(|axis| &axis[..positions[0].len()]));
     let (radii, statuses) =
-        (&rows.radius[..positions[0].len()], &rows.status[..positions[0].len()]);
+        (&crowd.radius[..positions[0].len()], &crowd.status[..positions[0].len()]);
     let (mut any, mut live) = (false, [Contact::default(); RUN]);
     for (local, contacts) in worklist.contacts.iter() {
         let row = worklist.first + local;
@@ -254,7 +278,7 @@ fn relax<S: Simd, const D: usize>(
             pressed[local / width] = 0;
             continue;
         }
-        let tile = Tile::new(simd, state, worklist.first + local);
+        let tile = Tile::new(simd, crowd, worklist.first + local);
         let (own, one, moving) = (
             Vectors::load(simd, &pushes, tile.row),
             tile.radius.constant(1.0),
@@ -318,31 +342,39 @@ fn relax<S: Simd, const D: usize>(
     any
 }
 
+/// What the pushes change.
+pub(super) struct Pushed<'a, const D: usize> {
+    pub position: &'a mut VectorColumn<D>,
+    pub status: &'a mut Column<Status>,
+    pub own: &'a mut Columns<D>,
+}
+
 /// Moves the bodies, tells them what they felt, and wakes those who were disturbed.
-fn apply<const D: usize>(
-    state: &mut State<D>,
+pub(super) fn apply<const D: usize>(
+    space: &Space<D>,
+    radius: &[f32],
     worklists: &[Worklist],
     pushes: &mut Pushes<D>,
+    Pushed { position, status, own }: Pushed<'_, D>,
     isa: Isa,
     crew: Crew,
 ) {
-    let State { rows: Rows { position, status, pushed, radius, .. }, space, .. } = state;
-    let columns = position.jobs().zip(pushed.jobs()).zip(status.chunks_mut(JOB));
+    let columns = position.parts().zip(status.parts()).zip(own.parts());
     let jobs =
-        worklists.iter().zip(columns).zip(pushes.last.push.jobs().zip(pushes.next.push.jobs()));
-    crew.for_each(jobs.filter(|((worklist, _), _)| !worklist.nearby.is_empty()), |((worklist, ((mut position, mut pushed), status)), (mut last, mut next))| {
-        let status: &mut [i32] = bytemuck::cast_slice_mut(status);
+        worklists.iter().zip(columns).zip(pushes.last.push.parts().zip(pushes.next.push.parts()));
+    let jobs = jobs.filter(|((worklist, _), _)| !worklist.nearby.is_empty());
+    crew.for_each(jobs, |((worklist, ((mut position, status), mut own)), (mut last, mut next))| {
         vectorised!(isa, simd => {
             let none = Vectors::splat(simd, Point::ZERO);
             for &(row, lanes, felt) in &worklist.felt {
-                mark(simd, &mut status[row.into()..], mask_of(simd, lanes), felt, Status::NONE);
+                Felt::mark(simd, &mut own.felt[row.into()..], mask_of(simd, lanes), felt, Felt::NONE);
             }
             for (row, _) in worklist.contacts.iter() {
                 let (push, here) = (Vectors::load(simd, &last, row), Vectors::load(simd, &position, row));
                 let moves = (Floats::load(simd, radius, worklist.first + row) * LEAST_PUSH).below(push.length());
                 Vectors::select(moves, space.confine(here + push).0, here).store(&mut position, row);
-                (Vectors::load(simd, &pushed, row) + Vectors::select(moves, push, none)).store(&mut pushed, row);
-                mark(simd, &mut status[row..], moves, Status::MOVED | Status::DISTURBED, Status::ASLEEP);
+                Vectors::select(moves, push, Vectors::load(simd, &own.pushed, row)).store(&mut own.pushed, row);
+                Status::mark(simd, &mut status[row..], moves, Status::MOVED | Status::DISTURBED, Status::ASLEEP);
                 none.store(&mut last, row);
                 none.store(&mut next, row);
             }
@@ -351,11 +383,4 @@ fn apply<const D: usize>(
     for &row in worklists.iter().flat_map(|worklist| &worklist.disturbed) {
         status[row as usize] = status[row as usize].with(Status::ASLEEP, false);
     }
-}
-
-#[inline(always)]
-fn mark<S: Simd>(simd: S, status: &mut [i32], lanes: Mask<S>, set: Status, clear: Status) {
-    let status = &mut status[..width::<S>()];
-    let old = Ints::<S>::from_slice(simd, status);
-    lanes.select(old & !clear.0 as i32 | set.0 as i32, old).store_slice(status);
 }

@@ -2,72 +2,66 @@
 
 use crate::agents::Status;
 use crate::math::Point;
-use crate::orders::{Mode, site_of};
-use crate::state::State;
+use crate::units::order::site_of;
+use crate::units::{Crowd, Felt};
 
 /// What the mover in `row` learns from `other`, which lies at `apart` and gives up `their_share`
 /// of an overlap.
 #[inline]
 pub(super) fn feel<const D: usize>(
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     row: usize,
     other: usize,
     apart: Point<D>,
     their_share: f32,
-) -> Status {
-    let (rows, unit) = (&state.rows, &state.units[row]);
-    let going = rows.status[other].has(Status::GOING);
-    if apart.dot(rows.course.wanted.get(row)) <= 0.0 {
-        return Status::NONE.with(Status::IN_TRAFFIC, going);
+) -> Felt {
+    let unit = &crowd.agenda[row];
+    let going = crowd.status[other].has(Status::GOING);
+    if apart.dot(crowd.wanted.get(row)) <= 0.0 {
+        return Felt::NONE.with(Felt::IN_TRAFFIC, going);
     }
     if going {
         // In the open a jam turns and clears. Walls stop that.
-        return (Status::BLOCKED | Status::IN_TRAFFIC)
-            .with(Status::OUTRANKED, !state.level.is_empty() && outranks(state, other, row));
+        return (Felt::BLOCKED | Felt::IN_TRAFFIC)
+            .with(Felt::OUTRANKED, !crowd.level.is_empty() && outranks(crowd, other, row));
     }
-    let Some((goal, crowd)) = unit.goal() else { return Status::BLOCKED };
-    let there = rows.position.get(other);
-    let same_goal = rows.site[other] == site_of(goal);
-    let covers =
-        state.space.between(goal, there).length() < 0.98 * (rows.radius[row] + rows.radius[other]);
-    let stays = || {
-        their_share < 0.5
-            || (same_goal && crowd == 0.0)
-            || matches!(state.units[other].mode, Mode::Settled { own: true, goal } if goal == there)
-    };
-    Status::BLOCKED.with(Status::AT_CROWD, same_goal).with(Status::GOAL_TAKEN, covers && stays())
+    let Some((goal, shared)) = unit.goal() else { return Felt::BLOCKED };
+    let there = crowd.position.get(other);
+    let same_goal = crowd.site[other] == site_of(goal);
+    let covers = crowd.space.between(goal, there).length()
+        < 0.98 * (crowd.radius[row] + crowd.radius[other]);
+    let stays =
+        || their_share < 0.5 || (same_goal && shared == 0.0) || crowd.agenda[other].owns(there);
+    Felt::BLOCKED.with(Felt::AT_CROWD, same_goal).with(Felt::GOAL_TAKEN, covers && stays())
 }
 
 /// Whether the mover in `row` must back away from `other`, just ahead of it. Of two parties that
 /// are deadlocked, the one with the lower digest goes first, and the retreat spreads back.
 #[inline]
-fn outranks<const D: usize>(state: &State<D>, other: usize, row: usize) -> bool {
-    let rows = &state.rows;
-    if !rows.status[row].has(Status::DEADLOCKED) {
+fn outranks<const D: usize>(crowd: &Crowd<'_, D>, other: usize, row: usize) -> bool {
+    if !crowd.status[row].has(Status::DEADLOCKED) {
         return false;
     }
     let [course, their_course] =
-        [row, other].map(|row| rows.course.wanted.get(row).direction_or(Point::ZERO));
-    if rows.status[other].has(Status::RETREATING) {
+        [row, other].map(|row| crowd.wanted.get(row).direction_or(Point::ZERO));
+    if crowd.status[other].has(Status::RETREATING) {
         // Only from those further on, or a retreat could feed itself.
-        return course.dot(their_course) > 0.0
-            && rows.course.remaining[other] < rows.course.remaining[row];
+        return course.dot(their_course) > 0.0 && crowd.remaining[other] < crowd.remaining[row];
     }
-    rows.site[other] < rows.site[row] && course.dot(their_course) < -0.3
+    crowd.site[other] < crowd.site[row] && course.dot(their_course) < -0.3
 }
 
 /// Whether `settled` is on a point that the mover in `row`, on its own, is making for.
 #[inline]
 pub(super) fn got_there_first<const D: usize>(
-    state: &State<D>,
+    crowd: &Crowd<'_, D>,
     settled: usize,
     row: usize,
 ) -> bool {
-    let rows = &state.rows;
-    rows.status[row].has(Status::GOING)
-        && !rows.status[settled].has(Status::GOING)
-        && rows.site[settled] != 0
-        && state.units[row]
+    crowd.status[row].has(Status::GOING)
+        && !crowd.status[settled].has(Status::GOING)
+        && crowd.site[settled] != 0
+        && crowd.agenda[row]
             .goal()
-            .is_some_and(|(goal, crowd)| crowd == 0.0 && site_of(goal) == rows.site[settled])
+            .is_some_and(|(goal, shared)| shared == 0.0 && site_of(goal) == crowd.site[settled])
 }

@@ -2,7 +2,7 @@
 
 use super::touch::got_there_first;
 use crate::agents::{Status, Yields};
-use crate::state::State;
+use crate::units::Crowd;
 
 /// A body that is on its way counts this many times its mass against an idle one, and one that is
 /// busy with a target as many times more, so that the ranks behind do not shove it through the enemy.
@@ -25,13 +25,13 @@ enum Stance {
     Rooted,
 }
 
-fn stance<const D: usize>(state: &State<D>, row: usize, hostile: bool) -> Stance {
-    let (status, kind) = (state.rows.status[row], state.tuning(row));
+fn stance<const D: usize>(crowd: &Crowd<'_, D>, row: usize, hostile: bool) -> Stance {
+    let (status, kind) = (crowd.status[row], crowd.tuning(row));
     let firm = status.has(Status::FIRM) || (hostile && kind.body.yields == Yields::ToFriends);
     if !firm && !status.has(Status::HOLDING | Status::DRIVEN) {
         return Stance::Yielding;
     }
-    let still = !status.has(Status::GOING) && state.rows.velocity.get(row).is_tiny();
+    let still = !status.has(Status::GOING) && crowd.velocity.get(row).is_tiny();
     match (status.has(Status::DRIVEN), still) {
         _ if status.has(Status::HOLDING) || kind.max_speed == 0.0 => Stance::Rooted,
         (true, true) => Stance::Rooted,
@@ -44,26 +44,26 @@ fn stance<const D: usize>(state: &State<D>, row: usize, hostile: bool) -> Stance
 
 /// The parts of their overlap that `row` and `other` give up.
 #[inline]
-pub(super) fn shares<const D: usize>(state: &State<D>, row: usize, other: usize) -> [f32; 2] {
-    let hostile = state.teams.hostile(state.rows.team[row], state.rows.team[other]);
-    match [row, other].map(|row| stance(state, row, hostile)) {
+pub(super) fn shares<const D: usize>(crowd: &Crowd<'_, D>, row: usize, other: usize) -> [f32; 2] {
+    let hostile = crowd.teams.hostile(crowd.team[row], crowd.team[other]);
+    match [row, other].map(|row| stance(crowd, row, hostile)) {
         [Stance::Rooted, Stance::Rooted] => [0.0, 0.0],
         [Stance::Yielding, Stance::Yielding] => {
             let weight = |row: usize, other: usize| {
-                let status = state.rows.status[row];
+                let status = crowd.status[row];
                 let busy =
                     status.has(Status::GOING | Status::ENGAGED) && !status.has(Status::RETREATING);
                 let first = if busy {
-                    !got_there_first(state, other, row)
+                    !got_there_first(crowd, other, row)
                 } else {
-                    got_there_first(state, row, other)
+                    got_there_first(crowd, row, other)
                 };
                 let rank = match (first, status.has(Status::ENGAGED)) {
                     (true, true) => RIGHT_OF_WAY * RIGHT_OF_WAY,
                     (true, false) => RIGHT_OF_WAY,
                     (false, _) => 1.0,
                 };
-                state.tuning(row).body.mass * rank
+                crowd.tuning(row).body.mass * rank
             };
             let (own, others) = (weight(row, other), weight(other, row));
             let inverse = 1.0 / (own + others);

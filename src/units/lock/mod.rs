@@ -1,72 +1,71 @@
-//! The `lock` pass: keeps or loses each target, finds new ones for units that acquire on their
-//! own, and tells chasers where theirs are.
+//! The `lock` pass: keeps or loses each target, and finds new ones for units that acquire on their own.
 
 mod observer;
 
 pub(crate) use self::observer::Observer;
-use crate::agents::{AgentId, JOB, Priority, Status};
-use crate::exec::{Crew, Isa, Scratch, vectorised};
+use super::{Crowd, Event, EventKind, Lock, Sight, View, choose};
+use crate::agents::{JOB, Priority, Registry, Status};
+use crate::exec::{Crew, Scratch, vectorised};
+use crate::math::Real;
 use crate::math::lanes::*;
-use crate::math::{Point, Real};
-use crate::orders::{Event, EventKind, Lock, Mode, Quarry, Sight, Task, Unit, View, choose};
 use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
-use crate::state::State;
 
+/// Returns the targets that were lost and locked.
 pub(super) fn run<const D: usize>(
-    state: &mut State<D>,
+    crowd: &Crowd<'_, D>,
+    locks: &mut [Option<Box<Lock<D>>>],
+    scene: Scene<'_, D>,
     index: &SpatialIndex<D>,
     scratch: &Scratch<Candidates<D>>,
-    isa: Isa,
     crew: Crew,
-) {
-    let mut units = std::mem::take(&mut state.units);
-    let scene = state.scene(isa);
-    let outcomes = crew.map(units.chunks_mut(JOB).enumerate(), |(number, units)| {
+) -> Vec<Event> {
+    let done = crew.map(locks.chunks_mut(JOB).enumerate(), |(number, locks)| {
         let mut job = Job {
-            state,
+            crowd,
             scene,
-
             first: number * JOB,
-            units,
+            locks,
             events: Vec::new(),
-            changed: Vec::new(),
             shortlist: Vec::new(),
         };
         scratch.with(|candidates| job.run(index, candidates));
-        (job.events, job.changed)
+        job.events
     });
-    state.units = units;
-    for (events, changed) in outcomes {
-        state.next_events.extend(events);
-        changed.into_iter().for_each(|(row, status)| state.rows.status[row] = status);
+    done.concat()
+}
+
+/// Brings the flags of the units up to date with the events of the pass.
+pub(super) fn flag(events: &[Event], registry: &Registry, status: &mut [Status]) {
+    for event in events {
+        let Ok(row) = registry.row(event.agent) else { continue };
+        let locked = event.kind == EventKind::Locked;
+        status[row] = status[row].with(Status::LOCKED, locked);
+        if !locked && status[row].has(Status::CHASING) {
+            status[row] = status[row] | Status::LOST;
+        }
     }
 }
 
 struct Job<'a, const D: usize> {
-    state: &'a State<D>,
+    crowd: &'a Crowd<'a, D>,
     scene: Scene<'a, D>,
-
     first: usize,
-    units: &'a mut [Box<Unit<D>>],
+    locks: &'a mut [Option<Box<Lock<D>>>],
     events: Vec<Event>,
-    changed: Vec<(usize, Status)>,
     shortlist: Vec<u32>,
 }
 
 impl<const D: usize> Job<'_, D> {
     fn run(&mut self, index: &SpatialIndex<D>, candidates: &mut Candidates<D>) {
-        let (state, width, end) =
-            (self.state, self.scene.isa.width(), self.first + self.units.len());
-        let concerned = |row: &usize| {
-            state.rows.status[*row].has(Status::LOCKED | Status::AUTO_LOCK | Status::CHASING)
-        };
+        let (crowd, width, end) =
+            (self.crowd, self.scene.isa.width(), self.first + self.locks.len());
+        let concerned = |row: &usize| crowd.status[*row].has(Status::LOCKED | Status::AUTO_LOCK);
         for block in (self.first..end).step_by(BLOCK * width) {
             let rows = block..end.min(block + BLOCK * width);
             let reach = Reach::of_rows(rows.clone(), width, |row| {
-                let acquires = concerned(&row)
-                    && !self.keep(row)
-                    && state.rows.status[row].has(Status::AUTO_LOCK);
-                state.tuning(row).lock.as_ref().filter(|_| acquires).map(|lock| lock.range)
+                let acquires =
+                    concerned(&row) && !self.keep(row) && crowd.status[row].has(Status::AUTO_LOCK);
+                crowd.tuning(row).lock.as_ref().filter(|_| acquires).map(|lock| lock.range)
             });
             if reach.iter().any(|tile| tile.lanes != 0) {
                 index.find(self.scene, block, &reach[..rows.len().div_ceil(width)], candidates);
@@ -75,53 +74,44 @@ impl<const D: usize> Job<'_, D> {
                     self.acquire(block + tile * width, reach.lanes, candidates.tile(tile).far);
                 }
             }
-            rows.filter(concerned).for_each(|row| self.brief(row));
         }
-    }
-
-    fn id(&self, row: usize) -> AgentId {
-        self.state.registry.id(self.state.rows.slot[row])
     }
 
     /// Returns whether the unit still has a target.
     fn keep(&mut self, row: usize) -> bool {
-        let (state, unit) = (self.state, &mut self.units[row - self.first]);
-        let Some(target) = unit.lock.target else { return false };
-        let chasing = state.rows.status[row].has(Status::CHASING);
+        let crowd = self.crowd;
+        let Some(lock) = &mut self.locks[row - self.first] else { return false };
+        let Some(target) = lock.target else { return false };
         if let (Some(observer), Ok(other)) =
-            (Observer::new(state, row, unit.camera()), state.registry.row(target))
+            (Observer::new(crowd, row, lock.camera), crowd.registry.row(target))
             && observer.may_target(other)
         {
             // A chaser looks away to get round others, and has not lost its target by that.
-            let edge = if chasing { -2.0 } else { state.tuning(row).keep_edge };
-            unit.lock.unseen = observer
+            let edge = if crowd.status[row].has(Status::CHASING) {
+                -2.0
+            } else {
+                crowd.tuning(row).keep_edge
+            };
+            lock.unseen = observer
                 .sight(other, edge)
-                .map_or(unit.lock.unseen.map(|steps| steps.saturating_add(1)), |_| Some(0));
-            if unit
-                .lock
-                .unseen
-                .is_none_or(|steps| steps as f32 * state.dt <= observer.settings.grace)
-            {
+                .map_or(lock.unseen.map(|steps| steps.saturating_add(1)), |_| Some(0));
+            if lock.unseen.is_none_or(|steps| steps as f32 * crowd.dt <= observer.settings.grace) {
                 return true;
             }
         }
-        let id = state.registry.id(state.rows.slot[row]);
-        unit.lock = Lock::default();
-        self.events.push(Event::of_lock(id, EventKind::Lost, target));
-        if chasing {
-            unit.finish(id, EventKind::Cancelled, Mode::Resting, &mut self.events);
-        }
+        lock.set(None, false);
+        self.events.push(Event::of_lock(crowd.id(row), EventKind::Lost, target));
         false
     }
 
     fn acquire(&mut self, tile: usize, lanes: u16, candidates: &[u32]) {
-        let state = self.state;
-        let picks = vectorised!(self.scene.isa, simd => pick(simd, state, tile, lanes, candidates, &mut self.shortlist));
+        let crowd = self.crowd;
+        let picks = vectorised!(self.scene.isa, simd => pick(simd, crowd, tile, lanes, candidates, &mut self.shortlist));
         for lane in set_lanes(lanes) {
             let row = tile + lane;
-            let camera = self.units[row - self.first].camera();
-            let Some(observer) = Observer::new(state, row, camera) else { continue };
-            let edge = state.tuning(row).lock_edge;
+            let camera = self.locks[row - self.first].as_ref().and_then(|lock| lock.camera);
+            let Some(observer) = Observer::new(crowd, row, camera) else { continue };
+            let edge = crowd.tuning(row).lock_edge;
             let [straightest, best] = picks.map(|rows| usize::try_from(rows[lane]).ok());
             // The lanes know nothing of cameras, allies or walls, so their choice is checked.
             let sound = |pick: Option<usize>| {
@@ -137,46 +127,12 @@ impl<const D: usize> Job<'_, D> {
                         .collect();
                     choose(&sights, observer.settings.priority).map(|sight| sight.row)
                 };
-            if let Some(target) = target.map(|other| self.id(other)) {
-                self.units[row - self.first].lock = Lock { target: Some(target), unseen: Some(0) };
-                self.events.push(Event::of_lock(self.id(row), EventKind::Locked, target));
+            if let Some(target) = target.map(|other| crowd.id(other)) {
+                self.locks[row - self.first].get_or_insert_default().set(Some(target), true);
+                self.events.push(Event::of_lock(crowd.id(row), EventKind::Locked, target));
             }
         }
     }
-
-    /// Tells a chaser where its target is, and brings the unit's flags up to date.
-    fn brief(&mut self, row: usize) {
-        let (state, id) = (self.state, self.id(row));
-        let (rows, unit) = (&state.rows, &mut self.units[row - self.first]);
-        let mut status = rows.status[row];
-        if status.has(Status::CHASING) {
-            let target = unit.lock.target.and_then(|target| state.registry.row(target).ok());
-            if let Mode::Busy(_, Task::Chase { range, quarry }) = &mut unit.mode {
-                let had_one = quarry.is_some();
-                *quarry = target.map(|other| sighting(state, row, other, *range));
-                // A unit that acquires on its own waits for its first target.
-                if target.is_none() && (had_one || !status.has(Status::AUTO_LOCK)) {
-                    unit.finish(id, EventKind::Cancelled, Mode::Resting, &mut self.events);
-                }
-            }
-            status = unit.status(status) | status.only(Status::MOVED | Status::FELT);
-        }
-        status = status.with(Status::LOCKED, unit.lock.target.is_some());
-        if status != rows.status[row] {
-            self.changed.push((row, status));
-        }
-    }
-}
-
-fn sighting<const D: usize>(state: &State<D>, row: usize, other: usize, range: f32) -> Quarry<D> {
-    let rows = &state.rows;
-    let offset = state.space.between(rows.position.get(row), rows.position.get(other));
-    let (bodies, fleeing) = (
-        rows.radius[row] + rows.radius[other],
-        rows.velocity.get(other).dot(offset.direction_or(Point::ZERO)),
-    );
-    let slack = (0.04 * rows.radius[row]).at_least(1e-3 * (bodies + range));
-    Quarry { offset, reach: bodies + range, slack, fleeing: fleeing.at_least(0.0) }
 }
 
 /// For each lane, the row of the target most nearly ahead and that of the best, or -1. Every
@@ -184,27 +140,25 @@ fn sighting<const D: usize>(state: &State<D>, row: usize, other: usize, range: f
 #[inline(always)]
 fn pick<S: Simd, const D: usize>(
     simd: S,
-    state: &State<D>,
-
+    crowd: &Crowd<'_, D>,
     tile: usize,
     lanes: u16,
     candidates: &[u32],
     shortlist: &mut Vec<u32>,
 ) -> [[i32; MAX_LANES]; 2] {
-    let rows = &state.rows;
     let [mut limit, mut edge, mut by_angle] = [[-1.0; MAX_LANES]; 3];
     for lane in set_lanes(lanes) {
-        if let Some(lock) = &state.tuning(tile + lane).lock {
+        if let Some(lock) = &crowd.tuning(tile + lane).lock {
             limit[lane] = lock.range * lock.range;
-            edge[lane] = state.tuning(tile + lane).lock_edge;
+            edge[lane] = crowd.tuning(tile + lane).lock_edge;
             by_angle[lane] = if lock.priority == Priority::Ahead { 1.0 } else { -1.0 };
         }
     }
     let (limit, mut edge) = (Floats::load(simd, &limit, 0), Floats::load(simd, &edge, 0));
-    let (positions, team) = (same_length(rows.position.axes()), load_ints(simd, &rows.team, tile));
+    let (positions, team) = (same_length(crowd.position.axes()), load_ints(simd, crowd.team, tile));
     let view = View {
         eye: Vectors::load(simd, &positions, tile),
-        facing: Vectors::load(simd, &rows.heading.axes(), tile),
+        facing: Vectors::load(simd, &crowd.heading.axes(), tile),
     }
     .levelled();
 
@@ -221,18 +175,19 @@ fn pick<S: Simd, const D: usize>(
         );
         for place in 0..std::mem::take(&mut count) {
             let other = shortlist[place] as usize;
-            let offset = state.space.between(view.eye, Vectors::broadcast(simd, &positions, other));
+            let offset = crowd.space.between(view.eye, Vectors::broadcast(simd, &positions, other));
             let (ahead, distance) = (view.ahead(offset), offset.length_squared());
-            let open = if rows.status[other].has(Status::UNTARGETABLE) {
+            let open = if crowd.status[other].has(Status::UNTARGETABLE) {
                 limit.constant(-1.0)
             } else {
                 limit
             };
-            let seen =
-                distance.within(open) & edge.within(ahead) & !team.simd_eq(rows.team[other] as i32);
+            let seen = distance.within(open)
+                & edge.within(ahead)
+                & !team.simd_eq(crowd.team[other] as i32);
             let (score, other_slot) = (
                 if round == 0 { -ahead } else { distance },
-                Ints::<S>::splat(simd, rows.slot[other] as i32),
+                Ints::<S>::splat(simd, crowd.slot[other] as i32),
             );
             let better =
                 seen & (score.below(least) | (score.within(least) & other_slot.simd_lt(slot)));

@@ -1,60 +1,53 @@
 //! What one unit can lock on to. The `lock` pass and the host's calls both decide by this.
 
+use std::borrow::Borrow;
+
 use crate::agents::{LockOn, Status};
 use crate::math::Point;
-use crate::orders::{Camera, Sight, View};
-use crate::state::State;
+use crate::units::{Camera, Crowd, Sight, View};
 
-pub(crate) struct Observer<'a, const D: usize> {
-    state: &'a State<D>,
+/// `C` is a [`Crowd`], or a reference to one.
+pub(crate) struct Observer<'a, const D: usize, C = Crowd<'a, D>> {
+    crowd: C,
     pub row: usize,
     pub settings: &'a LockOn,
     pub position: Point<D>,
     pub view: View<f32, D>,
 }
 
-impl<'a, const D: usize> Observer<'a, D> {
+impl<'a, const D: usize, C: Borrow<Crowd<'a, D>>> Observer<'a, D, C> {
     /// `None` for a kind without lock-on.
-    pub fn new(state: &'a State<D>, row: usize, camera: Option<Camera<D>>) -> Option<Self> {
-        let position = state.rows.position.get(row);
-        let view = camera
-            .map_or(View { eye: position, facing: state.rows.heading.get(row) }, |camera| camera.0);
-        Some(Self {
-            state,
-            row,
-            settings: state.tuning(row).lock.as_ref()?,
-            position,
-            view: view.levelled(),
-        })
+    pub fn new(crowd: C, row: usize, camera: Option<Camera<D>>) -> Option<Self> {
+        let all = crowd.borrow();
+        let (position, settings) = (all.position.get(row), all.tuning(row).lock.as_ref()?);
+        let view =
+            camera.map_or(View { eye: position, facing: all.heading.get(row) }, |camera| camera.0);
+        Some(Self { crowd, row, settings, position, view: view.levelled() })
     }
 
     /// Whether `other` is hostile and targetable, wherever it is.
     pub fn may_target(&self, other: usize) -> bool {
-        let (state, team) = (self.state, &self.state.rows.team);
-        state.teams.hostile(team[self.row], team[other])
-            && !state.status(other).has(Status::UNTARGETABLE)
+        let crowd = self.crowd.borrow();
+        crowd.teams.hostile(crowd.team[self.row], crowd.team[other])
+            && !crowd.status.get(other).is_some_and(|status| status.has(Status::UNTARGETABLE))
     }
 
     /// From the eye to `other`.
     pub fn offset(&self, other: usize) -> Point<D> {
-        self.state.space.between(self.view.eye, self.state.rows.position.get(other))
+        let crowd = self.crowd.borrow();
+        crowd.space.between(self.view.eye, crowd.position.get(other))
     }
 
     /// `other` as a target, if it is in range, no wall hides it, and the cosine of its bearing is at least `edge`.
     pub fn sight(&self, other: usize, edge: f32) -> Option<Sight> {
-        let rows = &self.state.rows;
-        let distance_squared =
-            self.state.space.between(self.position, rows.position.get(other)).length_squared();
+        let crowd = self.crowd.borrow();
+        let there = crowd.position.get(other);
+        let distance_squared = crowd.space.between(self.position, there).length_squared();
         if distance_squared > self.settings.range * self.settings.range || !self.may_target(other) {
             return None;
         }
         let ahead = self.view.ahead(self.offset(other));
-        let seen = ahead >= edge
-            && self
-                .state
-                .level
-                .look(self.position, rows.position.get(other), &self.state.space)
-                .is_none();
-        seen.then_some(Sight { row: other, slot: rows.slot[other], ahead, distance_squared })
+        let seen = ahead >= edge && crowd.level.look(self.position, there, crowd.space).is_none();
+        seen.then_some(Sight { row: other, slot: crowd.slot[other], ahead, distance_squared })
     }
 }

@@ -3,35 +3,26 @@
 use crate::math::motion::{Turn, turn_between};
 use crate::math::pace::Stride;
 use crate::math::turn::{turn_limit, turn_toward};
-use crate::math::{Point, Real, Vector, angle};
-use crate::orders::Limit;
-use crate::units::Gait;
+use crate::math::{Point, Real, Space, Vector, angle};
+use crate::units::messages::Leg;
+use crate::units::{Gait, Limit};
 
 /// A unit in the course of a step.
-pub(crate) struct Mover<const D: usize> {
+pub(super) struct Mover<const D: usize> {
     pub gait: Gait,
     pub heading: Point<D>,
+    /// Negative if it is going backward.
     pub speed: f32,
     /// How far it has gone in this step.
     pub travel: Point<D>,
-    pub wanted: Point<D>,
     pub limit: Option<Limit>,
     /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
     pub swerve: Point<D>,
     pub slowing: f32,
     /// The part of its steps that walls leave it, which is all that it can turn in.
     pub grip: f32,
-}
-
-/// A point to make for.
-#[derive(Clone, Copy)]
-pub(crate) struct Aim<const D: usize> {
-    pub offset: Point<D>,
-    /// The length of the way on from there, to where the unit must be at rest.
-    pub beyond: f32,
-    pub top_speed: f32,
-    /// Whether it only shows the way, and need not be reached.
-    pub loose: bool,
+    /// Whether it is driving straight on, to get its goal out of its turning circle.
+    pub clearing: bool,
 }
 
 /// The direction and the speed that avoidance makes of going `toward` something at speed `top`.
@@ -53,28 +44,18 @@ pub(crate) fn dodged<T: Real, const D: usize>(
 }
 
 impl<const D: usize> Mover<D> {
-    /// Goes straight on, changing speed toward `target`.
-    #[inline]
-    pub fn cruise(&mut self, target: f32) {
-        self.wanted = self.heading * target;
-        self.go(self.gait.pace.toward(self.speed.into(), target.into()), target);
-    }
-
     /// Comes to rest, or flies on if it cannot. Returns whether it is at rest.
     #[inline]
     pub fn rest(&mut self) -> bool {
-        self.cruise(if self.gait.min_speed > 0.0 {
-            self.speed.at_most(self.gait.top_speed)
-        } else {
-            0.0
-        });
+        let target = self.gait.resting_speed(self.speed);
+        self.go(self.gait.pace.toward(self.speed.into(), target.into()), target);
         self.speed == 0.0
     }
 
     /// Takes a step of stopping in `distance`. Returns whether it is at rest.
     pub fn brake(&mut self, distance: &mut f64) -> bool {
         let stride = self.gait.pace.stop_in(self.speed.into(), *distance);
-        *distance = (*distance - stride.length).max(0.0);
+        *distance = (*distance - stride.length.abs()).max(0.0);
         self.go(stride, 0.0);
         self.speed == 0.0
     }
@@ -101,26 +82,22 @@ impl<const D: usize> Mover<D> {
         let stride = self.gait.pace.toward(self.speed.into(), target.into());
         self.turn(direction, stride);
         self.go(stride, target);
-        self.wanted = velocity;
     }
 
-    /// Takes a step toward `aim`. Returns whether it ends there at rest or, for a unit that cannot
-    /// rest, passes it.
+    /// Takes a step along `leg`. Returns whether it is at rest at its end or, for a unit that cannot
+    /// rest, has passed that.
     #[inline(always)]
-    pub fn seek(&mut self, aim: Aim<D>, distance: f32, clearing: &mut bool) -> bool {
-        let Gait { pace, min_speed, .. } = self.gait;
-        let (speed, whole_way) =
-            (f64::from(self.speed), f64::from(distance) + f64::from(aim.beyond));
-        let top = self.gait.top_speed.at_most(aim.top_speed).at_least(min_speed);
-        // A miss this small is rounding, and not worth a turn.
-        let near = (top * pace.dt as f32 * 1e-3).at_most(1e-4);
-        let toward = if distance > near { aim.offset * (1.0 / distance) } else { self.heading };
-        self.wanted = toward * top;
+    pub fn seek(&mut self, leg: &Leg<D>) -> bool {
+        let (Gait { pace, min_speed, .. }, distance) = (self.gait, leg.distance);
+        let speed = f64::from(self.speed);
+        let whole_way = f64::from(distance) + f64::from(leg.beyond);
+        let (top, near) = (leg.speed(&self.gait), leg.tolerance(&self.gait));
+        let toward = leg.direction(&self.gait, self.heading);
 
         if min_speed == 0.0 && !pace.can_stop(speed, whole_way) {
             // It will overshoot. Turning back before it can stop would swing it to and fro.
             let stride = pace.toward(speed, 0.0);
-            if self.heading.dot(aim.offset) > stride.length as f32 {
+            if self.heading.dot(leg.offset) > stride.length as f32 {
                 self.turn(toward, stride);
             }
             self.go(stride, 0.0);
@@ -135,14 +112,13 @@ impl<const D: usize> Mover<D> {
             top = top.at_most(self.plan_turn(
                 &mut direction,
                 top,
-                if aim.loose { distance.at_least(4.0 * self.gait.circle()) } else { distance },
+                if leg.loose { distance.at_least(4.0 * self.gait.circle()) } else { distance },
                 near,
-                clearing,
             ));
         }
 
         let top = top.at_least(min_speed);
-        let stride = match min_speed > 0.0 || *clearing {
+        let stride = match min_speed > 0.0 || self.clearing {
             true => pace.toward(speed, top.into()),
             false => pace.arrive(speed, top.into(), whole_way),
         };
@@ -150,31 +126,47 @@ impl<const D: usize> Mover<D> {
         self.go(stride, top);
         if min_speed > 0.0 {
             let length = stride.length as f32;
-            return !aim.loose
+            return !leg.loose
                 && distance <= length
-                && (self.heading * distance - aim.offset).length() <= length * 0.5;
+                && (self.heading * distance - leg.offset).length() <= length * 0.5;
         }
         stride.lands
-            && aim.beyond == 0.0
-            && (self.travel - aim.offset).length() <= 2.0 * near + distance * 1e-5
+            && leg.beyond == 0.0
+            && (self.travel - leg.offset).length() <= 2.0 * near + distance * 1e-5
+    }
+
+    /// Having reached the first of some `points`, which lay at `travel`, follows the line through
+    /// them for `length` more. Returns how many it has passed, which never counts the last.
+    pub fn follow_line(
+        &mut self,
+        space: &Space<D>,
+        mut travel: Point<D>,
+        mut points: impl Iterator<Item = Point<D>>,
+        mut length: f32,
+    ) -> u32 {
+        let (mut corner, mut passed) = (points.next().unwrap_or_default(), 0);
+        for next in points {
+            let stretch = space.between(corner, next);
+            passed += 1;
+            self.heading = stretch.direction_or(self.heading);
+            self.travel = travel + self.heading * length.at_most(stretch.length());
+            if length < stretch.length() {
+                break;
+            }
+            (corner, travel, length) = (next, travel + stretch, length - stretch.length());
+        }
+        passed
     }
 
     /// The speed at which a turn toward `direction` leads to a point `distance` away, and not into
     /// an orbit round it. If the point is inside the turning circle, the direction becomes straight on.
     #[inline(never)]
-    fn plan_turn(
-        &mut self,
-        direction: &mut Point<D>,
-        top: f32,
-        distance: f32,
-        near: f32,
-        clearing: &mut bool,
-    ) -> f32 {
+    fn plan_turn(&mut self, direction: &mut Point<D>, top: f32, distance: f32, near: f32) -> f32 {
         let cos = self.heading.dot(*direction);
         let sin = (*direction - self.heading * cos).length();
         let (circle, rate) = (self.gait.circle(), self.gait.turn_rate());
         if cos > 0.0 && distance * sin <= near {
-            *clearing = false;
+            self.clearing = false;
             return top;
         }
         // Half the speed at which it could just follow the arc that passes through the point.
@@ -191,12 +183,12 @@ impl<const D: usize> Mover<D> {
         let from_centre = (ahead * ahead + (aside - circle) * (aside - circle)).sqrt();
         let step = self.speed.at_least(top.at_most(rate * circle)) * self.gait.pace.dt as f32;
         // Whole steps go round a slightly different circle, so a long turn needs room to spare.
-        *clearing = match *clearing {
+        self.clearing = match self.clearing {
             true => from_centre < 1.1 * circle + 2.0 * step,
             false if cos < 0.5 => from_centre < circle + step,
             false => distance < 2.0 * circle * sin,
         };
-        if *clearing {
+        if self.clearing {
             *direction = self.heading;
             self.limit = Some(Limit::TurnRadius);
             return rate * circle;
@@ -238,8 +230,8 @@ impl<const D: usize> Mover<D> {
     #[inline]
     fn arc_length(&self, stride: Stride) -> f32 {
         let by_mean_speed = (f64::from(self.speed) + stride.speed) * 0.5 * self.gait.pace.dt;
-        (if stride.lands { stride.length } else { stride.length.min(by_mean_speed) }) as f32
-            * self.grip
+        let length = stride.length.abs();
+        (if stride.lands { length } else { length.min(by_mean_speed.abs()) }) as f32 * self.grip
     }
 
     #[inline(always)]
@@ -265,7 +257,7 @@ impl<const D: usize> Mover<D> {
     fn go(&mut self, stride: Stride, target: f32) {
         let speed = stride.speed as f32;
         self.limit = self.limit.or(match speed {
-            _ if speed < self.speed && speed != target => Some(Limit::Braking),
+            _ if speed.abs() < self.speed.abs() && speed != target => Some(Limit::Braking),
             _ if speed < target && !stride.lands => Some(Limit::Acceleration),
             _ => (speed == self.gait.top_speed).then_some(Limit::Speed),
         });

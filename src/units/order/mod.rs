@@ -1,174 +1,225 @@
-//! The `orders` pass: each unit takes a step of what it has been told to do.
+//! The order stage: each unit says what it wants of the step and, once it has moved, whether that
+//! has ended its task.
 
-pub(super) mod actor;
-pub(super) mod progress;
+mod agenda;
+mod duty;
+mod giving;
+mod idle;
+mod orders;
+mod progress;
+mod trip;
 
-use self::actor::{Actor, Stage};
-use super::locomotion::cruise;
-use super::locomotion::mover::Mover;
-use super::{Gait, Worklist};
-use crate::agents::{CourseRows, JOB, Rows, Scale, Status, Tuning, point_at, set_point};
-use crate::exec::{Crew, Isa, vectorised};
-use crate::level::Request;
-use crate::math::Point;
-use crate::math::lanes::set_lanes;
-use crate::orders::{Event, Mode, Unit};
-use crate::state::State;
+pub(crate) use self::agenda::{Agenda, Mode};
+use self::duty::{Report, Target, Unit, Verdict};
+pub(crate) use self::giving::{Giving, Member};
+pub(crate) use self::idle::Idle;
+pub use self::orders::Order;
+pub(crate) use self::orders::Task;
+#[cfg(feature = "save")]
+pub(crate) use self::orders::tasks;
+pub(crate) use self::progress::Progress;
+pub(crate) use self::trip::site_of;
+#[cfg(feature = "save")]
+pub(crate) use self::trip::{Phase, Trip};
+use super::locomotion::{Effects, scale_of};
+use super::messages::{Brief, Change, Felt, Manoeuvre, Outcome, Plan};
+use super::shared::Job;
+use super::{Event, Gait, Lock};
+use crate::agents::{Column, Rows, Scale, Status, columns};
+use crate::codec::{Fault, require};
+use crate::exec::vectorised;
+use crate::math::lanes::*;
+use crate::math::{Real, pace};
 
-/// One job's rows.
-pub(crate) struct Job<'a, const D: usize> {
-    pub stage: &'a Stage<'a, D>,
-    pub tunings: &'a [Tuning<D>],
-    pub kinds: &'a [u32],
-    slots: &'a [u32],
-    pub swerve: [&'a [f32]; D],
-    pub slowing: &'a [f32],
-    pub position: [&'a mut [f32]; D],
-    pub velocity: [&'a mut [f32]; D],
-    pub heading: [&'a mut [f32]; D],
-    pub pushed: [&'a mut [f32]; D],
-    pub status: &'a mut [Status],
-    site: &'a mut [u32],
-    pub course: CourseRows<'a, D>,
-    units: &'a mut [Box<Unit<D>>],
-    events: Vec<Event>,
-    requests: Vec<Request>,
-}
-
-/// Returns what the units ask of the flow fields.
-pub(super) fn run<const D: usize>(
-    state: &mut State<D>,
-    worklists: &[Worklist],
-    isa: Isa,
-    crew: Crew,
-) -> Vec<Request> {
-    let State { rows, units, registry, tunings, space, level, routes, dt, steps, .. } = state;
-    let Rows {
-        position,
-        velocity,
-        heading,
-        kind,
-        slot,
-        status,
-        site,
-        course,
-        swerve,
-        slowing,
-        pushed,
-        ..
-    } = rows;
-    let stage = Stage { space, level, routes, registry, dt: *dt, step: *steps };
-    let vectors = position.jobs().zip(velocity.jobs()).zip(heading.jobs().zip(pushed.jobs()));
-    let others = status
-        .chunks_mut(JOB)
-        .zip(site.chunks_mut(JOB))
-        .zip(course.jobs().zip(units.chunks_mut(JOB)));
-    let jobs =
-        worklists.iter().zip(vectors.zip(others)).filter(|(worklist, _)| worklist.is_awake());
-    let outcomes = crew.map(
-        jobs,
-        |(
-            worklist,
-            (((position, velocity), (heading, pushed)), ((status, site), (course, units))),
-        )| {
-            let first = worklist.first;
-            let mut job = Job {
-                stage: &stage,
-                tunings,
-                kinds: &kind[first..],
-                slots: &slot[first..],
-                swerve: swerve.axes().map(|axis| &axis[first..]),
-                slowing: &slowing[first..],
-                position,
-                velocity,
-                heading,
-                pushed,
-                status,
-                site,
-                course,
-                units,
-                events: Vec::new(),
-                requests: Vec::new(),
-            };
-            vectorised!(isa, simd => for &(tile, awake) in &worklist.awake {
-                let cruised = cruise::step(simd, &mut job, tile.into(), awake) | cruise::doze(simd, &mut job, tile.into(), awake);
-                set_lanes(awake & !cruised).for_each(|lane| job.step(usize::from(tile) + lane));
-            });
-            (job.events, job.requests)
-        },
-    );
-    let mut all = Vec::new();
-    for (events, requests) in outcomes {
-        state.next_events.extend(events);
-        all.extend(requests);
+columns! {
+    /// What units have been told, and how they are getting on.
+    struct Columns, ColumnsPart {
+        agenda: Vec<Box<Agenda<D>>>,
+        /// A digest of the goal that it is making for or has settled at, or zero.
+        site: Column<u32>,
+        /// The seconds of its cruise in which something hindered it.
+        hindered: Column<f32>,
     }
-    all
 }
 
-impl<const D: usize> Job<'_, D> {
-    #[inline(never)]
-    fn step(&mut self, row: usize) {
-        let (stage, course, before) = (self.stage, &mut self.course, self.status[row]);
-        let (unit, kind) = (&mut self.units[row], &self.tunings[self.kinds[row] as usize]);
-        let mover = Mover {
-            gait: Gait::new(
-                kind,
-                if before.has(Status::SCALED) { unit.scale() } else { Scale::default() },
-                stage.dt,
-            ),
-            heading: point_at(&self.heading, row),
-            speed: point_at(&self.velocity, row).length(),
-            travel: Point::ZERO,
-            wanted: Point::ZERO,
-            limit: None,
-            swerve: point_at(&self.swerve, row),
-            slowing: self.slowing[row],
-            grip: if before.has(Status::WALLED) { 1.0 - unit.slip } else { 1.0 },
-        };
-        let mut actor = Actor {
-            stage,
-            mover,
-            unit,
-            kind,
-            position: point_at(&self.position, row),
-            remainder: point_at(&course.remainder, row),
-            status: before,
-            kind_number: self.kinds[row],
-            slot: self.slots[row],
-            hindered: std::mem::take(&mut course.hindered[row]),
-            remaining: 0.0,
-            knocked: Point::ZERO,
-            cruise: None,
-            requests: &mut self.requests,
-        };
-        let led = before.has(Status::LED);
-        if led && let Some((ending, idle)) = actor.act() {
-            let idle = if kind.min_speed > 0.0 { Mode::Resting } else { idle };
-            actor.unit.finish(stage.registry.id(actor.slot), ending, idle, &mut self.events);
-        }
-        let (flags, mirror) = actor.end_step();
+impl<const D: usize> Columns<D> {
+    pub(super) fn validate(&self, row: usize, status: Status) -> Result<(), Fault> {
+        let agenda = &self.agenda[row];
+        require(
+            status.only(Status::OF_DUTY) == agenda.status(),
+            "its flags and its task disagree",
+        )?;
+        require(self.site[row] == agenda.site(), "its `site` and its task disagree")?;
+        require(self.hindered[row] >= 0.0, "a time is negative")
+    }
+}
 
-        set_point(&mut self.position, row, actor.position);
-        set_point(&mut self.pushed, row, actor.knocked);
-        set_point(&mut course.remainder, row, actor.remainder);
-        set_point(&mut course.wanted, row, actor.mover.wanted);
-        course.remaining[row] = actor.remaining;
-        if let Some(cruise) = actor.cruise {
-            set_point(&mut course.aim, row, cruise.aim);
-            (course.beyond[row], course.leash[row], course.credit[row]) =
-                (cruise.beyond, cruise.leash, cruise.steps as f32);
+/// What a decision reads.
+pub(super) struct Facts<'a, const D: usize> {
+    /// Every row of the world, since a target may be in any.
+    pub rows: &'a Rows<D>,
+    pub lock: &'a [Option<Box<Lock<D>>>],
+    pub effects: &'a [Option<Box<Effects<D>>>],
+    pub felt: &'a [Felt],
+    /// For each tile that is awake, the lanes that have nothing to decide.
+    pub cruising: &'a [u16],
+}
+
+/// Has each unit that has orders or has been knocked say what it wants, unless it is cruising.
+pub(super) fn decide<const D: usize>(
+    job: Job<'_, D>,
+    facts: Facts<'_, D>,
+    status: &mut [Status],
+    own: &mut ColumnsPart<'_, D>,
+    briefs: &mut Vec<Brief<D>>,
+) {
+    let rows = facts.rows;
+    let tiles = job.awake.iter().zip(facts.cruising);
+    for (&(tile, awake), cruising) in tiles {
+        for row in set_lanes(awake & !cruising).map(|lane| usize::from(tile) + lane) {
+            let before = status[row];
+            if !before.has(Status::LED | Status::KNOCKED) {
+                continue;
+            }
+            let scale = if before.has(Status::SCALED) {
+                scale_of(&facts.effects[row])
+            } else {
+                Scale::default()
+            };
+            let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
+            let (position, heading) =
+                (rows.position.get(job.first + row), rows.heading.get(job.first + row));
+            let speed = pace::signed_speed(rows.velocity.get(job.first + row), heading);
+            let target = facts.lock[row].as_ref().and_then(|lock| lock.target);
+            let target =
+                target.and_then(|id| job.shared.registry.row(id).ok()).map(|other| Target {
+                    offset: job.shared.space.between(position, rows.position.get(other)),
+                    velocity: rows.velocity.get(other),
+                    radius: job.shared.tunings[rows.kind[other] as usize].body.radius,
+                });
+
+            let (duty, mut unit) =
+                Unit::of(&job, row, &mut own.agenda[row], gait, before, facts.felt[row]);
+            (unit.position, unit.speed) = (position, gait.lawful(speed));
+            briefs.push(Brief { row, gait, wish: duty.decide(&mut unit, heading, target) });
+            status[row] = before.with(Status::OF_DUTY | Status::CRUISING, false) | duty.status();
         }
-        if led {
-            let Mover { heading, speed, .. } = actor.mover;
-            let heading = mirror.map_or(heading, |mirror| heading.scaled_by(mirror));
-            set_point(&mut self.heading, row, heading);
-            set_point(
-                &mut self.velocity,
-                row,
-                if speed > 0.0 { heading * speed } else { Point::ZERO },
-            );
+    }
+}
+
+/// What a review reads.
+pub(super) struct Results<'a, const D: usize> {
+    pub cruising: &'a [u16],
+    pub plans: &'a [Plan<D>],
+    /// One for each plan.
+    pub outcomes: &'a [Outcome<D>],
+    pub slowing: &'a [f32],
+    pub side: &'a [f32],
+    pub felt: &'a [Felt],
+}
+
+/// Has each unit take note of its step. That may end its task, and put it to sleep.
+pub(super) fn review<const D: usize>(
+    job: Job<'_, D>,
+    results: Results<'_, D>,
+    status: &mut [Status],
+    own: &mut ColumnsPart<'_, D>,
+    changes: &mut Vec<(usize, Change)>,
+    events: &mut Vec<Event>,
+) {
+    let mut plans = results.plans.iter().zip(results.outcomes).peekable();
+    vectorised!(job.isa, simd => for (&(tile, _), &cruising) in job.awake.iter().zip(results.cruising) {
+        let tile = usize::from(tile);
+        let (held, cruising) = (is_held(simd, &results, status, tile), mask_of(simd, cruising));
+        let seconds = Floats::splat(simd, job.shared.dt).masked(cruising & held);
+        (Floats::load(simd, own.hindered, tile) + seconds).store(own.hindered, tile);
+        Status::mark(simd, &mut status[tile..], cruising, Status::NONE, Status::DEAD_END);
+
+        let held = held.to_bitmask();
+        while let Some((plan, outcome)) = plans.next_if(|(plan, _)| plan.row < tile + width_of(simd)) {
+            let step = Step { plan, outcome, felt: results.felt[plan.row], held: held >> (plan.row - tile) & 1 == 1 };
+            changes.extend(step.review(&job, &mut status[plan.row], own, events).map(|change| (plan.row, change)));
         }
-        (self.status[row], self.site[row]) =
-            (flags.with(Status::CRUISING, actor.cruise.is_some()), actor.unit.site());
+    });
+}
+
+/// The lanes of a tile that bodies or walls held up in this step.
+#[inline(always)]
+fn is_held<S: Simd, const D: usize>(
+    simd: S,
+    results: &Results<'_, D>,
+    status: &[Status],
+    tile: usize,
+) -> Mask<S> {
+    let half = Floats::splat(simd, 0.5);
+    let deadlocked = Status::lanes(simd, status, tile, Status::DEADLOCKED)
+        & !Status::lanes(simd, status, tile, Status::CLEARING);
+    Felt::lanes(simd, results.felt, tile, Felt::BLOCKED | Felt::WALLED)
+        | deadlocked
+        | half.below(Floats::load(simd, results.slowing, tile))
+        | half.below(Floats::load(simd, results.side, tile).abs())
+}
+
+/// The step of one unit that did not cruise.
+struct Step<'a, const D: usize> {
+    plan: &'a Plan<D>,
+    outcome: &'a Outcome<D>,
+    felt: Felt,
+    held: bool,
+}
+
+impl<const D: usize> Step<'_, D> {
+    #[inline(never)]
+    fn review(
+        &self,
+        job: &Job<'_, D>,
+        status: &mut Status,
+        own: &mut ColumnsPart<'_, D>,
+        events: &mut Vec<Event>,
+    ) -> Option<Change> {
+        let Self { plan: &Plan { row, gait, bearing, .. }, outcome, .. } = *self;
+        let (agenda, kind) = (&mut *own.agenda[row], job.tuning(row));
+        let (duty, mut unit) = Unit::of(job, row, agenda, gait, self.plan.status, self.felt);
+        (unit.position, unit.speed) = (outcome.position, outcome.speed);
+        let note = self.note(&mut unit, std::mem::take(&mut own.hindered[row]));
+        let change = match duty.review(&mut unit, Report { bearing, outcome, stuck: note.stuck }) {
+            Verdict::Continue => (agenda.progress.stalled > 0.0).then_some(Change::Stalled),
+            Verdict::NextPoint => Some(Change::Destination),
+            Verdict::NextPhase => {
+                agenda.progress = Progress::default();
+                Some(Change::Task)
+            }
+            Verdict::End(ending, idle) => {
+                let idle = if kind.min_speed > 0.0 { Idle::Resting } else { idle };
+                agenda.finish(job.id(row), ending, idle, events);
+                Some(Change::Task)
+            }
+        };
+
+        let rests = !outcome.moved && !status.has(Status::KNOCKED | Status::GOING);
+        *status = (status.with(Status::OF_ORDER | Status::LOST, false) | agenda.status())
+            .with(Status::DEADLOCKED, agenda.progress.is_deadlocked(&kind.body))
+            .with(Status::DEAD_END, note.dead_end)
+            .with(Status::ASLEEP, rests && agenda.duty().may_sleep(kind, outcome.position));
+        own.site[row] = agenda.site();
+        change
+    }
+
+    /// Notes its progress. `cruised` is for how long it was hindered in a cruise that has just ended.
+    fn note(&self, unit: &mut Unit<'_, D>, cruised: f32) -> progress::Note {
+        let bearing = self.plan.bearing;
+        if bearing.rerouted {
+            unit.progress.best = f32::INFINITY;
+        }
+        unit.progress.patient |= bearing.skirting;
+        let hindered = match self.plan.manoeuvre {
+            Manoeuvre::Seek(_) => {
+                (self.held || bearing.skirting) && unit.gait.top_speed > 0.0 && !bearing.guessing
+            }
+            Manoeuvre::Face { .. } if !self.outcome.done => self.felt.has(Felt::WALLED),
+            _ => return progress::Note::default(),
+        };
+        let hindered = hindered || unit.kind.is_crippled();
+        unit.note(bearing.remaining, cruised + if hindered { unit.shared.dt } else { 0.0 })
     }
 }

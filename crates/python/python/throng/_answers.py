@@ -25,6 +25,8 @@ class Agent:
     is_asleep: bool
     orders: list[tuple[int, Order]]
     """What is left of the order in hand, then those that wait, each with its id."""
+    stops: tuple[tuple[float, ...], ...]
+    """The points that those orders send it to: its waypoints, and its own slot in a formation."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

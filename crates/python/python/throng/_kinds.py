@@ -1,11 +1,13 @@
-"""The settings that agents of one kind share. A world checks them when it is given them."""
+"""The settings that agents of one kind share. A world checks them when it is given them.
 
-from collections.abc import Mapping, Sequence
+Made by tests/make_kinds.py from the engine's tables of settings: edit those.
+"""
+
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from math import inf, pi, tau
-from typing import Literal
+from math import inf
 
-from throng._types import Priority, Solver, Value, Vector, Vectors, Yields
+from throng._types import Class, Priority, Solver, Value, Vector, Vectors, Yields
 
 
 @dataclass(frozen=True)
@@ -29,30 +31,44 @@ class Boids(Value):
     separation_range: float = 0.0
     """Agents of any kind nearer than this are steered away from."""
     cohesion: float = 0.0
+    """The weight of the offset to the flockmates' centre."""
     separation: float = 0.0
+    """The weight of the offset out of the others' separation range."""
     alignment: float = 0.0
+    """The weight of matching the flockmates' mean velocity."""
     goal: Vector | None = None
+    """A point that draws the flock."""
     goal_weight: float = 0.05
+    """The weight of the offset to the goal."""
     coast: float = 1.0
-    """How much of its velocity an agent wants to keep, from 0 to 1."""
+    """How much of its velocity an agent wants to keep, from 0 to 1. At 1 it wheels round a goal,
+    and at 0 it settles there.
+    """
     horizon: float = 1.0
-    """The seconds in which an agent means to cover its offsets."""
+    """The time in which an agent means to cover its offsets. Shorter is twitchier."""
     solver: Solver = "kinematic"
-    view: float = tau
-    """The full width of the view in which it sees flockmates."""
+    view: float = 6.2831855
+    """The full width of the view in which it sees flockmates, in radians."""
     nearest: int | None = None
-    """If set, only so many of the nearest within `range` are flockmates."""
+    """If set, only so many of the nearest within `range` are flockmates, and the range may be
+    infinite. Of two equally near, the one with the lower id counts.
+    """
     cruise_speed: float | None = None
+    """A speed that it tends back to."""
     cruise_weight: float = 0.5
+    """The weight of that."""
     wander: float = 0.0
     """The size of a random offset, which drifts to a new one each second."""
     reactions: Sequence[Reaction] = ()
+    """Whom it flees and pursues."""
     goal_path: Vectors = ()
-    """Points that the goal goes on to in turn, at `goal_speed`, and then back to its start."""
+    """Points that the goal goes on to in turn, and then back to its start."""
     goal_speed: float = 0.0
+    """The speed of the goal along that path."""
     margin: float = 0.0
     """Within this distance of a side of the world's `size`, it is steered back in."""
     margin_weight: float = 2.0
+    """The weight of the offset out of the margin."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +76,12 @@ class Vicsek(Value):
     """The model of Vicsek et al. (1995): the mean heading of all in range, plus noise."""
 
     range: float
+    """How far agents of the same kind are seen."""
     _: KW_ONLY
     noise: float = 0.0
-    """The full width of the uniform noise on the heading."""
+    """The full width of the uniform noise on the heading, in radians up to 2π. In 3D it is that
+    of a cone.
+    """
 
 
 @dataclass(frozen=True)
@@ -70,54 +89,76 @@ class Zones(Value):
     """The zones of Couzin et al. (2002), by their outer radii."""
 
     repulsion: float
+    """The outer radius of the zone of repulsion, which has no blind angle."""
     orientation: float
+    """The outer radius of the zone of orientation."""
     attraction: float
+    """The outer radius of the zone of attraction."""
     _: KW_ONLY
-    view: float = tau
+    view: float = 6.2831855
+    """The full width of its view, in radians."""
     noise: float = 0.0
-    """The standard deviation of the noise on the wanted heading."""
+    """The standard deviation of the noise on the wanted heading, in radians."""
 
 
 @dataclass(frozen=True)
 class LockOn(Value):
-    """What a kind can lock on to: targets within `range`, and `half_angle` to either side."""
+    """What a kind can lock on to."""
 
     range: float
+    """The furthest that a target's centre can be from the unit's."""
     half_angle: float
+    """How far to either side it sees, in radians up to π. Height does not count."""
     _: KW_ONLY
-    keep_angle: float = pi / 12
+    keep_angle: float = 0.2617994
     """How much further to the side a locked target may go."""
     grace: float = 0.5
-    """The seconds for which a lock outlasts a target that is out of view."""
+    """The seconds for which a lock outlasts a target that is out of range, beyond the wider cone
+    or behind a wall.
+    """
     priority: Priority = "ahead"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Kind(Value):
     """How a kind of agent moves. Times are in seconds and angles in radians."""
 
+    _: KW_ONLY
     name: str = ""
+    """What reports and files call it. It has no effect on a run."""
     max_speed: float = inf
+    """The top speed."""
     min_speed: float = 0.0
-    """An agent with a lowest speed can never rest."""
+    """The lowest speed. An agent with one can never rest."""
     max_accel: float = inf
+    """The greatest acceleration."""
     max_brake: float | None = None
-    """The hardest braking under orders. By default it is `max_accel`."""
+    """The hardest braking under orders. Default: `max_accel`."""
     drag: float = 0.0
     """Outside orders, speed decays by `exp(-drag)` each second."""
     turn_rate: float = inf
+    """The fastest turn, in radians a second."""
     turn_radius: float = 0.0
+    """The tightest circle."""
     boids: Boids | None = None
+    """The flock rules. Default: none, so the agent coasts."""
     vicsek: Vicsek | None = None
+    """Vicsek's model, in place of the boids rules."""
     zones: Zones | None = None
+    """Couzin's zones, in place of the boids rules."""
     lock: LockOn | None = None
+    """What it can lock on to. Default: nothing."""
     radius: float = 0.0
-    """With 0 it has no body, so no avoidance and no contacts."""
+    """The radius of its body."""
     mass: float = 1.0
+    """Of two bodies that give way to each other, the lighter moves more."""
     layers: int = 1
-    """One bit for each collision layer. Two bodies meet if they share one."""
+    """One bit for each of 7 collision layers, so 0 to 127. Two bodies meet if they share one."""
     yields: Yields = "to_friends"
     foresight: float | None = None
-    """How far from its edge it looks for bodies to avoid. 0 turns avoidance off."""
-    class_: Literal["ground", "boat", "flier"] | Mapping[int, int] = "ground"
-    """What it can cross on a map: by name, or as a cost from 1 to 255 for each `Terrain`."""
+    """How far from its edge it looks for bodies to avoid. Further is smoother and costs more,
+    and 0 turns avoidance off. Default: a few radii, more for a kind that is slow to brake or
+    turn.
+    """
+    class_: Class = "ground"
+    """What it can cross on a map."""

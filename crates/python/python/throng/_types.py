@@ -1,7 +1,7 @@
 """The names and shapes that calls take, and the base of the settings classes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, fields
 from typing import Any, Literal, SupportsIndex, TypeAlias
@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Boundary: TypeAlias = Literal["open", "wrap", "bounce"]
+Class: TypeAlias = Literal["ground", "boat", "flier"] | Mapping[int, int]
+"""What a kind can cross on a map: by name, or as a cost from 1 to 255 for each `Terrain`."""
 Cycle: TypeAlias = Literal["left", "right"]
 EventKind: TypeAlias = Literal[
     "arrived", "arrived_near", "unreachable", "stuck", "cancelled", "locked", "lost"

@@ -2,47 +2,33 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use throng::{Boids, Class, Kind, LockOn, Reaction, Terrain, Vicsek, World, Zones};
+use throng::{Boids, Class, Kind, Reaction, Terrain, World};
 
-use super::{Any, FromPython, ToPython, arg, field, scenery};
+use super::{Any, FromPython, ToPython, field, scenery, tables};
 use crate::failure::{Failure, Result};
 
-settings!(<> Vicsek, "Vicsek", Vicsek::new(0.0), [range, noise]);
-settings!(<> Zones, "Zones", Zones::new(0.0, 0.0, 0.0), [
-    repulsion, orientation, attraction, view, noise,
-]);
-settings!(<> LockOn, "LockOn", LockOn::new(0.0, 0.0), [
-    range, half_angle, keep_angle, grace, priority,
-]);
-settings!(<D> Boids<D>, "Boids", Boids::new(0.0), [
-    range, separation_range, cohesion, separation, alignment, goal, goal_weight, coast, horizon,
-    solver, view, nearest, cruise_speed, cruise_weight, wander, goal_path, goal_speed, margin,
-    margin_weight,
-] and [reactions: reactions]);
-settings!(<D> Kind<D>, "Kind", Kind::new(), [
-    name, max_speed, min_speed, max_accel, max_brake, drag, turn_rate, turn_radius, boids, vicsek,
-    zones, lock, radius, mass, layers, yields, foresight,
-] and [class_: class]);
-
-/// Reads a whole kind. Only the world can give the ids of the kinds that it reacts to.
 pub fn read<const D: usize>(world: &World<D>, value: &Any<'_>) -> Result<Kind<D>> {
-    let mut kind: Kind<D> = arg("kind", value)?;
-    kind.class = field(value, "class_")?;
-    if let Some(mut boids) = kind.boids.take() {
-        for reaction in value.getattr("boids")?.getattr("reactions")?.try_iter()? {
-            boids = react(world, boids, &reaction?)
-                .map_err(|failure| failure.about(value.py(), "reactions"))?;
-        }
-        kind.boids = Some(boids);
-    }
+    let mut kind = Kind::new();
+    tables::read(world, value, &mut kind).map_err(|failure| failure.about(value.py(), "kind"))?;
     Ok(kind)
 }
 
-fn react<const D: usize>(world: &World<D>, boids: Boids<D>, value: &Any<'_>) -> Result<Boids<D>> {
-    expect_class!(value, "Reaction");
-    let add = if field(value, "flees")? { Boids::flee } else { Boids::pursue };
-    let kind = world.kind_id(field(value, "kind")?)?;
-    Ok(add(boids, kind, field(value, "range")?, field(value, "weight")?))
+impl<const D: usize> ToPython for Kind<D> {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        tables::make(py, &mut self.clone())
+    }
+}
+
+pub fn read_reactions<const D: usize>(world: &World<D>, values: &Any<'_>) -> Result<Vec<Reaction>> {
+    let mut boids = Boids::<D>::new(0.0);
+    for value in values.try_iter()? {
+        let value = &value?;
+        expect_class!(value, "Reaction");
+        let add = if field(value, "flees")? { Boids::flee } else { Boids::pursue };
+        let kind = world.kind_id(field(value, "kind")?)?;
+        boids = add(boids, kind, field(value, "range")?, field(value, "weight")?);
+    }
+    Ok(boids.reactions)
 }
 
 impl ToPython for Reaction {

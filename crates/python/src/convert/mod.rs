@@ -42,40 +42,13 @@ macro_rules! expect_class {
     };
 }
 
-/// Converts a settings struct both ways, starting from `$blank`, by fields of the same names.
-/// A field after `and` is only written, and its reading is left to the caller.
-macro_rules! settings {
-    (
-        <$($D:ident)?> $type:ty, $class:literal, $blank:expr,
-        [$($field:ident),+ $(,)?] $(and [$name:ident: $other:ident])?
-    ) => {
-        impl<$(const $D: usize)?> FromPython for $type {
-            fn from_python(value: &Any<'_>) -> Result<Self> {
-                expect_class!(value, $class);
-                let mut settings = $blank;
-                $(settings.$field = field(value, stringify!($field))?;)+
-                Ok(settings)
-            }
-        }
-
-        impl<$(const $D: usize)?> ToPython for $type {
-            fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-                Ok(record!(py, $class {
-                    $($field: self.$field.to_python(py)?,)+
-                    $($name: self.$other.to_python(py)?)?
-                }))
-            }
-        }
-    };
-}
-
 pub mod arrays;
 pub mod ids;
 pub mod kinds;
 mod masks;
-mod orders;
 mod plain;
 pub mod scenery;
+pub mod tables;
 
 use pyo3::prelude::*;
 

@@ -4,8 +4,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
-use throng::motion::Turn;
-use throng::{Axes, Boundary, Cycle, Index, Priority, Shape, SimdLevel, Solver, Yields};
+use throng::{Axes, Boundary, Cycle, Index, SimdLevel};
 
 use super::{Any, FromPython, ToPython};
 use crate::failure::{Failure, Result};
@@ -20,7 +19,7 @@ macro_rules! unchanged_to_python {
     )+};
 }
 
-unchanged_to_python!(bool, String, u32, usize);
+unchanged_to_python!(bool, String, u32, u64, usize, f64);
 
 macro_rules! whole_numbers {
     ($($type:ty),+) => {$(
@@ -89,4 +88,4 @@ macro_rules! named {
     )+};
 }
 
-named!(Axes, Boundary, Cycle, Index, Priority, Shape, SimdLevel, Solver, Turn, Yields);
+named!(Axes, Boundary, Cycle, Index, SimdLevel);

@@ -4,7 +4,7 @@
 macro_rules! with_world {
     ($this:expr, $py:expr, $world:ident => $body:expr) => {
         $this.0.with($py, |engine| {
-            in_any_dimensions!(&mut engine.run, run => {
+            throng::either!(&mut engine.run, run => {
                 let $world = run.world_mut();
                 Ok($body)
             })
@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use throng::Settings;
-use throng::formats::Run;
+use throng::host::Run;
 
 use crate::convert::{Any, ToPython, check_dimensions, checked, optional};
 use crate::engine::{Engine, Request};
@@ -40,7 +40,8 @@ const BURST: Duration = Duration::from_millis(100);
 ///
 /// `size` is the far corner of a box from the origin, which a `boundary` of "wrap" or "bounce"
 /// needs. `dimensions` is by default the length of `size`, or else 2. `dt` is the seconds a step,
-/// by default 1/60. `threads` (0 for one a core), `index` and `simd` change the speed and never
+/// by default 1/60. `origin` is where the world's zero is in the coordinates of files: every call
+/// measures from there. `threads` (0 for one a core), `index` and `simd` change the speed and never
 /// the result.
 #[pyclass(module = "throng", frozen, weakref)]
 pub struct World(Guarded);
@@ -56,7 +57,7 @@ impl World {
     #[new]
     #[pyo3(signature = (
         *, dimensions = None, size = None, boundary = "open", dt = 0.016666666666666666, seed = 1,
-        threads = 0, index = "tiles", simd = "auto",
+        origin = None, threads = 0, index = "tiles", simd = "auto",
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -65,6 +66,7 @@ impl World {
         boundary: &str,
         dt: f64,
         #[pyo3(from_py_with = checked)] seed: u64,
+        origin: Option<&Any<'_>>,
         #[pyo3(from_py_with = checked)] threads: usize,
         index: &str,
         simd: &str,
@@ -72,9 +74,10 @@ impl World {
         let request = Request::new(threads, index, simd)?;
         let implied = if size.is_some_and(|size| matches!(size.len(), Ok(3))) { 3 } else { 2 };
         let dimensions = check_dimensions(optional("dimensions", dimensions)?.unwrap_or(implied))?;
-        let run = any_run!(dimensions, {
+        let run = throng::in_dimensions!(dimensions, {
             let mut settings = Settings::new().dt(dt as f32).seed(seed).boundary(boundary.parse()?);
             settings.size = optional("size", size)?;
+            settings.origin = optional("origin", origin)?.unwrap_or(settings.origin);
             Run::from(throng::World::<D>::with_execution(settings, request.execution())?)
         });
         Ok(Engine::new(run, request).into())
@@ -108,7 +111,7 @@ impl World {
     /// How many steps its scenario asks for. Nothing stops it from taking more.
     #[getter]
     fn planned_steps(&self, py: Python<'_>) -> Result<u64> {
-        self.0.with(py, |engine| Ok(in_any_dimensions!(&engine.run, run => run.planned_steps())))
+        self.0.with(py, |engine| Ok(throng::either!(&engine.run, run => run.planned_steps())))
     }
 
     /// 2 or 3.
@@ -121,6 +124,12 @@ impl World {
     #[getter]
     fn size<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
         with_world!(self, py, world => world.settings().size.to_python(py)?)
+    }
+
+    /// Where its zero is in the coordinates of files.
+    #[getter]
+    fn origin<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        with_world!(self, py, world => world.settings().origin.to_python(py)?)
     }
 
     /// What happens at its edge.

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 
 use super::World;
 use crate::convert::ids::{agent_id, agent_ids};
+use crate::convert::tables::read_order;
 use crate::convert::{Any, arg};
 use crate::failure::Result;
 
@@ -13,14 +14,14 @@ impl World {
     /// end with one event that carries the returned id.
     fn order(&self, py: Python<'_>, agents: &Any<'_>, order: &Any<'_>) -> Result<u64> {
         with_world!(self, py, world => {
-            world.order(&agent_ids(world, agents)?, arg("order", order)?)?.number()
+            world.order(&agent_ids(world, agents)?, read_order(world, order)?)?.number()
         })
     }
 
     /// As `order`, but each agent first finishes the orders that it has in hand.
     fn queue(&self, py: Python<'_>, agents: &Any<'_>, order: &Any<'_>) -> Result<u64> {
         with_world!(self, py, world => {
-            world.queue(&agent_ids(world, agents)?, arg("order", order)?)?.number()
+            world.queue(&agent_ids(world, agents)?, read_order(world, order)?)?.number()
         })
     }
 

@@ -12,7 +12,7 @@ use crate::saves::{Save, Snapshot};
 impl World {
     /// The whole world, with the orders that its scenario has still to give.
     fn save(&self, py: Python<'_>) -> Result<Save> {
-        self.0.with(py, |engine| Ok(Save(py.detach(|| engine.save()))))
+        self.0.with(py, |engine| Ok(Save(py.detach(|| engine.run.save()))))
     }
 
     /// A world that goes on from a save, to the bit.
@@ -33,12 +33,33 @@ impl World {
     ///
     /// It is much cheaper than a save, unless the world came from a scenario or a save.
     fn snapshot(&self, py: Python<'_>) -> Result<Snapshot> {
-        self.0.with(py, |engine| Ok(Snapshot(py.detach(|| engine.snapshot()))))
+        self.0.with(py, |engine| Ok(Snapshot(py.detach(|| engine.run.snapshot()))))
     }
 
     /// Goes back to one of its snapshots, which can be used again.
     fn restore(&self, py: Python<'_>, snapshot: &Snapshot) -> Result<()> {
         self.0.with(py, |engine| py.detach(|| engine.restore(&snapshot.0)))
+    }
+
+    /// Starts to record a save and every later call that changes the world, with the hash of every
+    /// `hash_every`-th step. `Scenario` and `throng replay` play a file of those bytes.
+    #[pyo3(signature = (hash_every = 10))]
+    fn start_recording(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = checked)] hash_every: u64,
+    ) -> Result<()> {
+        with_world!(self, py, world => world.start_recording(hash_every))
+    }
+
+    /// The bytes that have been recorded since the last were taken.
+    fn take_recording(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        with_world!(self, py, world => world.take_recording())
+    }
+
+    /// Ends the recording, and gives the bytes that have not been taken.
+    fn stop_recording(&self, py: Python<'_>) -> Result<Vec<u8>> {
+        with_world!(self, py, world => world.stop_recording())
     }
 
     /// A pickle is a call of `load`. It leaves out `simd`, which another machine may lack.

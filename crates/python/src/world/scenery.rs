@@ -7,7 +7,6 @@ use super::World;
 use crate::convert::arrays::{Column, vector, vectors};
 use crate::convert::ids::kind_id;
 use crate::convert::{Any, ToPython, arg, scenery};
-use crate::engine::AnyRun;
 use crate::failure::{Failure, Result};
 
 #[pymethods]
@@ -125,10 +124,7 @@ impl World {
         py: Python<'_>,
         work: impl FnOnce(&mut throng::World2) -> Result<T>,
     ) -> Result<T> {
-        self.0.with(py, |engine| match &mut engine.run {
-            AnyRun::Two(run) => work(run.world_mut()),
-            AnyRun::Three(_) => Err(Failure::value("this world is 3D, and maps need a 2D one")),
-        })
+        self.0.with(py, |engine| work(engine.run.flat_mut()?))
     }
 }
 

@@ -32,6 +32,7 @@ impl World {
                 target: agent.target().map(|target| target.number()),
                 is_asleep: agent.is_asleep(),
                 orders: orders.collect::<Result<Vec<_>>>()?,
+                stops: Vec::from_iter(agent.stops().into_iter().map(<[f32; D]>::from)).to_python(py)?,
             })
         })
     }

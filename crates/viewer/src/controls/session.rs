@@ -9,7 +9,7 @@ use throng::{Dim, Dimension, Formation, KindId, Shape, World};
 
 use super::selection::{self, Selection};
 use super::tuning::Tuning;
-use super::{Command, Playback, Refusal, Setting, Source, Tool, walls};
+use super::{Command, Playback, Refusal, Source, Tool, walls};
 use crate::space::{Bounds, plain};
 use crate::view::{Camera, Overlay, Sight, Survey, Timings, Trails};
 
@@ -123,9 +123,9 @@ where
         self.trails.observe(world);
     }
 
-    pub fn tune(&mut self, kind: KindId, setting: &Setting<D>, value: f32) {
+    pub fn tune(&mut self, kind: KindId, key: &str, value: f32) {
         let (world, scenario) = (self.run.world_mut(), &mut self.source.scenario);
-        let tuned = self.tuning.set(world, scenario, (kind, setting, value));
+        let tuned = self.tuning.set(world, scenario, (kind, key, value));
         self.report(tuned);
     }
 

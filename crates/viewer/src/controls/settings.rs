@@ -1,89 +1,86 @@
-//! The settings of a kind that have sliders.
+//! The settings of a kind that have sliders: every number in the engine's tables.
 
 use std::ops::RangeInclusive;
 
 use throng::Kind;
+use throng::host::{Described, Field, Unit};
 
-const WEIGHT: RangeInclusive<f32> = 0.0..=30.0;
-const LENGTH: RangeInclusive<f32> = 0.0..=100.0;
-const LIMIT: RangeInclusive<f32> = 0.0..=f32::INFINITY;
-
-pub struct Setting<const D: usize> {
+pub struct Setting {
     /// Its key in a scenario, after `kind.NAME.`.
-    pub key: &'static str,
+    pub key: String,
     /// What its slider covers, in the units of files.
     pub range: RangeInclusive<f32>,
     pub is_angle: bool,
-    field: fn(&mut Kind<D>) -> Option<&mut f32>,
+    /// In the units of files.
+    pub value: f32,
 }
 
-macro_rules! setting {
-    ($table:ident . $field:ident, $range:expr) => {
-        Setting::new(concat!(stringify!($table), ".", stringify!($field)), $range, |kind| {
-            kind.$table.as_mut().map(|table| &mut table.$field)
-        })
-    };
-    ($field:ident, $range:expr) => {
-        Setting::new(stringify!($field), $range, |kind| Some(&mut kind.$field))
-    };
-}
-
-impl<const D: usize> Setting<D> {
-    pub fn all() -> Vec<Self> {
-        vec![
-            setting!(boids.cohesion, WEIGHT),
-            setting!(boids.separation, WEIGHT),
-            setting!(boids.alignment, WEIGHT),
-            setting!(boids.goal_weight, WEIGHT),
-            setting!(boids.wander, WEIGHT),
-            setting!(boids.coast, 0.0..=1.0),
-            setting!(boids.horizon, 0.01..=10.0),
-            setting!(boids.range, LENGTH),
-            setting!(boids.separation_range, LENGTH),
-            setting!(boids.view, 0.0..=360.0).angle(),
-            setting!(vicsek.range, LENGTH),
-            setting!(vicsek.noise, 0.0..=360.0).angle(),
-            setting!(zones.repulsion, LENGTH),
-            setting!(zones.orientation, LENGTH),
-            setting!(zones.attraction, LENGTH),
-            setting!(zones.view, 0.0..=360.0).angle(),
-            setting!(zones.noise, 0.0..=90.0).angle(),
-            setting!(drag, 0.0..=10.0),
-            setting!(min_speed, LENGTH),
-            setting!(max_speed, LIMIT),
-            setting!(max_accel, LIMIT),
-            Self::new("max_brake", LIMIT, |kind| {
-                Some(kind.max_brake.get_or_insert(kind.max_accel))
-            }),
-            setting!(turn_rate, LIMIT).angle(),
-            setting!(turn_radius, LENGTH),
-            setting!(lock.range, LENGTH),
-            setting!(lock.half_angle, 0.0..=180.0).angle(),
-        ]
-    }
-
-    fn new(
-        key: &'static str,
-        range: RangeInclusive<f32>,
-        field: fn(&mut Kind<D>) -> Option<&mut f32>,
-    ) -> Self {
-        Self { key, range, is_angle: false, field }
-    }
-
-    fn angle(self) -> Self {
-        Self { is_angle: true, ..self }
-    }
-
-    /// Its value in the units of files, if the kind has it.
-    pub fn get(&self, kind: &Kind<D>) -> Option<f32> {
-        let value = *(self.field)(&mut kind.clone())?;
-        Some(if self.is_angle { value.to_degrees() } else { value })
-    }
-
-    pub(super) fn set(&self, kind: &mut Kind<D>, value: f32) {
-        if let Some(field) = (self.field)(kind) {
-            // Rounded as a scenario file is read, so that a saved one gives the same bits.
-            *field = if self.is_angle { f64::from(value).to_radians() as f32 } else { value };
+/// Shows `visit` each number that is set, with its key. Those of the inner tables come first.
+fn for_each_number<const D: usize>(
+    table: &mut dyn Described<D>,
+    prefix: &str,
+    visit: &mut dyn FnMut(String, &throng::host::Setting, &mut f32),
+) {
+    let mut fields = table.fields();
+    fields.sort_by_key(|(_, field)| !matches!(field, Field::MaybeTable(_)));
+    for (setting, field) in fields {
+        let key = format!("{prefix}{}", setting.name);
+        match field {
+            Field::Number(number) | Field::MaybeNumber(Some(number)) => {
+                visit(key, &setting, number)
+            }
+            Field::MaybeTable(inner) => {
+                inner
+                    .present()
+                    .into_iter()
+                    .for_each(|inner| for_each_number(inner, &format!("{key}."), visit));
+            }
+            _ => {}
         }
+    }
+}
+
+impl Setting {
+    pub fn all<const D: usize>(kind: &Kind<D>) -> Vec<Self> {
+        let (mut kind, mut all) = (kind.clone(), Vec::new());
+        kind.max_brake = Some(kind.braking());
+        for_each_number(&mut kind, "", &mut |key, setting, value| {
+            let in_files =
+                |number: f32| if setting.unit.is_angular() { number.to_degrees() } else { number };
+            let (least, most) = (*setting.range.start(), *setting.range.end());
+            // The engine takes far more than is of use on a slider.
+            let most = match setting.unit {
+                Unit::Angle => in_files(most).round(),
+                Unit::Weight => 30.0,
+                Unit::Time | Unit::Rate => 10.0,
+                Unit::Speed | Unit::Acceleration | Unit::TurnRate if most.is_infinite() => most,
+                _ => most.min(100.0),
+            };
+            let range = if least > 0.0 { least.max(0.01) } else { least }..=most;
+            all.push(Self {
+                key,
+                range,
+                is_angle: setting.unit.is_angular(),
+                value: in_files(*value),
+            });
+        });
+        all
+    }
+
+    /// Sets the number with this key, from the units of files.
+    pub(super) fn set<const D: usize>(kind: &mut Kind<D>, key: &str, value: f32) {
+        if key == "max_brake" {
+            kind.max_brake = Some(value);
+        }
+        for_each_number(kind, "", &mut |found, setting, number| {
+            if found == key {
+                // Rounded as a scenario file is read, so that a saved one gives the same bits.
+                *number = if setting.unit.is_angular() {
+                    f64::from(value).to_radians() as f32
+                } else {
+                    value
+                };
+            }
+        });
     }
 }

@@ -19,7 +19,7 @@ pub struct Tuned<const D: usize> {
     pub refusal: Option<String>,
     accepted: Kind<D>,
     /// The keys and values that the scenario has still to be given.
-    pending: Vec<(&'static str, f32)>,
+    pending: Vec<(String, f32)>,
 }
 
 impl<const D: usize> Tuning<D> {
@@ -41,12 +41,12 @@ impl<const D: usize> Tuning<D> {
         &mut self,
         world: &mut World<D>,
         scenario: &mut Scenario,
-        (id, setting, value): (KindId, &Setting<D>, f32),
+        (id, key, value): (KindId, &str, f32),
     ) -> Result<(), Refusal> {
         let kind = &mut self.kinds[id.index()];
-        setting.set(&mut kind.wanted, value);
-        kind.pending.retain(|(key, _)| *key != setting.key);
-        kind.pending.push((setting.key, value));
+        Setting::set(&mut kind.wanted, key, value);
+        kind.pending.retain(|(other, _)| other != key);
+        kind.pending.push((key.into(), value));
         let replaced = world.replace_kind(id, lured(&kind.wanted, self.lure));
         kind.refusal = replaced.err().map(|error| error.to_string());
         if kind.refusal.is_none() {

@@ -4,7 +4,7 @@ use throng::glam::{Vec2, Vec3};
 use throng::{Map, Obstacle, Terrain, World};
 
 use super::Refusal;
-use crate::space::{Bounds, flat_mut, plain, solid};
+use crate::space::{Bounds, plain, solid};
 use crate::view::{Camera, Survey, scenery};
 
 /// The thinnest obstacle, in screen points.
@@ -50,7 +50,7 @@ fn set_tiles<const D: usize>(
         let inset = solid([0.25 * map.tile_size; 2]);
         tiles(map, Bounds::new(plot.min + inset, plot.max - inset))
     };
-    if let Some(([corner, opposite], world)) = world.map().and_then(inner).zip(flat_mut(world)) {
+    if let Some(([corner, opposite], world)) = world.map().and_then(inner).zip(world.flat_mut()) {
         world.set_tiles(corner, opposite, to)?;
     }
     Ok(())

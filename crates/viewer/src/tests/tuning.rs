@@ -8,9 +8,8 @@ where
     Dim<D>: Dimension<D>,
 {
     fn slide(&mut self, key: &str, value: f32) {
-        let setting = Setting::all().into_iter().find(|setting| setting.key == key).unwrap();
         let (kind, _) = self.world().kinds().next().unwrap();
-        self.session().tune(kind, &setting, value);
+        self.session().tune(kind, key, value);
     }
 
     fn kind(&self) -> throng::Kind<D> {
@@ -28,16 +27,13 @@ fn every_slider_reaches_the_world_a_saved_scenario_and_a_reset() {
     let mut tried = Vec::new();
     for name in ["flock", "vicsek", "couzin-2d", "two-armies"] {
         let mut user = User::<2>::built_in(name, 300);
-        for setting in Setting::all() {
-            let Some(before) = setting.get(&user.kind()) else { continue };
+        for Setting { key, value: before, .. } in Setting::all(&user.kind()) {
             let value = if before.is_finite() && before > 0.0 { before * 0.75 } else { 0.015625 };
-            user.slide(setting.key, value);
-            assert!(
-                (setting.get(&user.kind()).unwrap() / value - 1.0).abs() < 1e-6,
-                "{}",
-                setting.key
-            );
-            tried.push(setting.key);
+            user.slide(&key, value);
+            let after =
+                Setting::all(&user.kind()).into_iter().find(|setting| setting.key == key).unwrap();
+            assert!((after.value / value - 1.0).abs() < 1e-6, "{key}");
+            tried.push(key);
         }
         user.slide("max_accel", f32::INFINITY);
         let tuned = user.kind();
@@ -45,7 +41,10 @@ fn every_slider_reaches_the_world_a_saved_scenario_and_a_reset() {
         user.key(Key::R);
         assert_eq!(user.kind(), tuned);
     }
-    assert!(Setting::<2>::all().iter().all(|setting| tried.contains(&setting.key)));
+    for key in ["boids.view", "vicsek.noise", "zones.repulsion", "lock.range", "max_brake", "mass"]
+    {
+        assert!(tried.iter().any(|tried| tried == key), "{key}");
+    }
 }
 
 #[test]

@@ -51,10 +51,12 @@ impl Scene {
         world.map().into_iter().for_each(|map| self.paint_map(sketch, map));
         sketch.draw(&scenery::marks(sight, &session.survey));
         overlay(Overlay::FlowFields, &|| {
-            let mut orders =
-                session.selection.agents(world).filter_map(|agent| agent.orders().next());
             sight.flow_fields(
-                orders.next().and_then(|(_, order)| stops(&order).pop()).unwrap_or(focus),
+                session
+                    .selection
+                    .agents(world)
+                    .find_map(|agent| stops(agent).pop())
+                    .unwrap_or(focus),
             )
         });
         overlay(Overlay::Trails, &|| session.trails.marks(sight));
@@ -113,7 +115,7 @@ where
     let agents = session.selection.agents(sight.world).filter(|_| count > 1);
     for agent in agents.step_by((count / MOST_ORDERED) | 1) {
         let mut from = sight.place(agent);
-        for goal in agent.orders().flat_map(|(_, order)| stops(&order)).take(32) {
+        for goal in stops(agent).into_iter().take(32) {
             let to = sight.beside(from, goal);
             marks.push(Figure::Line(from, to).thin(colour));
             from = to;

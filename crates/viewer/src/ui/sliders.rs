@@ -13,12 +13,11 @@ pub fn show<const D: usize>(ui: &mut Ui, session: &mut Session<D>)
 where
     Dim<D>: Dimension<D>,
 {
-    let (settings, kinds, mut changes) = (Setting::all(), session.tuning.kinds(), Vec::new());
+    let (kinds, mut changes) = (session.tuning.kinds(), Vec::new());
     for kind in kinds {
         let mut sliders = |ui: &mut Ui| {
-            for setting in &settings {
-                let value = setting.get(&kind.wanted).and_then(|value| slider(ui, setting, value));
-                changes.extend(value.map(|value| (kind.id, setting, value)));
+            for setting in Setting::all(&kind.wanted) {
+                changes.extend(slider(ui, &setting).map(|value| (kind.id, setting.key, value)));
             }
         };
         if kinds.len() == 1 {
@@ -30,13 +29,14 @@ where
                 .show_unindented(ui, sliders);
         }
     }
-    for (kind, setting, value) in changes {
-        session.tune(kind, setting, value);
+    for (kind, key, value) in changes {
+        session.tune(kind, &key, value);
     }
 }
 
 /// Returns the new value if the user changed it.
-fn slider<const D: usize>(ui: &mut Ui, setting: &Setting<D>, mut value: f32) -> Option<f32> {
+fn slider(ui: &mut Ui, setting: &Setting) -> Option<f32> {
+    let mut value = setting.value;
     let (end, name) = (*setting.range.end(), setting.key.trim_start_matches("boids."));
     let suffix = if setting.is_angle && value.is_finite() { "°" } else { "" };
     let slider = Slider::new(&mut value, *setting.range.start()..=end.min(NO_LIMIT))

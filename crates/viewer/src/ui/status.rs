@@ -5,8 +5,8 @@ use throng::glam::Vec2;
 use throng::{Dim, Dimension};
 
 use crate::controls::{Notice, Session, Tool};
-use crate::space::plain;
-use crate::view::{colours, coordinates};
+use crate::space::{coordinates, plain};
+use crate::view::colours;
 
 /// It holds the numbers that change with every step only while the world is paused.
 pub fn title<const D: usize>(session: &Session<D>) -> String
@@ -18,7 +18,9 @@ where
     parts.extend(paused.then(|| format!("paused at step {}", world.steps())));
     if !selection.ids().is_empty() {
         let centre = paused.then(|| selection.centre(session.sight())).flatten();
-        let place = centre.map(|centre| format!(" at {}", coordinates(plain::<D>(centre))));
+        let place = centre.map(|centre| {
+            format!(" at {}", coordinates(session.sight().world, plain::<D>(centre)))
+        });
         let busy = selection.agents(world).filter(|agent| agent.orders().next().is_some());
         parts.push(format!("{} selected{}", selection.ids().len(), place.unwrap_or_default()));
         parts.push(format!("{} under orders", busy.count()));
@@ -45,7 +47,10 @@ where
     let row = [ui.available_width(), ui.spacing().interact_size.y];
     ui.allocate_ui_with_layout(row.into(), Layout::right_to_left(Align::Center), |ui| {
         if let Some(pointer) = pointer {
-            ui.monospace(coordinates(plain::<D>(session.camera.ground_at(pointer))));
+            ui.monospace(coordinates(
+                session.sight().world,
+                plain::<D>(session.camera.ground_at(pointer)),
+            ));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(Label::new(message).truncate())

@@ -2,17 +2,23 @@
 
 use eframe::egui::Color32;
 use throng::Terrain;
-use throng::glam::{Vec2, vec2};
+use throng::glam::Vec2;
+use throng::host::colours::{self as engine, Rgb};
 
 const fn rgb(code: u32) -> Color32 {
     let [_, red, green, blue] = code.to_be_bytes();
     Color32::from_rgb(red, green, blue)
 }
 
-pub const BACKGROUND: Color32 = rgb(0x0d111a);
+/// One of the library's colours.
+pub const fn of(colour: Rgb) -> Color32 {
+    Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8)
+}
+
+pub const BACKGROUND: Color32 = of(engine::BACKGROUND);
 pub const PANEL: Color32 = rgb(0x161b27);
 pub const GRID: Color32 = rgb(0x1a2130);
-pub const WALL: Color32 = rgb(0x4a5262);
+pub const WALL: Color32 = of(engine::WALL);
 pub const PLAIN: Color32 = rgb(0xebebeb);
 pub const SELECTED: Color32 = rgb(0x78ff8c);
 pub const HOSTILE: Color32 = rgb(0xff5064);
@@ -20,9 +26,7 @@ pub const ROUTE: Color32 = rgb(0xf0e442);
 
 /// For kinds, teams, rules and passes.
 pub fn distinct(place: usize) -> Color32 {
-    const CODES: [u32; 8] =
-        [0x56b4e9, 0xff8040, 0x40d090, 0xf0e442, 0xe080c8, 0xa090ff, 0xebebeb, 0xff5064];
-    rgb(CODES[place % CODES.len()])
+    of(engine::distinct(place))
 }
 
 /// It goes by the name, since a rule that asks for nothing is left out of an agent's list.
@@ -39,19 +43,10 @@ pub fn of_rule(rule: &str) -> Color32 {
     }
 }
 
-/// A wheel of even brightness, on which the mean of colours is the colour of the mean heading.
 pub fn of_heading(heading: Vec2) -> Color32 {
-    let [red, green, blue] = [Vec2::X, vec2(-0.5, 0.866), vec2(-0.5, -0.866)]
-        .map(|spoke| (heading.dot(spoke) * 90.0 + 165.0) as u8);
-    Color32::from_rgb(red, green, blue)
+    of(engine::of_heading(heading))
 }
 
 pub fn of_terrain(terrain: Option<Terrain>) -> Color32 {
-    match terrain {
-        Some(Terrain::GROUND | Terrain::GRASS) => BACKGROUND,
-        Some(Terrain::SWAMP) => rgb(0x2c2a1c),
-        Some(Terrain::WATER) => rgb(0x18345c),
-        Some(Terrain::TREES) => rgb(0x244a34),
-        _ => WALL,
-    }
+    terrain.map_or(WALL, |terrain| of(engine::of_terrain(terrain)))
 }

@@ -1,7 +1,6 @@
 //! The agents as the GPU takes them.
 
-use throng::formats::Colouring;
-use throng::glam::vec2;
+use throng::host::colours::{Colouring, Palette};
 use throng::{AgentId, Instance, World};
 
 use super::colours;
@@ -27,19 +26,10 @@ impl Crowd {
 
         let mut counts = vec![0; world.kinds().len()];
         self.instances.iter().for_each(|agent| counts[usize::from(agent.kind)] += 1);
-        let several_teams = || self.instances.windows(2).any(|pair| pair[0].team != pair[1].team);
-        let colouring = match colouring {
-            Colouring::Auto if several_teams() => Colouring::Team,
-            Colouring::Auto if !counts.contains(&world.len()) => Colouring::Kind,
-            chosen => chosen,
-        };
+        let palette = Palette::new(colouring, world);
         self.looks.clear();
         self.looks.extend(self.instances.iter().map(|agent| {
-            let colour = match colouring {
-                Colouring::Kind => colours::distinct(agent.kind.into()),
-                Colouring::Team => colours::distinct(agent.team.into()),
-                _ => colours::of_heading(vec2(agent.direction[0], agent.direction[1])),
-            };
+            let colour = colours::of(palette.of(agent));
             let rare = counts[usize::from(agent.kind)] * 100 < self.instances.len();
             [colour.r(), colour.g(), colour.b(), if rare { RARE } else { 0 }]
         }));

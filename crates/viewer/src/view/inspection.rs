@@ -1,12 +1,12 @@
 //! All that there is to know about one agent.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use throng::glam::{Vec2, Vec3};
-use throng::{Agent, AgentId, Dim, Dimension, Kind, Neighbour, Order, World};
+use throng::{Agent, AgentId, Dim, Dimension, Kind, Neighbour, Neighbourhood, Order, World};
 
 use super::{Figure, Mark, Sight, colours};
-use crate::space::{between, flat, solid, stops};
+use crate::space::{coordinates, solid, stops};
 
 /// A route is searched again after this many steps.
 const ROUTE_STEPS: u64 = 10;
@@ -40,20 +40,10 @@ impl Routes {
     where
         Dim<D>: Dimension<D>,
     {
-        let goals: Vec<Vec3> = agent.orders().flat_map(|(_, order)| stops(&order)).collect();
-        let key = Some((agent.id(), world.steps() / ROUTE_STEPS, goals.clone()));
+        let key = Some((agent.id(), world.steps() / ROUTE_STEPS, stops(agent)));
         if key != self.key {
-            (self.key, self.corners) = (key, Vec::new());
-            let mut from = solid(agent.position());
-            for goal in goals {
-                let search =
-                    |world: &World<2>| world.route(agent.kind(), from.truncate(), goal.truncate());
-                match flat(world).and_then(|world| search(world).ok()?) {
-                    Some(route) => self.corners.extend(route.points.into_iter().skip(1).map(solid)),
-                    None => self.corners.push(goal),
-                }
-                from = goal;
-            }
+            self.key = key;
+            self.corners = world.way(agent.id()).into_iter().flatten().map(solid).collect();
         }
         &self.corners
     }
@@ -66,7 +56,7 @@ impl Inspection {
     {
         let (world, agent) = (sight.world, sight.world.agent(id).ok()?);
         let (kind, here) = (world.kind(agent.kind()).ok()?, sight.place(agent));
-        let (range, neighbours) = neighbours(world, agent, kind);
+        let Neighbourhood { range, neighbours, .. } = world.neighbourhood(id).ok()?;
         let offsets = world.offsets(id).ok()?.into_iter();
         let offsets: Vec<_> = offsets.map(|each| (each.rule, solid(each.offset))).collect();
 
@@ -94,42 +84,8 @@ impl Inspection {
         );
         marks.push(Figure::Ring(here, 1.5 * agent.radius()).bold(colours::PLAIN));
 
-        let orders = agent.orders().map(|(_, order)| describe(&order)).collect();
+        let orders = agent.orders().map(|(_, order)| describe(world, &order)).collect();
         Some(Self { id, facts: facts(world, agent, kind), neighbours, offsets, orders, marks })
-    }
-}
-
-/// How far an agent looks, and whom it sees there.
-fn neighbours<const D: usize>(
-    world: &World<D>,
-    agent: Agent<'_, D>,
-    kind: &Kind<D>,
-) -> (f32, Vec<Neighbour>)
-where
-    Dim<D>: Dimension<D>,
-{
-    let flock = (kind.boids.as_ref().map(|rules| (rules.range, rules.view, rules.nearest)))
-        .or(kind.zones.as_ref().map(|model| (model.attraction, model.view, None)))
-        .or(kind.vicsek.as_ref().map(|model| (model.range, TAU, None)));
-    let around = kind.radius + kind.foresight.unwrap_or(4.0 * kind.radius);
-    let (range, view, nearest) = flock.unwrap_or((around, TAU, None));
-
-    let (here, ahead) = (solid(agent.position()), solid(agent.direction()));
-    let edge = Vec2::from_angle(0.5 * view).x;
-    let query = world.query().filter(|other| {
-        let offset = between(world, here, solid(other.position()));
-        let in_view = view >= TAU || offset.dot(ahead) >= edge * offset.length();
-        let counts =
-            if flock.is_some() { other.kind() == agent.kind() } else { other.radius() > 0.0 };
-        other.id() != agent.id() && counts && in_view
-    });
-    match nearest {
-        Some(count) => {
-            let mut found = query.k_nearest(agent.position(), count).unwrap_or_default();
-            found.retain(|other| other.distance <= range);
-            (found.last().map_or(0.0, |last| last.distance), found)
-        }
-        None => (range, query.within_radius(agent.position(), range).unwrap_or_default()),
     }
 }
 
@@ -162,7 +118,7 @@ where
     let facts = [
         ("kind", Some(kind.name.clone())),
         ("team", Some(agent.team().to_string())),
-        ("position", Some(coordinates(agent.position().into()))),
+        ("position", Some(coordinates(world, agent.position().into()))),
         ("speed", Some(amount(agent.speed()))),
         ("heading", Some(format!("{:.0}°", agent.heading().to_degrees()))),
         ("state", agent.is_asleep().then(|| "asleep".into())),
@@ -176,14 +132,9 @@ where
     facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// A point, as text.
-pub fn coordinates<const D: usize>(point: [f32; D]) -> String {
-    point.map(|part| format!("{part:.1}")).join(", ")
-}
-
-fn describe<const D: usize>(order: &Order<D>) -> String {
+fn describe<const D: usize>(world: &World<D>, order: &Order<D>) -> String {
     match order {
-        Order::Move { goal, .. } => format!("move to {}", coordinates(*goal)),
+        Order::Move { goal, .. } => format!("move to {}", coordinates(world, *goal)),
         Order::Waypoints { points, .. } => format!("waypoints: {} left", points.len()),
         Order::Brake { distance, .. } => format!("brake in {distance:.1}"),
         Order::Face { heading, .. } => format!("face {:.0}°", heading.to_degrees()),

@@ -5,7 +5,7 @@ use throng::glam::Vec3;
 use throng::{Agent, Dim, Dimension, World};
 
 use super::Camera;
-use crate::space::{Bounds, between, solid};
+use crate::space::{Bounds, plain, solid};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Figure {
@@ -62,6 +62,6 @@ where
 
     /// Where `point` is by the shortest way from `from`, which may be past a wrap seam.
     pub fn beside(self, from: Vec3, point: Vec3) -> Vec3 {
-        from + between(self.world, from, point)
+        from + solid(self.world.between(plain(from), plain(point)))
     }
 }

@@ -13,7 +13,7 @@ mod trails;
 
 pub use camera::Camera;
 pub use crowd::Crowd;
-pub use inspection::{Inspection, Routes, coordinates};
+pub use inspection::{Inspection, Routes};
 pub use marks::{Figure, Mark, Sight};
 pub use overlays::Overlay;
 pub use survey::Survey;

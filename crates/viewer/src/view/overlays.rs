@@ -4,14 +4,11 @@ use throng::glam::{Vec2, Vec3};
 use throng::{Dim, Dimension};
 
 use super::{Figure, Mark, Sight, colours};
-use crate::space::{Bounds, flat, solid};
+use crate::space::{Bounds, solid};
 
 /// The most of each that are drawn. Of more in view, those nearest the focus are kept.
 const MOST_TILES: [usize; 2] = [8000, 400];
 const MOST_BODIES: usize = 2500;
-
-/// The engine counts a contact when a gap is within this part of the smaller body's radius.
-const TOUCH: f32 = 0.3;
 
 /// The least screen points between the arrows of a flow field.
 const ARROW_SPACING: f32 = 18.0;
@@ -62,7 +59,7 @@ where
 
     /// A ring on the goal of each flow field, and the arrows of the one nearest the focus.
     pub fn flow_fields(self, focus: Vec3) -> Vec<Mark> {
-        let Some((world, map)) = flat(self.world).zip(self.world.map()) else { return Vec::new() };
+        let Some((world, map)) = self.world.flat().zip(self.world.map()) else { return Vec::new() };
         let rings = world.flow_fields().map(|field| Figure::Ring(field.goal().extend(0.0), 0.0));
         let mut marks: Vec<Mark> = rings.map(|ring| ring.thin(colours::ROUTE)).collect();
         let distance = |goal: Vec2| goal.distance(focus.truncate());
@@ -100,28 +97,25 @@ where
         });
         let mut bodies = nearest(bodies.collect(), MOST_BODIES, |&body| self.place(body) - focus);
         bodies.sort_unstable_by_key(|body| body.id());
-        let layers = |kind| world.kind(kind).map_or(0, |kind| kind.layers);
         let mut marks = Vec::new();
-        for body in bodies {
-            // The larger of two bodies finds the pair, so a giant widens no search but its own.
-            let smaller = world.query().filter(|other| {
-                (other.radius(), other.id()) < (body.radius(), body.id())
-                    && other.radius() > 0.0
-                    && layers(other.kind()) & layers(body.kind()) != 0
-            });
-            let near = smaller.within_radius(body.position(), body.radius() * (2.0 + TOUCH));
-            for near in near.into_iter().flatten() {
+        for &body in &bodies {
+            // The larger of a pair draws its line.
+            let is_drawn = |id| {
+                let place = bodies.binary_search_by_key(&id, |other| other.id());
+                place.is_ok_and(|place| (bodies[place].radius(), id) > (body.radius(), body.id()))
+            };
+            for near in
+                world.touching(body.id()).into_iter().flatten().filter(|near| !is_drawn(near.id))
+            {
                 let Ok(other) = world.agent(near.id) else { continue };
-                let gap = near.distance - body.radius() - other.radius();
-                if gap < TOUCH * other.radius() {
-                    let from = self.place(body);
-                    let line = Figure::Line(from, self.beside(from, self.place(other)));
-                    marks.push(if gap < 0.0 {
-                        line.bold(colours::HOSTILE)
-                    } else {
-                        line.thin(colours::PLAIN)
-                    });
-                }
+                let from = self.place(body);
+                let line = Figure::Line(from, self.beside(from, self.place(other)));
+                let overlaps = near.distance < body.radius() + other.radius();
+                marks.push(if overlaps {
+                    line.bold(colours::HOSTILE)
+                } else {
+                    line.thin(colours::PLAIN)
+                });
             }
         }
         marks

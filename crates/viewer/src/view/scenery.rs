@@ -69,10 +69,13 @@ fn grid(Bounds { min, max }: Bounds) -> Vec<Mark> {
 }
 
 /// A cross at each place that units are making for, if there are few.
-pub fn goals<const D: usize>(world: &World<D>) -> Vec<Mark> {
+pub fn goals<const D: usize>(world: &World<D>) -> Vec<Mark>
+where
+    Dim<D>: Dimension<D>,
+{
     let mut goals = Vec::new();
     let agents = world.agents().step_by((world.len() / 2000) | 1);
-    for goal in agents.filter_map(|agent| stops(&agent.orders().next()?.1).pop()) {
+    for goal in agents.filter_map(|agent| stops(agent).pop()) {
         if !goals.contains(&goal) {
             goals.push(goal);
         }

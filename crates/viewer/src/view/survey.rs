@@ -38,8 +38,7 @@ impl Survey {
             let lead = drift * (LEAD / sample.len() as f32);
             points = points.iter().flat_map(|&point| [point, point + lead]).collect();
         }
-        let orders = sample.iter().filter_map(|agent| agent.orders().next());
-        points.extend(orders.filter_map(|(_, order)| stops(&order).pop()));
+        points.extend(sample.iter().filter_map(|&agent| stops(agent).pop()));
 
         let action = Bounds::of(points.iter().copied()).unwrap_or_default();
         // A large map is shown whole only if the action covers much of it.

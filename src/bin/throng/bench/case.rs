@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use peak_alloc::PeakAlloc;
 use throng::formats::Scenario;
-use throng::{Dim, Dimension, Execution, Index, SimdLevel};
+use throng::host::Run;
+use throng::{Execution, Index, SimdLevel, either};
 
 use crate::failure::Failure;
 use crate::options::start;
@@ -48,19 +49,12 @@ impl Plan {
         case.agents.into_iter().for_each(|agents| scenario.scale_to(agents));
         let before = HEAP.current_usage();
         HEAP.reset_peak_usage();
-        let summary = match scenario.dimensions()? {
-            2 => self.time::<2>(&scenario, case),
-            _ => self.time::<3>(&scenario, case),
-        }?;
+        let execution = Execution::new().threads(case.threads).index(case.index).simd(self.simd);
+        let summary = either!(scenario.start_any(execution)?, run => self.time(*run, case))?;
         Ok(Timed { summary, bytes: HEAP.peak_usage().saturating_sub(before) })
     }
 
-    fn time<const D: usize>(&self, scenario: &Scenario, case: Case) -> Result<Summary, Failure>
-    where
-        Dim<D>: Dimension<D>,
-    {
-        let mut run = scenario
-            .start::<D>(Execution::new().threads(case.threads).index(case.index).simd(self.simd))?;
+    fn time<const D: usize>(&self, mut run: Run<D>, case: Case) -> Result<Summary, Failure> {
         (0..self.warmup).try_for_each(|_| run.step())?;
         let mut tally = Tally::default();
         for _ in 0..self.steps {
@@ -73,13 +67,6 @@ impl Plan {
 
 /// A scenario's number of agents, and the files that it reads.
 pub fn inspect(scenario: &Scenario) -> Result<(usize, Vec<PathBuf>), Failure> {
-    let alone = Execution::new().threads(1);
-    match scenario.dimensions()? {
-        2 => {
-            start::<2>(scenario.clone(), alone).map(|run| (run.world().len(), run.inputs().into()))
-        }
-        _ => {
-            start::<3>(scenario.clone(), alone).map(|run| (run.world().len(), run.inputs().into()))
-        }
-    }
+    let run = start(scenario.clone(), Execution::new().threads(1))?;
+    Ok(either!(run, run => (run.world().len(), run.inputs().into())))
 }

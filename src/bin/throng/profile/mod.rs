@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use throng::formats::Scenario;
+use throng::host::Run;
 use throng::{Dim, Dimension, Pass, StepStats};
 
 use self::details::{Details, Sampler};
@@ -57,22 +58,23 @@ struct Profile {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = args.scenario.open()?;
-    let (profile, audience) = match scenario.dimensions()? {
-        2 => measure::<2>(args, &scenario),
-        _ => measure::<3>(args, &scenario),
-    }?;
+    let run = start(scenario.clone(), args.execution.execution())?;
+    let (profile, audience) = throng::either!(run, run => measure(args, &scenario, *run))?;
     match args.json {
         true => Ok(write_json(out, &profile)?),
         false => audience.print(out, |out| table::write(&profile, out)),
     }
 }
 
-fn measure<const D: usize>(args: &Args, scenario: &Scenario) -> Result<(Profile, Audience), Failure>
+fn measure<const D: usize>(
+    args: &Args,
+    scenario: &Scenario,
+    mut run: Run<D>,
+) -> Result<(Profile, Audience), Failure>
 where
     Dim<D>: Dimension<D>,
 {
-    let mut run = start::<D>(scenario.clone(), args.execution.execution())?;
-    let steps = args.scenario.steps.unwrap_or(run.planned_steps());
+    let steps = args.scenario.steps.unwrap_or(run.steps_left());
     let mut files = Files::new(run.inputs());
     let report = files.create_if("--html", args.html.as_deref(), &["html"])?;
     let mut trace = files.create_if("--trace", args.trace.as_deref(), &["json"])?.map(Trace::new);

@@ -11,11 +11,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use throng::formats::{Run, Scenario};
+use throng::formats::Scenario;
+use throng::host::{AnyRun, Run};
 use throng::plumbing::Destination;
 use throng::rayon::ThreadPoolBuilder;
 use throng::rayon::prelude::*;
-use throng::{Execution, limits};
+use throng::{Execution, either, limits};
 
 use self::axis::{Axis, MOST_RUNS, values_at};
 use self::journal::Journal;
@@ -61,21 +62,6 @@ pub struct Args {
     /// The measures to print and plot
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "polarisation", value_parser = NAMES)]
     show: Vec<String>,
-}
-
-/// A run that has started, in either number of dimensions.
-enum AnyRun {
-    Flat(Box<Run<2>>),
-    Solid(Box<Run<3>>),
-}
-
-macro_rules! with_run {
-    ($any:expr, $run:ident => $body:expr) => {
-        match $any {
-            AnyRun::Flat($run) => $body,
-            AnyRun::Solid($run) => $body,
-        }
-    };
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
@@ -132,17 +118,14 @@ impl Args {
             .zip(values_at(&self.vary, point))
             .try_for_each(|(axis, value)| scenario.set(&axis.key, value))?;
         seed.map(|seed| scenario.set("world.seed", &seed.to_string())).transpose()?;
-        Ok(match scenario.dimensions()? {
-            2 => AnyRun::Flat(Box::new(start(scenario, alone)?)),
-            _ => AnyRun::Solid(Box::new(start(scenario, alone)?)),
-        })
+        start(scenario, alone)
     }
 
     /// Starts every point once, so that none is refused half way. Returns the first seed, and the files read.
     fn check(&self, base: &Scenario, points: usize) -> Result<(u64, Vec<PathBuf>), Failure> {
         let (mut seed, mut inputs) = (0, Vec::new());
         for point in 0..points {
-            with_run!(self.start(base, point, None)?, run => {
+            either!(self.start(base, point, None)?, run => {
                 self.window(&run)?;
                 seed = run.world().settings().seed;
                 inputs.extend_from_slice(run.inputs());
@@ -191,7 +174,7 @@ impl Args {
         let pool = pool.map_err(|cause| Failure::BadInput(format!("--threads: {cause}")))?;
         let (journal, progress) = (Mutex::new(journal), Progress::new(runs as u64));
         let run_one = |number: usize| {
-            let measures = with_run!(self.start(base, number / seeds.len(), Some(seeds[number % seeds.len()]))?, run => self.measure(*run))?;
+            let measures = either!(self.start(base, number / seeds.len(), Some(seeds[number % seeds.len()]))?, run => self.measure(*run))?;
             let mut journal = journal.lock().unwrap_or_else(PoisonError::into_inner);
             progress.show(journal.done.len() as u64 + 1);
             journal.add(number, measures)

@@ -54,7 +54,35 @@ static void rolls_back(const char *name, uint32_t other_dimensions) {
   throng_world_free(world);
 }
 
+static void records(void) {
+  ThrongWorld *world = start("group-move", 100), *replay;
+  FILE *file = fopen("c.recording", "wb");
+  OK(throng_world_start_recording(world, 2));
+  uint64_t hash = 0;
+  for (ThrongBool stop = 0; stop < 2; stop++) {
+    ThrongRecorded *piece;
+    const uint8_t *bytes;
+    size_t count;
+    OK(throng_world_set_team(world, 7, 1 + stop));
+    hash = hash_after(world, 5);
+    OK(throng_world_take_recording(world, stop, &piece));
+    OK(throng_recorded_as_bytes(piece, &bytes, &count));
+    CHECK(fwrite(bytes, 1, count, file) == count);
+    throng_recorded_free(piece);
+  }
+  fclose(file);
+
+  ThrongScenario *recording;
+  OK(throng_scenario_open("c.recording", &recording));
+  OK(throng_scenario_start(recording, NULL, &replay));
+  CHECK(hash_after(replay, 10) == hash);
+  throng_scenario_free(recording);
+  throng_world_free(replay);
+  throng_world_free(world);
+}
+
 int main(void) {
+  records();
   // Its second order, at step 600, comes from the save.
   resumes("group-move", 620);
   resumes("flock-3d", 10);

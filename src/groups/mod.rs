@@ -1,0 +1,66 @@
+//! What the units that were given one order share.
+
+mod converging;
+mod formation;
+mod path;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use self::converging::Converging;
+pub use self::formation::{Formation, Shape};
+pub(crate) use self::path::Path;
+use crate::codec::{Memoised, record, require, wrapper};
+use crate::described::check_ranges;
+use crate::level::Stream;
+use crate::math::Point;
+
+/// The units of one move. A lone unit whose own goal says it all does without one.
+#[derive(Debug, Clone)]
+pub(crate) struct Group<const D: usize> {
+    /// How many units have yet to report the end of the order.
+    pub members: u32,
+    /// The goal and the formation, as the host gave them. Each member keeps its own slot.
+    pub goal: Point<D>,
+    pub formation: Formation,
+    /// The waypoints, if the order has any.
+    pub path: Option<Arc<Memoised<Path<D>>>>,
+    /// The pace that all keep to, or infinity.
+    pub top_speed: f32,
+    /// How several units share one route.
+    pub stream: Option<Stream<D>>,
+}
+
+record!([const D: usize] Group<D> { members, goal, formation, path, top_speed, stream } check |group| {
+    check_ranges::<D>(&mut { group.formation })?;
+    require(group.top_speed > 0.0, "its `top_speed` is impossible")
+});
+
+impl<const D: usize> Group<D> {
+    pub fn new(goal: Point<D>, formation: Formation) -> Self {
+        Self { members: 0, goal, formation, path: None, top_speed: f32::INFINITY, stream: None }
+    }
+}
+
+/// Every group. A group's id is the number of its order.
+#[derive(Clone, Default)]
+pub(crate) struct Groups<const D: usize>(pub BTreeMap<u64, Group<D>>);
+
+wrapper!([const D: usize] Groups<D>);
+
+impl<const D: usize> Groups<D> {
+    #[inline]
+    pub fn get(&self, id: u64) -> Option<&Group<D>> {
+        self.0.get(&id)
+    }
+
+    /// Notes that one unit has reported the end of this order. The group goes with its last member.
+    pub fn retire_member(&mut self, id: u64) {
+        if let Some(group) = self.0.get_mut(&id) {
+            group.members -= 1;
+            if group.members == 0 {
+                self.0.remove(&id);
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Giving a scenario's orders and edits at their steps.
+
+use super::FileError;
+use crate::script::{Action, Cue, Locking, Script};
+use crate::{AgentId, Command, Order, World};
+
+#[derive(Debug, Default)]
+pub(super) struct Cues<const D: usize> {
+    /// Past cues are kept, for a world that is rolled back.
+    script: Script<D>,
+    /// After an order has been refused: its step, and the place of the next.
+    interrupted: Option<(u64, usize)>,
+}
+
+impl<const D: usize> From<Script<D>> for Cues<D> {
+    fn from(script: Script<D>) -> Self {
+        Self { script, interrupted: None }
+    }
+}
+
+impl<const D: usize> Cues<D> {
+    /// Gives those of the step that the world is at.
+    pub fn give(&mut self, world: &mut World<D>) -> Result<(), FileError> {
+        let (step, first) = (world.steps(), self.first_pending(world.steps()));
+        let due = self.script.cues[first..].iter().take_while(|cue| cue.step == step);
+        for (cue, dealt) in due.zip(first + 1..) {
+            self.interrupted = Some((step, dealt));
+            let given = apply(&cue.action, self.cast(cue, world), world);
+            given.map_err(|error| {
+                FileError::new(
+                    &cue.source.file,
+                    cue.source.line,
+                    format!("at step {step}, {error}"),
+                )
+            })?;
+        }
+        self.interrupted = None;
+        Ok(())
+    }
+
+    /// What is still to come for a world at `step`, if anything.
+    #[cfg(feature = "save")]
+    pub fn pending(&self, step: u64) -> Option<Script<D>> {
+        let cues = self.script.cues[self.first_pending(step)..].iter().cloned();
+        let cues =
+            Vec::from_iter(cues.map(|cue| Cue { source: cue.source.without_folders(), ..cue }));
+        (!cues.is_empty()).then(|| Script { cues, cast: self.script.cast.clone() })
+    }
+
+    fn first_pending(&self, step: u64) -> usize {
+        match self.interrupted {
+            Some((at, next)) if at == step => next,
+            _ => self.script.cues.partition_point(|cue| cue.step < step),
+        }
+    }
+
+    /// The agents that a cue is for.
+    fn cast(&self, cue: &Cue<D>, world: &World<D>) -> Vec<AgentId> {
+        let mut agents: Vec<AgentId> = match cue.group {
+            Some(_) => self.script.cast.get(&cue.group).cloned().unwrap_or_default(),
+            None => self.script.cast.values().flatten().copied().collect(),
+        };
+        agents.retain(|&id| world.agent(id).is_ok());
+        // Lock-on is for those of a mixed group that have it. If none has, the refusal says so.
+        let locks = |&id: &AgentId| {
+            world
+                .agent(id)
+                .and_then(|agent| world.kind(agent.kind()))
+                .is_ok_and(|kind| kind.lock.is_some())
+        };
+        let needs_lock =
+            matches!(cue.action, Action::Lock(_) | Action::Give { order: Order::Chase { .. }, .. });
+        if needs_lock && agents.iter().any(locks) {
+            agents.retain(locks);
+        }
+        agents
+    }
+}
+
+fn apply<const D: usize>(
+    action: &Action<D>,
+    agents: Vec<AgentId>,
+    world: &mut World<D>,
+) -> crate::Result<()> {
+    let for_each = |command: &dyn Fn(AgentId) -> Command<D>| {
+        Vec::from_iter(agents.iter().copied().map(command))
+    };
+    let commands = match action.clone() {
+        Action::Give { order, queued: false } => vec![Command::Order { agents, order }],
+        Action::Give { order, queued: true } => vec![Command::Queue { agents, order }],
+        Action::Edit(corner, opposite, terrain) => {
+            vec![Command::SetTiles { corner, opposite, terrain }]
+        }
+        Action::Despawn => vec![Command::Despawn { agents }],
+        Action::Lock(Locking::Auto) => vec![Command::SetAutoLock { agents, on: true }],
+        Action::Lock(Locking::Off) => for_each(&|agent| Command::Unlock { agent }),
+        Action::Lock(Locking::Best) => for_each(&|agent| Command::Lock { agent }),
+        Action::Lock(Locking::Cycle(way)) => for_each(&|agent| Command::CycleLock { agent, way }),
+    };
+    commands.iter().try_for_each(|command| world.apply(command).map(drop))
+}

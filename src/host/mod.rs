@@ -1,0 +1,18 @@
+//! What every program that hosts a world needs, with no file formats: a world of either dimension,
+//! a run of a scenario or a recording, the tables of settings, and the colours of a crowd. The
+//! command, the viewer and the bindings are all built on this.
+
+pub mod colours;
+mod cues;
+mod either;
+mod file_error;
+#[cfg(feature = "save")]
+mod replay;
+mod run;
+
+pub use self::either::{AnyRun, AnySnapshot, Either};
+pub use self::file_error::FileError;
+#[cfg(feature = "save")]
+pub use self::replay::Verdict;
+pub use self::run::Run;
+pub use crate::described::{Choice, Described, Field, MaybeDescribed, Setting, Unit};

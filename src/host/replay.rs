@@ -1,0 +1,93 @@
+//! Playing a recording, and checking its hashes.
+
+use std::fmt;
+
+use crate::world::{Entry, Timeline};
+use crate::{Command, World};
+
+/// How a replay compares with what was recorded, so far. It prints as a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The last step whose hash agreed, before any that differed.
+    pub agreed: Option<u64>,
+    /// The first step whose hash differed, or at which a recorded call was refused.
+    pub differed: Option<u64>,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.agreed, self.differed) {
+            (None, None) => write!(f, "no hash of the recording has been reached"),
+            (Some(step), None) => {
+                write!(f, "every hash agrees with the recording, up to step {step}")
+            }
+            (None, Some(step)) => {
+                write!(f, "the replay first differs from the recording at step {step}")
+            }
+            (Some(last), Some(step)) => {
+                write!(
+                    f,
+                    "the replay first differs from the recording at step {step}, and agreed at step {last}"
+                )
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Replay<const D: usize> {
+    entries: std::vec::IntoIter<Entry<D>>,
+    steps_left: u64,
+    pub verdict: Verdict,
+}
+
+impl<const D: usize> Replay<D> {
+    pub fn start(timeline: Timeline<D>, world: &mut World<D>) -> Self {
+        let steps_left = timeline.entries.iter().filter(|entry| is_step(entry)).count() as u64;
+        let mut replay =
+            Self { entries: timeline.entries.into_iter(), steps_left, verdict: Verdict::default() };
+        // A game that starts to record before it has built its world is shown with that world.
+        if world.is_empty() || steps_left == 0 {
+            replay.play_while(world, |entry| !is_step(entry));
+        }
+        replay
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.steps_left
+    }
+
+    /// Makes the calls up to the next step, and takes that. After the last, the world just goes on.
+    pub fn step(&mut self, world: &mut World<D>) {
+        self.play_while(world, |entry| !is_step(entry));
+        self.entries.next();
+        world.step();
+        self.steps_left = self.steps_left.saturating_sub(1);
+        let is_over = self.steps_left == 0;
+        self.play_while(world, |entry| is_over || matches!(entry, Entry::Hash(_)));
+    }
+
+    fn play_while(&mut self, world: &mut World<D>, test: impl Fn(&Entry<D>) -> bool) {
+        while self.entries.as_slice().first().is_some_and(&test) {
+            let is_checked = self.verdict.differed.is_none();
+            let agrees = match self.entries.next() {
+                Some(Entry::Command(command)) => world.apply(&command).is_ok(),
+                Some(Entry::Hash(hash)) if is_checked => {
+                    let agrees = hash == world.state_hash();
+                    self.verdict.agreed =
+                        if agrees { Some(world.steps()) } else { self.verdict.agreed };
+                    agrees
+                }
+                _ => true,
+            };
+            if is_checked && !agrees {
+                self.verdict.differed = Some(world.steps());
+            }
+        }
+    }
+}
+
+fn is_step<const D: usize>(entry: &Entry<D>) -> bool {
+    matches!(entry, Entry::Command(Command::Step))
+}

@@ -1,0 +1,73 @@
+//! What a scenario still has to do to its world.
+
+use std::collections::BTreeMap;
+
+use crate::agents::{AgentId, Terrain};
+use crate::codec::{cases, record, require};
+use crate::units::{Cycle, Order};
+
+/// The agents that were spawned under each group's name, or under none.
+pub(crate) type Cast = BTreeMap<Option<String>, Vec<AgentId>>;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Script<const D: usize> {
+    /// In the order of their steps.
+    pub cues: Vec<Cue<D>>,
+    pub cast: Cast,
+}
+
+/// An order or an edit that waits for its step.
+#[derive(Debug, Clone)]
+pub(crate) struct Cue<const D: usize> {
+    pub step: u64,
+    pub group: Option<String>,
+    pub action: Action<D>,
+    /// What an error points at.
+    pub source: Place,
+}
+
+/// A line of a file.
+#[derive(Debug, Clone)]
+pub(crate) struct Place {
+    pub file: String,
+    pub line: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Action<const D: usize> {
+    Edit([u32; 2], [u32; 2], Terrain),
+    Give { order: Order<D>, queued: bool },
+    Lock(Locking),
+    Despawn,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Locking {
+    Best,
+    Cycle(Cycle),
+    Off,
+    Auto,
+}
+
+record!([const D: usize] Script<D> { cues, cast } check |script| {
+    require(script.cues.is_sorted_by_key(|cue| cue.step), "the cues are out of order")
+});
+record!([const D: usize] Cue<D> { step, group, action, source });
+record!([] Place { file, line });
+cases!([const D: usize] Action<D> {
+    "edit" => Edit(corner, opposite, terrain),
+    "give" => Give { order, queued },
+    "lock" => Lock(how),
+    "despawn" => Despawn,
+});
+cases!([] Locking { "best" => Best, "cycle" => Cycle(way), "off" => Off, "auto" => Auto });
+
+impl Place {
+    /// The same without its folders. Saves are passed round, and those are the business of
+    /// whoever made them.
+    #[cfg(feature = "save")]
+    pub fn without_folders(mut self) -> Self {
+        self.file.drain(..self.file.rfind(['/', '\\']).map_or(0, |last| last + 1));
+        self
+    }
+}

@@ -1,0 +1,135 @@
+//! Changes between steps that must keep several tables in agreement.
+
+use super::{Settings, State, Stowed};
+use crate::agents::{Kind, Row, Scale, Status, Tuning};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::units::order::{Idle, Mode};
+use crate::units::{Event, Units};
+
+impl<const D: usize> State<D> {
+    pub fn new(settings: Settings<D>) -> Result<Self> {
+        Ok(Self { space: settings.space()?, settings, ..Self::default() })
+    }
+
+    pub fn check_kind(&self, kind: &Kind<D>) -> Result<()> {
+        let mut answered = kind.boids.iter().flat_map(|rules| &rules.reactions);
+        if let Some(unknown) = answered.find(|reaction| reaction.kind.index() >= self.kinds.len()) {
+            return Err(Error::UnknownKind { kind: unknown.kind.index() });
+        }
+        kind.check(self.settings.dt, &self.space)
+    }
+
+    /// Adds a kind at the next `index`, or replaces the one there.
+    pub fn put_kind(&mut self, index: usize, kind: Kind<D>) -> Result<()> {
+        self.check_kind(&kind)?;
+        if index >= limits::KINDS {
+            let remedy = format!("a world holds at most {} kinds", limits::KINDS);
+            return Err(Error::invalid("kind", "one too many", remedy));
+        }
+        self.level.ground_mut().map(|ground| ground.admit(index, &kind)).transpose()?;
+        let tuning = Tuning::new(&kind, self.settings.dt, &self.space);
+        if index < self.kinds.len() {
+            (self.kinds[index], self.tunings[index]) = (kind, tuning);
+        } else {
+            self.kinds.push(kind);
+            self.tunings.push(tuning);
+            self.populations.push(0);
+        }
+        Ok(())
+    }
+
+    /// Changes a unit, and wakes it.
+    pub fn edit(&mut self, row: usize, change: impl FnOnce(&mut Units<D>, &mut Vec<Event>)) {
+        self.agents.add_units();
+        change(&mut self.agents.units, &mut self.next_events);
+        let body = &self.tunings[self.agents.rows.kind[row] as usize].body;
+        self.agents.units.wake(row, body);
+    }
+
+    /// Has a unit take up changed settings.
+    pub fn wake(&mut self, row: usize) {
+        self.edit(row, |_, _| ());
+    }
+
+    pub fn set_flag(&mut self, row: usize, flag: Status, on: bool) {
+        self.edit(row, |units, _| units.status[row] = units.status[row].with(flag, on));
+    }
+
+    pub fn set_scale(&mut self, row: usize, scale: Scale) {
+        self.edit(row, |units, _| {
+            units.locomotion.effects[row].get_or_insert_default().scale = scale
+        });
+        self.set_flag(row, Status::SCALED, scale != Scale::default());
+    }
+
+    /// Has every unit look at its route again in the next step.
+    pub fn end_cruises(&mut self) {
+        let statuses = self.agents.units.status.iter_mut();
+        statuses.for_each(|status| *status = status.with(Status::CRUISING, false));
+    }
+
+    pub fn push(&mut self, new: Row<D>, slot: u32) -> usize {
+        if self.tunings[new.kind as usize].body.radius > 0.0 {
+            self.agents.add_units();
+        }
+        let row = self.agents.push(slot);
+        self.agents.rows.set(row, new);
+        self.populations[new.kind as usize] += 1;
+        if self.agents.has_units() {
+            self.wake(row);
+        }
+        row
+    }
+
+    /// Takes a row out, and cancels its orders.
+    pub fn remove(&mut self, row: usize) {
+        let agents = &mut self.agents;
+        if let Some(agenda) = agents.units.order.agenda.get_mut(row) {
+            agenda.cancel_all(agents.registry.id(agents.rows.slot[row]), &mut self.next_events);
+        }
+        self.populations[agents.rows.kind[row] as usize] -= 1;
+        agents.swap_remove(row);
+    }
+
+    /// What is kept of the agent in `row` if it is stowed.
+    pub fn to_stowed(&self, row: usize) -> Stowed<D> {
+        let units = &self.agents.units;
+        Stowed {
+            row: self.agents.rows.get(row),
+            status: self.status(row).only(Stowed::<D>::KEPT),
+            scale: units.scale(row),
+            camera: units.lock.get(row).and_then(|lock| lock.as_ref()?.camera),
+        }
+    }
+
+    /// Gives a stowed agent a row again.
+    pub fn push_stowed(&mut self, Stowed { row, status, scale, camera }: Stowed<D>, slot: u32) {
+        self.agents.registry.place(self.agents.rows.len(), &[slot]);
+        let row = self.push(row, slot);
+        if scale != Scale::default() {
+            self.set_scale(row, scale);
+        }
+        if status != Status::NONE || camera.is_some() {
+            self.edit(row, |units, _| {
+                units.status[row] = units.status[row] | status;
+                units.lock[row].get_or_insert_default().camera = camera;
+                if status.has(Status::LED) {
+                    units.order.agenda[row].enter(Mode::Idle(Idle::Resting));
+                }
+            });
+        }
+    }
+
+    /// Ends a step: what has happened becomes its events.
+    pub fn publish_events(&mut self) {
+        self.converging.clear();
+        self.events.clear();
+        std::mem::swap(&mut self.events, &mut self.next_events);
+        // A stable sort leaves each agent's events in the order in which they happened.
+        self.events.sort_by_key(|event| event.agent);
+        for order in self.events.iter().filter_map(|event| event.order) {
+            self.groups.retire_member(order.0);
+        }
+    }
+}

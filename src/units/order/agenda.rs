@@ -1,0 +1,140 @@
+//! A unit's order in hand, and those that wait.
+
+use std::collections::VecDeque;
+
+use super::duty::Duty;
+use super::{Idle, Progress, Task};
+use crate::agents::{AgentId, Status};
+use crate::codec::{cases, record, require};
+use crate::limits;
+use crate::math::Point;
+use crate::units::{Event, EventKind, OrderId};
+
+#[derive(Debug, Default)]
+pub(crate) struct Agenda<const D: usize> {
+    pub mode: Mode<D>,
+    pub progress: Progress,
+    queue: VecDeque<(OrderId, Task<D>)>,
+}
+
+reusing_clone!([const D: usize] Agenda<D> { mode, progress, queue });
+record!([const D: usize] Agenda<D> { mode, progress, queue } check |agenda| {
+    require(agenda.queue.is_empty() || agenda.is_busy(), "orders wait behind none")?;
+    require(agenda.queue.len() <= limits::QUEUE, "the queue is too long")
+});
+
+#[derive(Debug, Clone)]
+pub(crate) enum Mode<const D: usize> {
+    Busy(OrderId, Task<D>),
+    Idle(Idle<D>),
+}
+
+cases!([const D: usize] Mode<D> { "busy" => Busy(order, task), "idle" => Idle(how) });
+
+impl<const D: usize> Default for Mode<D> {
+    fn default() -> Self {
+        Self::Idle(Idle::Free)
+    }
+}
+
+impl<const D: usize> Agenda<D> {
+    #[inline]
+    pub(in crate::units) fn duty(&self) -> &dyn Duty<D> {
+        match &self.mode {
+            Mode::Busy(_, task) => task.duty(),
+            Mode::Idle(idle) => idle,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        matches!(self.mode, Mode::Busy(..))
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// The order in hand, then those that wait.
+    pub fn tasks(&self) -> impl DoubleEndedIterator<Item = (OrderId, &Task<D>)> {
+        let current = if let Mode::Busy(id, task) = &self.mode { Some((*id, task)) } else { None };
+        current.into_iter().chain(self.queue.iter().map(|(id, task)| (*id, task)))
+    }
+
+    /// The points on which it will come to stand, in order.
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = Point<D>> {
+        self.duty()
+            .place()
+            .into_iter()
+            .chain(self.queue.iter().filter_map(|(_, task)| task.duty().place()))
+    }
+
+    /// Its flags among [`Status::OF_DUTY`].
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.duty().status()
+    }
+
+    #[inline]
+    pub fn site(&self) -> u32 {
+        self.duty().site()
+    }
+
+    /// The point that it makes straight for in the end, and the radius of the crowd that shares it.
+    pub fn goal(&self) -> Option<(Point<D>, f32)> {
+        let duty = self.duty();
+        duty.crowd().and_then(|crowd| Some((duty.place()?, crowd)))
+    }
+
+    /// Whether it has settled at `position`, which is a goal of its own.
+    pub fn owns(&self, position: Point<D>) -> bool {
+        matches!(self.mode, Mode::Idle(Idle::Settled { own: true, goal }) if goal == position)
+    }
+
+    pub fn enter(&mut self, mode: Mode<D>) {
+        self.mode = mode;
+        self.progress = Progress::default();
+    }
+
+    /// Starts `task`, or queues it behind the order in hand.
+    pub fn take_on(&mut self, id: OrderId, task: Task<D>) {
+        match task {
+            task if self.is_busy() => self.queue.push_back((id, task)),
+            Task::Resume(_) => self.enter(Mode::Idle(Idle::Free)),
+            task => self.enter(Mode::Busy(id, task)),
+        }
+    }
+
+    /// Ends the order in hand with `kind`, and starts the next. With none, it is `idle`.
+    pub fn finish(
+        &mut self,
+        agent: AgentId,
+        kind: EventKind,
+        idle: Idle<D>,
+        events: &mut Vec<Event>,
+    ) {
+        if let Mode::Busy(id, _) = self.mode {
+            events.push(Event::ending(agent, kind, id));
+        }
+        self.enter(Mode::Idle(idle));
+        while !self.is_busy()
+            && let Some((id, task)) = self.queue.pop_front()
+        {
+            self.take_on(id, task);
+        }
+    }
+
+    pub fn cancel_all(&mut self, agent: AgentId, events: &mut Vec<Event>) {
+        while self.is_busy() {
+            self.finish(agent, EventKind::Cancelled, Idle::Resting, events);
+        }
+    }
+
+    /// Starts afresh after the unit has been put somewhere else. It does not walk back.
+    pub fn relocate(&mut self) {
+        let mode = match std::mem::take(&mut self.mode) {
+            Mode::Idle(Idle::Settled { .. } | Idle::Returning(_)) => Mode::Idle(Idle::Resting),
+            mode => mode,
+        };
+        self.enter(mode);
+    }
+}

@@ -1,0 +1,153 @@
+//! What every order, and every way of being idle, must be able to say.
+
+use super::{Agenda, Idle, Mode, Progress};
+use crate::agents::{Status, Tuning};
+use crate::groups::Group;
+use crate::math::Point;
+use crate::units::messages::{Bearing, Felt, Outcome, Wish};
+use crate::units::shared::Job;
+use crate::units::{EventKind, Gait, Shared};
+
+/// One unit's part of an order, or what it does without one.
+pub(in crate::units) trait Duty<const D: usize> {
+    /// What it wants of this step. It is not asked while it cruises.
+    fn decide(
+        &mut self,
+        unit: &mut Unit<'_, D>,
+        heading: Point<D>,
+        target: Option<Target<D>>,
+    ) -> Wish<D>;
+
+    /// What comes of that step.
+    fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D>;
+
+    /// Its flags among [`Status::OF_DUTY`].
+    fn status(&self) -> Status {
+        Status::LED
+    }
+
+    /// The point that it will come to stand on, if it has one.
+    fn place(&self) -> Option<Point<D>> {
+        None
+    }
+
+    /// While it makes straight for that place, the radius of the crowd that shares it.
+    fn crowd(&self) -> Option<f32> {
+        None
+    }
+
+    /// A digest of the goal that it shares with others, or zero.
+    fn site(&self) -> u32 {
+        0
+    }
+
+    /// Whether a unit that stands still at `position` has nothing to do until it is disturbed.
+    fn may_sleep(&self, _kind: &Tuning<D>, _position: Point<D>) -> bool {
+        false
+    }
+}
+
+/// A unit as its duty sees it.
+pub(in crate::units) struct Unit<'a, const D: usize> {
+    pub shared: &'a Shared<'a, D>,
+    pub kind: &'a Tuning<D>,
+    pub kind_number: u32,
+    pub gait: Gait,
+    /// Before the step in a decision, and after it in a review.
+    pub position: Point<D>,
+    pub speed: f32,
+    /// Both as they were before the step.
+    pub status: Status,
+    pub felt: Felt,
+    pub group: Option<&'a Group<D>>,
+    pub progress: &'a mut Progress,
+    /// Whether other orders wait.
+    pub has_more: bool,
+}
+
+impl<'a, const D: usize> Unit<'a, D> {
+    /// The duty in hand and its unit, whose position and speed are still to be set.
+    #[inline]
+    pub(super) fn of(
+        job: &Job<'a, D>,
+        row: usize,
+        agenda: &'a mut Agenda<D>,
+        gait: Gait,
+        status: Status,
+        felt: Felt,
+    ) -> (&'a mut dyn Duty<D>, Self) {
+        let has_more = agenda.waiting() > 0;
+        let (duty, group): (&mut dyn Duty<D>, _) = match &mut agenda.mode {
+            Mode::Busy(id, task) => (task.duty_mut(), job.shared.groups.get(id.0)),
+            Mode::Idle(idle) => (idle, None),
+        };
+        let unit = Self {
+            shared: job.shared,
+            kind: job.tuning(row),
+            kind_number: job.kinds[row],
+            gait,
+            position: Point::ZERO,
+            speed: 0.0,
+            status,
+            felt,
+            group,
+            progress: &mut agenda.progress,
+            has_more,
+        };
+        (duty, unit)
+    }
+
+    /// Whether its kind cannot rest, or cannot brake. An order to stop must still report.
+    pub fn cannot_rest(&self) -> bool {
+        self.kind.min_speed > 0.0 || (self.kind.max_brake == 0.0 && self.speed != 0.0)
+    }
+
+    /// The nearest place to `point` where its body has room.
+    pub fn room_near(&self, point: Point<D>) -> Point<D> {
+        self.shared.level.goal_near(
+            self.kind_number,
+            self.kind.body.radius,
+            point,
+            self.shared.space,
+        )
+    }
+
+    /// Whether no wall hides `point` from it.
+    pub fn sees(&self, point: Point<D>) -> bool {
+        self.shared.level.look(self.position, point, self.shared.space).is_none()
+    }
+}
+
+/// The agent that a unit has locked on to.
+#[derive(Clone, Copy)]
+pub(in crate::units) struct Target<const D: usize> {
+    pub offset: Point<D>,
+    pub velocity: Point<D>,
+    pub radius: f32,
+}
+
+/// What the later stages made of a wish.
+#[derive(Clone, Copy)]
+pub(in crate::units) struct Report<'a, const D: usize> {
+    pub bearing: Bearing,
+    pub outcome: &'a Outcome<D>,
+    /// Whether it has run out of patience.
+    pub stuck: bool,
+}
+
+pub(in crate::units) enum Verdict<const D: usize> {
+    Continue,
+    /// It goes on to another destination.
+    NextPoint,
+    /// It goes on to another part of the task, with fresh patience.
+    NextPhase,
+    /// The order has ended. This is what the unit does if no other waits.
+    End(EventKind, Idle<D>),
+}
+
+impl<const D: usize> Verdict<D> {
+    /// Ends the order with `ending` if it is `done`, and leaves the unit at rest.
+    pub fn end_if(done: bool, ending: EventKind) -> Self {
+        if done { Self::End(ending, Idle::Resting) } else { Self::Continue }
+    }
+}

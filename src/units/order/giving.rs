@@ -1,0 +1,50 @@
+//! What an order needs to know, to be turned into a task for each unit.
+
+use super::{Agenda, Task};
+use crate::agents::{AgentId, Scale, Tuning};
+use crate::error::{Error, Result};
+use crate::groups::{Converging, Group};
+use crate::math::Point;
+use crate::units::Shared;
+
+/// An order that is being given.
+pub(crate) struct Giving<'a, const D: usize> {
+    pub shared: Shared<'a, D>,
+    /// In id order.
+    pub members: &'a [Member<'a, D>],
+    /// An order changes this only once it can no longer be refused.
+    pub converging: &'a mut Converging<D>,
+}
+
+/// A unit that is given it.
+pub(crate) struct Member<'a, const D: usize> {
+    pub id: AgentId,
+    pub kind: &'a Tuning<D>,
+    pub kind_number: u32,
+    pub position: Point<D>,
+    pub velocity: Point<D>,
+    pub scale: Scale,
+    /// The orders that it will finish first, if there are any.
+    pub earlier: Option<&'a Agenda<D>>,
+}
+
+/// A task for each member, and what they share.
+pub(crate) type Assignment<const D: usize> = (Vec<Task<D>>, Option<Group<D>>);
+
+impl<const D: usize> Giving<'_, D> {
+    /// The same task for all.
+    pub(super) fn each(&self, task: Task<D>) -> Assignment<D> {
+        (vec![task; self.members.len()], None)
+    }
+
+    /// Refuses an order to stand still, if some member cannot.
+    pub(super) fn check_can_rest(&self, order: &'static str) -> Result<()> {
+        let Some(Member { id, kind, .. }) =
+            self.members.iter().find(|member| member.kind.min_speed > 0.0)
+        else {
+            return Ok(());
+        };
+        let remedy = format!("agent {id} has a `min_speed` of {} and cannot rest", kind.min_speed);
+        Err(Error::invalid(order, "impossible", remedy))
+    }
+}

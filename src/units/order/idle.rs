@@ -1,0 +1,105 @@
+//! What a unit does while it has no order.
+
+use super::duty::{Duty, Report, Target, Unit, Verdict};
+use super::site_of;
+use crate::agents::{Status, Tuning};
+use crate::codec::cases;
+use crate::math::Point;
+use crate::units::messages::{Destination, Finish, Manoeuvre, Wish};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Idle<const D: usize> {
+    /// Following its kind's flock rules, or coasting.
+    Free,
+    /// Following the velocity that the host wants.
+    Driven(Point<D>),
+    /// Done with its orders.
+    Resting,
+    /// Done with a move to `goal`. If the goal is its `own`, it goes back when it is pushed off.
+    Settled { goal: Point<D>, own: bool },
+    /// On its way back.
+    Returning(Point<D>),
+}
+
+cases!([const D: usize] Idle<D> {
+    "free" => Free,
+    "driven" => Driven(velocity),
+    "resting" => Resting,
+    "settled" => Settled { goal, own },
+    "returning" => Returning(goal),
+});
+
+impl<const D: usize> Duty<D> for Idle<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+        match *self {
+            Self::Free => Wish::Perform(Manoeuvre::Drift),
+            Self::Driven(velocity) => Wish::Perform(Manoeuvre::Follow(velocity)),
+            Self::Resting | Self::Settled { .. } => Wish::Perform(Manoeuvre::Rest),
+            Self::Returning(goal) => Wish::Reach(Destination {
+                // A turning circle would take it further off than it is.
+                enough: unit.near_enough(0.0).max(unit.gait.circle()),
+                finish: Finish::Land(goal),
+                ..Destination::at(goal)
+            }),
+        }
+    }
+
+    fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
+        let Report { bearing, outcome, stuck } = report;
+        *self = match *self {
+            Self::Settled { goal, own: true }
+                if unit.is_left_in_peace() && unit.position != goal =>
+            {
+                Self::Returning(goal)
+            }
+            Self::Returning(goal) if bearing.near_enough || bearing.unreachable => {
+                Self::Settled { goal, own: false }
+            }
+            Self::Returning(goal) if outcome.done || stuck => {
+                Self::Settled { goal, own: outcome.done }
+            }
+            Self::Free
+            | Self::Driven(_)
+            | Self::Resting
+            | Self::Settled { .. }
+            | Self::Returning(_) => {
+                return Verdict::Continue;
+            }
+        };
+        Verdict::NextPhase
+    }
+
+    fn status(&self) -> Status {
+        match self {
+            Self::Free => Status::NONE,
+            Self::Driven(_) => Status::LED | Status::DRIVEN,
+            Self::Resting | Self::Settled { .. } => Status::LED,
+            Self::Returning(_) => Status::LED | Status::GOING,
+        }
+    }
+
+    fn place(&self) -> Option<Point<D>> {
+        match *self {
+            Self::Settled { goal, .. } | Self::Returning(goal) => Some(goal),
+            Self::Free | Self::Driven(_) | Self::Resting => None,
+        }
+    }
+
+    fn crowd(&self) -> Option<f32> {
+        matches!(self, Self::Returning(_)).then_some(0.0)
+    }
+
+    fn site(&self) -> u32 {
+        if let Self::Settled { goal, .. } = *self { site_of(goal) } else { 0 }
+    }
+
+    fn may_sleep(&self, kind: &Tuning<D>, position: Point<D>) -> bool {
+        match *self {
+            Self::Free => !kind.is_lively(),
+            Self::Driven(velocity) => velocity == Point::ZERO,
+            Self::Resting => true,
+            Self::Settled { goal, own } => !own || goal == position,
+            Self::Returning(_) => false,
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The catalogue of orders. Each has a file of its own, with its constructor, an `assign` that gives
+//! each unit a task, and that task's [`Duty`] and [`Given`].
+
+mod brake;
+mod chase;
+mod face;
+mod hold;
+mod move_to;
+mod resume;
+mod stop;
+mod waypoints;
+
+use super::duty::Duty;
+use super::giving::{Assignment, Giving};
+use crate::codec::{Fault, cases};
+use crate::described::{AMOUNT, Blank, Described, Field, Setting, check_ranges, first_of, row};
+use crate::error::Result;
+use crate::groups::{Formation, Group};
+use crate::math::Point;
+use crate::math::motion::Turn;
+
+/// What the task of an order can say beside its [`Duty`].
+trait Given<const D: usize>: Duty<D> {
+    /// What is left of the order that it came from.
+    fn order(&self, group: Option<&Group<D>>) -> Order<D>;
+
+    /// The points that it goes through or ends on.
+    fn stops(&self, _group: Option<&Group<D>>) -> Vec<Point<D>> {
+        self.place().into_iter().collect()
+    }
+
+    /// Checks it against its group.
+    fn validate(&self, _group: Option<&Group<D>>) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// Each entry is `Case = "name" in module(Task)`, and then its fields as in a table of settings.
+macro_rules! orders {
+    ($(
+        $(#[$meta:meta])*
+        $case:ident = $name:literal in $module:ident($task:ident $(<$d:ident>)?) $({$(
+            $(#[doc = $doc:literal])+
+            $field:ident: $type:ty $(= $default:expr)? => $unit:ident $(, $range:expr)?;
+        )+})?
+    )+) => {
+        /// Something for units to do. Make one with the functions below, and give it with
+        /// [`World::order`](crate::World::order) or [`World::queue`](crate::World::queue).
+        #[derive(Debug, Clone, PartialEq)]
+        #[non_exhaustive]
+        pub enum Order<const D: usize> {
+            $($(#[$meta])* $case $({ $($(#[doc = $doc])+ $field: $type,)+ })?,)+
+        }
+
+        cases!([const D: usize] Order<D> {
+            $($name => $case $({ $($field $(= $default)?),+ })?),+
+        });
+
+        impl<const D: usize> Order<D> {
+            /// One of each order, with its defaults, to be filled in through [`Described`].
+            pub fn blanks() -> Vec<Self> {
+                vec![$(Self::$case $({ $($field: first_of!($($default,)? Blank::blank())),+ })?),+]
+            }
+
+            /// Its key in a scenario, such as `move`.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$case { .. } => $name,)+
+                }
+            }
+
+            /// Checks it, and gives each member its part.
+            pub(crate) fn assign(&self, giving: &mut Giving<'_, D>) -> Result<Assignment<D>> {
+                match self {
+                    $(Self::$case $({ $($field),+ })? => $module::assign(giving $($(, $field)+)?),)+
+                }
+            }
+        }
+
+        impl<const D: usize> Described<D> for Order<D> {
+            fn type_name(&self) -> &'static str {
+                match self {
+                    $(Self::$case { .. } => stringify!($case),)+
+                }
+            }
+
+            fn fields(&mut self) -> Vec<(Setting, Field<'_, D>)> {
+                match self {
+                    $(Self::$case $({ $($field),+ })? => vec![$($(
+                        row!($field, $field, [$($doc)+], [$($default)?], $unit $(, $range)?)
+                    ),+)?],)+
+                }
+            }
+        }
+
+        /// One unit's part of an order.
+        #[derive(Debug, Clone)]
+        pub(crate) enum Task<const D: usize> {
+            $($case($module::$task $(<$d>)?),)+
+        }
+
+        cases!([const D: usize] Task<D> { $($name => $case(state)),+ });
+
+        /// The type of each task, for the upgrade of old saves.
+        #[cfg(feature = "save")]
+        #[allow(unused_imports, reason = "an old save has none of a newer order")]
+        pub(crate) mod tasks {
+            $(pub(crate) use super::$module::$task;)+
+        }
+
+        impl<const D: usize> Task<D> {
+            fn given(&self) -> &dyn Given<D> {
+                match self {
+                    $(Self::$case(task) => task,)+
+                }
+            }
+
+            #[inline]
+            pub(in crate::units) fn duty(&self) -> &dyn Duty<D> {
+                match self {
+                    $(Self::$case(task) => task,)+
+                }
+            }
+
+            #[inline]
+            pub(super) fn duty_mut(&mut self) -> &mut dyn Duty<D> {
+                match self {
+                    $(Self::$case(task) => task,)+
+                }
+            }
+        }
+    };
+}
+
+orders! {
+    /// See [`Order::move_to`].
+    #[non_exhaustive]
+    Move = "move" in move_to(Trip<D>) {
+        /// Where to.
+        goal: [f32; D] => Place;
+        /// How a group stands there.
+        formation: Formation = Formation::default() => Plain;
+    }
+    /// See [`Order::waypoints`].
+    #[non_exhaustive]
+    Waypoints = "waypoints" in waypoints(Waypoints<D>) {
+        /// The points still to be reached.
+        points: Vec<[f32; D]> => Place;
+    }
+    /// See [`Order::brake`].
+    #[non_exhaustive]
+    Brake = "brake" in brake(Brake) {
+        /// The distance still to go.
+        distance: f32 => Length, AMOUNT;
+    }
+    /// See [`Order::face`].
+    #[non_exhaustive]
+    Face = "face" in face(Face) {
+        /// In radians.
+        heading: f32 => Heading;
+        /// Which way round.
+        turn: Turn = Turn::Shortest => Plain;
+    }
+    /// See [`Order::chase`].
+    #[non_exhaustive]
+    Chase = "chase" in chase(Chase) {
+        /// The gap to close to, edge to edge.
+        range: f32 => Length, AMOUNT;
+    }
+    /// Brake as hard as the unit can.
+    Stop = "stop" in stop(Stop)
+    /// Stop, and do not be pushed. It lasts until it is replaced.
+    Hold = "hold" in hold(Hold)
+    /// Go back to the kind's flock rules. It has no ending event.
+    Resume = "resume" in resume(Resume)
+}
+
+impl<const D: usize> Order<D> {
+    /// Accepts its numbers, whoever is given it. A fault in the one number that an order is named
+    /// for, as `brake` is for its distance, goes by the order's name.
+    pub(crate) fn check(&self) -> Result<()> {
+        let mut copy = self.clone();
+        let named_for =
+            copy.fields().first().map(|(setting, _)| setting.name).filter(|&name| name != "goal");
+        check_ranges(&mut copy).map_err(|error| match error.setting() == named_for {
+            true => error.about(self.name()),
+            false => error,
+        })?;
+        if let Self::Waypoints { points } = self {
+            waypoints::check_count(points.len())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<const D: usize> Task<D> {
+    pub fn order(&self, group: Option<&Group<D>>) -> Order<D> {
+        self.given().order(group)
+    }
+
+    pub fn stops(&self, group: Option<&Group<D>>) -> Vec<Point<D>> {
+        self.given().stops(group)
+    }
+
+    pub fn validate(&self, group: Option<&Group<D>>) -> Result<(), Fault> {
+        self.given().validate(group)
+    }
+}
