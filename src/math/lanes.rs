@@ -85,7 +85,7 @@ pub(crate) fn mask_of<S: Simd>(simd: S, lanes: u16) -> Mask<S> {
 
 /// The numbers of the bits that are set.
 #[inline(always)]
-pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> {
+pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> + Clone {
     (0..lanes.count_ones()).map(move |_| {
         let lane = lanes.trailing_zeros() as usize;
         lanes &= lanes - 1;

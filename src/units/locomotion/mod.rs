@@ -101,7 +101,9 @@ fn step<const D: usize>(
     let mut remainder = if landed { Point::ZERO } else { point_at(&own.remainder, row) };
 
     let mut travel = mover.travel;
-    if let Some(effects) = own.effects[row].as_mut().filter(|_| status.has(Status::KNOCKED)) {
+    if status.has(Status::KNOCKED)
+        && let Some(effects) = &mut own.effects[row]
+    {
         travel += effects.knock_back(job.shared.dt, &job.tuning(row).body);
     }
     outcome.moved = mover.speed != 0.0 || travel != Point::ZERO;

@@ -74,37 +74,46 @@ pub(super) fn decide<const D: usize>(
     briefs: &mut Vec<Brief<D>>,
 ) {
     let rows = facts.rows;
-    let tiles = job.awake.iter().zip(facts.cruising);
-    for (&(tile, awake), cruising) in tiles {
-        for row in set_lanes(awake & !cruising).map(|lane| usize::from(tile) + lane) {
-            let before = status[row];
-            if !before.has(Status::LED | Status::KNOCKED) {
-                continue;
-            }
-            let scale = if before.has(Status::SCALED) {
-                scale_of(&facts.effects[row])
-            } else {
-                Scale::default()
-            };
-            let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
-            let (position, heading) =
-                (rows.position.get(job.first + row), rows.heading.get(job.first + row));
-            let speed = pace::signed_speed(rows.velocity.get(job.first + row), heading);
-            let target = facts.lock[row].as_ref().and_then(|lock| lock.target);
-            let target =
-                target.and_then(|id| job.shared.registry.row(id).ok()).map(|other| Target {
-                    offset: job.shared.space.between(position, rows.position.get(other)),
-                    velocity: rows.velocity.get(other),
-                    radius: job.shared.tunings[rows.kind[other] as usize].body.radius,
-                });
-
-            let (duty, mut unit) =
-                Unit::of(&job, row, &mut own.agenda[row], gait, before, facts.felt[row]);
-            (unit.position, unit.speed) = (position, gait.lawful(speed));
-            briefs.push(Brief { row, gait, wish: duty.decide(&mut unit, heading, target) });
-            status[row] = before.with(Status::OF_DUTY | Status::CRUISING, false) | duty.status();
+    let deciding = job.awake.iter().zip(facts.cruising).flat_map(|(&(tile, awake), cruising)| {
+        set_lanes(awake & !cruising).map(move |lane| usize::from(tile) + lane)
+    });
+    let is_concerned = |status: Status| status.has(Status::LED | Status::KNOCKED);
+    prefetch(own.agenda, deciding.clone().filter(|&row| is_concerned(status[row])));
+    deciding.for_each(|row| {
+        let before = status[row];
+        if !is_concerned(before) {
+            return;
         }
-    }
+        let scale = if before.has(Status::SCALED) {
+            scale_of(&facts.effects[row])
+        } else {
+            Scale::default()
+        };
+        let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
+        let (position, heading) =
+            (rows.position.get(job.first + row), rows.heading.get(job.first + row));
+        let speed = pace::signed_speed(rows.velocity.get(job.first + row), heading);
+        let target = before.has(Status::LOCKED).then(|| facts.lock[row].as_ref()?.target).flatten();
+        let target = target.and_then(|id| job.shared.registry.row(id).ok()).map(|other| Target {
+            offset: job.shared.space.between(position, rows.position.get(other)),
+            velocity: rows.velocity.get(other),
+            radius: job.shared.tunings[rows.kind[other] as usize].body.radius,
+        });
+
+        let (duty, mut unit) =
+            Unit::of(&job, row, &mut own.agenda[row], gait, before, facts.felt[row]);
+        (unit.position, unit.speed) = (position, gait.lawful(speed));
+        briefs.push(Brief { row, gait, wish: duty.decide(&mut unit, heading, target) });
+        status[row] = before.with(Status::OF_DUTY | Status::CRUISING, false) | duty.status();
+    });
+}
+
+/// Reads some agendas in a loop so short that their cache misses overlap. In a large world, waiting
+/// for them one by one was most of this stage's time.
+fn prefetch<const D: usize>(agendas: &[Box<Agenda<D>>], rows: impl Iterator<Item = usize>) {
+    let agendas = rows.map(|row| &agendas[row]);
+    let read = agendas.map(|agenda| agenda.waiting() + usize::from(agenda.is_busy()));
+    std::hint::black_box(read.sum::<usize>());
 }
 
 /// What a review reads.
@@ -127,6 +136,7 @@ pub(super) fn review<const D: usize>(
     changes: &mut Vec<(usize, Change)>,
     events: &mut Vec<Event>,
 ) {
+    prefetch(own.agenda, results.plans.iter().map(|plan| plan.row));
     let mut plans = results.plans.iter().zip(results.outcomes).peekable();
     vectorised!(job.isa, simd => for (&(tile, _), &cruising) in job.awake.iter().zip(results.cruising) {
         let tile = usize::from(tile);
