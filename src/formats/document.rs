@@ -42,7 +42,7 @@ impl Node {
             )
         })?;
         let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        let root = Self { line: None, ..Self::convert(root, &name.into(), &line_at) };
+        let root = Self { line: None, ..Self::convert(root, &name.into(), &line_at)? };
         root.check_names().map(|()| root)
     }
 
@@ -63,25 +63,37 @@ impl Node {
         value: Spanned<DeValue<'_>>,
         source: &Arc<str>,
         line_at: &dyn Fn(usize) -> Option<usize>,
-    ) -> Self {
+    ) -> Result<Self, FileError> {
         let line = line_at(value.span().start);
         let convert = |child| Self::convert(child, source, line_at);
+        // The parser leaves it to us to check the digits of a number.
+        let float = |digits: &str, radix: u32| match digits.parse::<f64>() {
+            Ok(_) if radix == 10 => Ok(Value::Float(digits.into())),
+            _ => Err(FileError::new(
+                source,
+                line,
+                format!("cannot read {} as a number", excerpt(digits)),
+            )),
+        };
         let value = match value.into_inner() {
             DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
-                .map_or_else(|_| Value::Float(number.as_str().into()), Value::Integer),
-            DeValue::Float(number) => Value::Float(number.as_str().into()),
+                .map(Value::Integer)
+                .or_else(|_| float(number.as_str(), number.radix()))?,
+            DeValue::Float(number) => float(number.as_str(), 10)?,
             DeValue::Boolean(flag) => Value::Flag(flag),
             DeValue::String(text) => Value::Text(text.into()),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
-            DeValue::Array(items) => Value::List(items.into_iter().map(convert).collect()),
+            DeValue::Array(items) => {
+                Value::List(items.into_iter().map(convert).collect::<Result<_, _>>()?)
+            }
             DeValue::Table(table) => Value::Table(
                 table
                     .into_iter()
-                    .map(|(key, child)| (key.into_inner().into(), convert(child)))
-                    .collect(),
+                    .map(|(key, child)| Ok((key.into_inner().into(), convert(child)?)))
+                    .collect::<Result<_, FileError>>()?,
             ),
         };
-        Self { value, source: source.clone(), line }
+        Ok(Self { value, source: source.clone(), line })
     }
 
     /// Where this value is, without what it holds.
@@ -97,10 +109,10 @@ impl Node {
     /// Reads the value of an override. Whatever is not TOML is taken for text, which saves quoting.
     pub fn of_override(key: &str, text: &str) -> Self {
         let source: Arc<str> = format!("{key}={text}").chars().take(200).collect::<String>().into();
-        match DeValue::parse(text.trim()) {
-            Ok(value) => Self::convert(value, &source, &|_| None),
-            Err(_) => Self { value: Value::Text(text.trim().into()), source, line: None },
-        }
+        DeValue::parse(text.trim())
+            .ok()
+            .and_then(|value| Self::convert(value, &source, &|_| None).ok())
+            .unwrap_or_else(|| Self { value: Value::Text(text.trim().into()), source, line: None })
     }
 
     /// Another value from the same place.

@@ -12,6 +12,8 @@ fn scenario_errors_point_at_their_line() {
         ("[kind.a]\ndrag = 0\nmax_speed = -3", &["s.toml:3", "`max_speed` is -3"]),
         ("[kind.a]\nturn_rate = -90", &["s.toml:2", "-90"]),
         ("[kind.a]\ndrag = 'high'", &["s.toml:2", "must be a number"]),
+        ("[kind.a]\ndrag = 8_aax", &["s.toml:2", "as a number"]),
+        ("[kind.a]\ndrag = 0x1000000000000000000000000000000e1", &["s.toml:2", "as a number"]),
         ("[kind.a.boids]\nrange = 1\ncohesion = nan", &["s.toml:3", "`cohesion` is NaN"]),
         ("[kind.a.boids]\ncohesion = 1", &["s.toml:1", "`range` is missing"]),
         ("[world]\ndt = 2\n[kind.a.boids]\nrange = 1", &["s.toml:3", "unstable"]),
