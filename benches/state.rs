@@ -109,7 +109,7 @@ fn readers(table: &Table) {
         tenfold(10_000, |rows| {
             let path =
                 file("a.scen", format!("version 1\n{}", "0 a 9 9 1 1 2 2 1.41\n".repeat(rows)));
-            move || drop(read_trips(&path, &Map::new(9, 9).unwrap()).unwrap())
+            move || drop(read_trips(&path, Some(&Map::new(9, 9).unwrap())).unwrap())
         })
     });
     for (name, scenario, usual) in

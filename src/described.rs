@@ -92,6 +92,8 @@ pub enum Field<'a, const D: usize> {
     Points(&'a mut Vec<[f32; D]>),
     /// A point in double precision.
     FarPoint(&'a mut [f64; D]),
+    /// An obstacle.
+    Obstacle(&'a mut crate::ObstacleId),
     /// One of a few names.
     Choice(&'a mut dyn Choice),
     /// A table of its own.
@@ -299,6 +301,7 @@ pub(crate) fn check_ranges<const D: usize>(table: &mut dyn Described<D>) -> Resu
         | Field::Long(_)
         | Field::Flag(_)
         | Field::Text(_)
+        | Field::Obstacle(_)
         | Field::Choice(_)
         | Field::Other(_) => Ok(()),
     })

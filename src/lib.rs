@@ -37,7 +37,7 @@ pub use agents::{
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
 pub use groups::{Formation, Shape};
-pub use level::{FlowField, Map, Obstacle, ObstacleId};
+pub use level::{Building, FlowField, Map, Obstacle, ObstacleId};
 pub use math::{Axes, Boundary, Dim, Dimension, VecN, motion};
 #[cfg(feature = "save")]
 pub use save::{Difference, Save};
@@ -49,7 +49,7 @@ pub use units::{Camera, Cycle, Event, EventKind, Explanation, Latch, Limit, Orde
 pub use world::Recording;
 pub use world::{
     Agent, Applied, Candidate, Clock, Columns, Command, Execution, Instance, Metrics, Neighbour,
-    Neighbourhood, Query, RayHit, Route, RuleOffset, Snapshot, World, World2, World3,
+    Neighbourhood, Query, RayHit, Route, RuleOffset, Snapshot, Walker, World, World2, World3,
 };
 pub use {bytemuck, glam, rayon};
 

@@ -12,12 +12,17 @@ pub const MAP_SIDE: u32 = 4096;
 /// The radius of a body on a map, in tiles.
 pub const TILES_OF_RADIUS: f32 = 30.0;
 
-/// Different pairs of a movement class and a width in tiles among the kinds on a map. Each takes up
-/// to three bytes a tile.
+/// Movement classes with different walls among the kinds on a map. Each takes up to two bytes a tile.
 pub const FOOTPRINTS: usize = 64;
 
-/// Balls and boxes in a world.
-pub const OBSTACLES: usize = 4096;
+/// Obstacles in a world.
+pub const OBSTACLES: usize = 1_000_000;
+
+/// Corners of one polygon, fence or navigation mesh.
+pub const CORNERS: usize = 1_000_000;
+
+/// Goals of one `move_to_any` order.
+pub const GOALS: usize = 1024;
 
 /// The nearest flockmates that a boid follows.
 pub const NEAREST: usize = 64;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::agents::{AgentId, Terrain};
 use crate::codec::{cases, record, require};
+use crate::level::{Building, ObstacleId};
 use crate::units::{Cycle, Order};
 
 /// The agents that were spawned under each group's name, or under none.
@@ -14,6 +15,15 @@ pub(crate) struct Script<const D: usize> {
     /// In the order of their steps.
     pub cues: Vec<Cue<D>>,
     pub cast: Cast,
+    /// In a cue, the number of an obstacle's id is a place in this list.
+    pub named: Vec<Named>,
+}
+
+/// An obstacle that has a name, and its id once it has been added.
+#[derive(Debug, Clone)]
+pub(crate) struct Named {
+    pub name: String,
+    pub id: Option<ObstacleId>,
 }
 
 /// An order or an edit that waits for its step.
@@ -36,6 +46,9 @@ pub(crate) struct Place {
 #[derive(Debug, Clone)]
 pub(crate) enum Action<const D: usize> {
     Edit([u32; 2], [u32; 2], Terrain),
+    Build { building: Building<D>, named: Option<ObstacleId> },
+    Remove(ObstacleId),
+    Gate { named: ObstacleId, open_to: Vec<u16> },
     Give { order: Order<D>, queued: bool },
     Lock(Locking),
     Despawn,
@@ -49,13 +62,17 @@ pub(crate) enum Locking {
     Auto,
 }
 
-record!([const D: usize] Script<D> { cues, cast } check |script| {
+record!([const D: usize] Script<D> { cues, cast, named } check |script| {
     require(script.cues.is_sorted_by_key(|cue| cue.step), "the cues are out of order")
 });
 record!([const D: usize] Cue<D> { step, group, action, source });
+record!([] Named { name, id });
 record!([] Place { file, line });
 cases!([const D: usize] Action<D> {
     "edit" => Edit(corner, opposite, terrain),
+    "build" => Build { building, named },
+    "remove" => Remove(named),
+    "gate" => Gate { named, open_to },
     "give" => Give { order, queued },
     "lock" => Lock(how),
     "despawn" => Despawn,

@@ -87,7 +87,7 @@ settings! {
         /// How far from its edge it looks for bodies to avoid. Further is smoother and costs more,
         /// and 0 turns avoidance off. Default: a few radii, more for a kind that is slow to brake or turn.
         foresight: Option<f32> = None => Length, AMOUNT;
-        /// What it can cross on a map. Default: [`Class::ground`].
+        /// What it can cross on a map, and how fast. Default: [`Class::ground`].
         class: Class = Class::ground() => Plain;
     }
 }
@@ -167,6 +167,7 @@ impl<const D: usize> Kind<D> {
             let remedy = format!("keep it at or below the `max_speed` of {}", self.max_speed);
             return Err(Error::invalid("min_speed", self.min_speed, remedy));
         }
+        self.class.check()?;
         self.check_model(space)?;
         self.lock.iter().try_for_each(|lock| check_range("range", lock.range, space))?;
         self.boids.as_ref().map_or(Ok(()), |boids| boids.check(dt, space))

@@ -89,7 +89,7 @@ pub struct Scatter<const D: usize> {
     region: Option<(Point<D>, Point<D>)>,
     speed: f32,
     heading: Option<f32>,
-    team: u16,
+    pub(crate) team: u16,
 }
 
 record!([const D: usize] Scatter<D> { kind, count, region, speed, heading, team });
@@ -128,11 +128,11 @@ impl<const D: usize> Scatter<D> {
     pub(crate) fn region(
         &self,
         space: &Space<D>,
-        whole: Option<Point<D>>,
+        whole: Option<(Point<D>, Point<D>)>,
     ) -> Result<(Point<D>, Point<D>)> {
         check_amount("speed", self.speed)?;
         check_angle("heading", self.heading.unwrap_or(0.0))?;
-        let Some((min, max)) = self.region.or(whole.map(|size| (Point::ZERO, size))) else {
+        let Some((min, max)) = self.region.or(whole) else {
             let remedy = "give a box with `min` and `max`, or give the world a `size`";
             return Err(Error::invalid("max", "missing", remedy));
         };

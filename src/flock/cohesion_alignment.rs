@@ -196,7 +196,7 @@ pub(super) fn run<const D: usize>(
     offset: &mut JobVectors<D>,
     watch: &mut Stopwatch,
 ) {
-    let narrowed = sight.cutoffs.is_some() || sight.heading.is_some();
+    let narrowed = sight.cutoffs.is_some() || sight.heading.is_some() || job.is_near_walls;
     vectorised!(job.before.scene.isa, simd => for tile in 0..candidates.tiles() {
         let (row, others) = (block + tile * width_of(simd), candidates.tile(tile));
         let (sum, mates) = match (others.seam.contains(&true), job.before.one_kind) {
@@ -244,6 +244,11 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool, const
     if NARROWED && let Some(heading) = sight.heading {
         view = Some((Vectors::load(simd, heading, row), job.setting(simd, row, |kind| kind.view)));
     }
+    let screen = if NARROWED {
+        job.screen(row, limit.at_least(limit.constant(0.0)).sqrt() * 1.001)
+    } else {
+        None
+    };
     // With mask registers, a 1 that the compiler cannot see is counted in one instruction and not two.
     let one = Ints::<S>::splat(simd, std::hint::black_box(1));
     let mut periods = [zero; D];
@@ -281,6 +286,9 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool, const
             }
             if MIXED {
                 mate &= own_kind.simd_eq(kinds[other] as i32);
+            }
+            if let Some(screen) = &screen {
+                mate = screen.unhidden(simd, mate, apart.length_squared(), other);
             }
             count = if width::<S>() == MAX_LANES {
                 count + (one & mate.to_vector())

@@ -1,5 +1,6 @@
 //! The `custom` pass: the host's own rules. It runs before the sweep, while every column is settled.
 
+use super::screen::Surrounds;
 use super::sweep::Workspace;
 use crate::agents::{
     JOB, Memory, SharedRule, Status, Surroundings, VectorColumn, point_at, set_point,
@@ -177,6 +178,14 @@ impl<const D: usize> Task<'_, D> {
             Floats::splat(simd, self.rule.range * self.rule.range),
         );
         let (rows, mut offsets) = (lane_numbers(simd) + row as i32, [[0.0; MAX_LANES]; D]);
+        let State { level, agents, .. } = self.state;
+        let surrounds = Surrounds {
+            scene: self.scene,
+            level,
+            kinds: &agents.rows.kind,
+            teams: &agents.rows.team,
+        };
+        let screen = surrounds.screen(row, self.rule.range * 1.001);
         for &other in others {
             let other = other as u32;
             let apart = self
@@ -184,10 +193,11 @@ impl<const D: usize> Task<'_, D> {
                 .space
                 .between(here, Vectors::broadcast(simd, &self.scene.positions, other as usize));
             apart.store(&mut offsets, 0);
-            for lane in set_lanes(
-                lanes
-                    & bits::<S>(apart.length_squared().within(limit) & !rows.simd_eq(other as i32)),
-            ) {
+            let mut near = apart.length_squared().within(limit) & !rows.simd_eq(other as i32);
+            if let Some(screen) = &screen {
+                near = screen.unhidden(simd, near, apart.length_squared(), other as usize);
+            }
+            for lane in set_lanes(lanes & bits::<S>(near)) {
                 lists[lane].push((other, point_at(&offsets, lane)));
             }
         }

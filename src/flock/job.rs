@@ -3,7 +3,8 @@
 use std::iter::StepBy;
 use std::ops::Range;
 
-use crate::agents::{JOB, Registry, Scale, Status, Tuning};
+use super::screen::{Screen, Surrounds};
+use crate::agents::{JOB, Registry, Scale, Status, Tuning, point_at};
 use crate::level::Level;
 use crate::math::lanes::*;
 use crate::spatial::{Scene, SpatialIndex};
@@ -17,6 +18,7 @@ pub(super) struct Before<'a, const D: usize> {
     pub scene: Scene<'a, D>,
     pub index: &'a SpatialIndex<D>,
     pub kinds: &'a [u32],
+    pub teams: &'a [u32],
     pub slots: &'a [u32],
     /// Both are empty in a plain flock.
     pub status: &'a [Status],
@@ -26,6 +28,8 @@ pub(super) struct Before<'a, const D: usize> {
     pub populations: &'a [usize],
     pub registry: &'a Registry,
     pub one_kind: bool,
+    /// Whether terrain changes the speed of some kind.
+    pub terrain_scales: bool,
     pub dt: f32,
     pub seed: u64,
     pub step: u64,
@@ -41,6 +45,8 @@ pub(super) struct Job<'a, const D: usize> {
     pub kind: Option<usize>,
     /// Whether the flock passes move any of the rows.
     pub any_free: bool,
+    /// Whether a wall may hide a neighbour from any of the rows.
+    pub is_near_walls: bool,
     /// The flags that some row has.
     flags: Status,
 }
@@ -58,7 +64,15 @@ impl<'a, const D: usize> Job<'a, D> {
         let status = before.status.get(first..first + len).unwrap_or(&[Status::NONE]);
         let any_free = status.iter().fold(false, |any, status| any | !status.has(NOT_FREE));
         let flags = status.iter().fold(Status::NONE, |all, &status| all | status);
-        Self { before, first, len, kind: shared.then_some(kinds[0] as usize), any_free, flags }
+        Self {
+            before,
+            first,
+            len,
+            kind: shared.then_some(kinds[0] as usize),
+            any_free,
+            is_near_walls: false,
+            flags,
+        }
     }
 
     /// Whether any row that the flock passes move has a velocity.
@@ -73,6 +87,29 @@ impl<'a, const D: usize> Job<'a, D> {
                 .fold(false, |any, (status, &part)| any | (!status.has(NOT_FREE) & (part != 0.0)))
         };
         velocity.iter().any(moves)
+    }
+
+    /// The same, having looked for walls within `range` of its rows.
+    pub fn seeing(self, range: f32) -> Self {
+        Self {
+            is_near_walls: self.surrounds().are_near(self.first..self.first + self.len, range),
+            ..self
+        }
+    }
+
+    pub fn surrounds(self) -> Surrounds<'a, D> {
+        let Before { scene, level, kinds, teams, .. } = *self.before;
+        Surrounds { scene, level, kinds, teams }
+    }
+
+    /// The walls that may hide those within `range` from the tile at `row`.
+    #[inline(always)]
+    pub fn screen<S: Simd>(self, row: usize, range: Floats<S>) -> Option<Screen<'a, D>> {
+        if self.is_near_walls {
+            self.surrounds().screen(self.first + row, range.0.reduce_max())
+        } else {
+            None
+        }
     }
 
     /// The first row of each tile.
@@ -129,16 +166,23 @@ impl<'a, const D: usize> Job<'a, D> {
         factor: fn(Scale) -> f32,
     ) -> Floats<S> {
         let limit = self.setting(simd, row, pick);
-        if !self.flags.has(Status::SCALED) {
+        if !self.flags.has(Status::SCALED) && !self.before.terrain_scales {
             return limit;
         }
         let mut factors = [1.0; MAX_LANES];
-        for (value, effects) in
-            factors[..width::<S>()].iter_mut().zip(&self.before.effects[self.first + row..])
-        {
-            *value = factor(scale_of(effects));
+        for (value, row) in factors[..width::<S>()].iter_mut().zip(row..self.len) {
+            *value = factor(self.scale(row));
         }
         limit * Floats::load(simd, &factors, 0)
+    }
+
+    /// An agent's own scale, with that of the terrain under it.
+    fn scale(self, row: usize) -> Scale {
+        let (before, row) = (self.before, self.first + row);
+        let scale = scale_of(&before.effects[row]);
+        let terrain =
+            before.level.speed_at(before.kinds[row], point_at(&before.scene.positions, row));
+        Scale { speed: scale.speed * terrain, ..scale }
     }
 
     /// A setting of each lane's kind.

@@ -12,6 +12,7 @@ mod movement;
 mod nearest;
 mod obstacles;
 mod reactions;
+mod screen;
 mod separation;
 mod solve;
 mod sweep;
@@ -62,7 +63,8 @@ impl<const D: usize> Flock<D> {
         // Every position is written afresh, so the old ones need no copy.
         let (len, bodies) = (state.agents.rows.len(), state.has_bodies());
         std::mem::swap(&mut state.agents.rows.position, &mut state.agents.rows.previous);
-        let Rows { position, previous, velocity, heading, kind, slot, .. } = &mut state.agents.rows;
+        let Rows { position, previous, velocity, heading, kind, team, slot, .. } =
+            &mut state.agents.rows;
         let Units { status, radius, locomotion, .. } = &state.agents.units;
         let before = Before {
             scene: Scene {
@@ -74,6 +76,7 @@ impl<const D: usize> Flock<D> {
             },
             index,
             kinds: kind,
+            teams: team,
             slots: slot,
             status,
             effects: &locomotion.effects,
@@ -82,6 +85,8 @@ impl<const D: usize> Flock<D> {
             populations: &state.populations,
             registry: &state.agents.registry,
             one_kind,
+            terrain_scales: (0..state.kinds.len())
+                .any(|kind| state.level.changes_speed_of(kind as u32)),
             dt: state.settings.dt,
             seed: state.settings.seed,
             step: state.steps,

@@ -103,14 +103,21 @@ fn measure<S: Simd, const D: usize>(
     // Each lane's least distances in order: its own, those that it follows, and one more to show a tie.
     let mut least = [none; limits::NEAREST + 2];
     let least = &mut least[..count.masked(asked).0.reduce_max() as usize + 2];
+    let (screen, reach) =
+        (job.screen(row, count.constant(ask.far * 1.001)), count.constant(ask.far * ask.far));
     for &other in others {
         let squared = before
             .scene
             .space
             .between(here, Vectors::broadcast(simd, &positions, other as usize))
             .length_squared();
-        let mut entering =
-            Floats::select(kind.simd_eq(before.kinds[other as usize] as i32), squared, none);
+        let mut mate = kind.simd_eq(before.kinds[other as usize] as i32);
+        if let Some(screen) = &screen {
+            let may_count =
+                mate & asked & squared.within(reach) & squared.within(least[least.len() - 1]);
+            mate = screen.unhidden(simd, may_count, squared, other as usize);
+        }
+        let mut entering = Floats::select(mate, squared, none);
         for kept in &mut *least {
             (*kept, entering) = (kept.min(entering), kept.max(entering));
         }
@@ -126,7 +133,7 @@ fn measure<S: Simd, const D: usize>(
 
     let range = job.setting(simd, row, |kind| kind.range);
     let cutoff = last.min(range * range);
-    let covered = asked & cutoff.within(count.constant(ask.far * ask.far));
+    let covered = asked & cutoff.within(reach);
     Floats::select(covered, cutoff, Floats::load(simd, &cutoffs.squared, row))
         .store(&mut cutoffs.squared, row);
     for lane in set_lanes(bits::<S>(covered & next.within(cutoff))) {
@@ -153,7 +160,8 @@ fn break_tie<const D: usize>(job: Job<'_, D>, row: usize, cutoff: f32, others: &
     let mates = others
         .iter()
         .map(|&other| other as usize)
-        .filter(|&other| other != job.first + row && before.kinds[other] as usize == kind);
+        .filter(|&other| other != job.first + row && before.kinds[other] as usize == kind)
+        .filter(|&other| !job.is_near_walls || job.surrounds().sees(job.first + row, other));
     let mut near: Vec<_> = mates
         .map(|other| {
             (
@@ -167,6 +175,7 @@ fn break_tie<const D: usize>(job: Job<'_, D>, row: usize, cutoff: f32, others: &
         })
         .filter(|near| near.0 <= cutoff)
         .collect();
-    let last = before.tunings[kind].nearest.min(near.len()) - 1;
+    // Walls may leave it fewer than it would follow, or none.
+    let Some(last) = before.tunings[kind].nearest.min(near.len()).checked_sub(1) else { return 0 };
     near.select_nth_unstable_by(last, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).1.1
 }

@@ -77,6 +77,7 @@ fn answer<S: Simd, const D: usize>(
         Floats::splat(simd, reaction.range * reaction.range),
         Ints::<S>::splat(simd, i32::MAX),
     );
+    let screen = job.screen(row, least.constant(reaction.range));
     for &other in others {
         let other = other as usize;
         if before.kinds[other] as usize == reaction.kind.index() {
@@ -86,8 +87,11 @@ fn answer<S: Simd, const D: usize>(
                 .between(here, Vectors::broadcast(simd, &before.scene.positions, other));
             let (squared, other_slot) =
                 (apart.length_squared(), Ints::<S>::splat(simd, before.slots[other] as i32));
-            let nearer = !apart.is_tiny()
+            let mut nearer = !apart.is_tiny()
                 & (squared.below(least) | (squared.within(least) & other_slot.simd_lt(slot)));
+            if let Some(screen) = &screen {
+                nearer = screen.unhidden(simd, nearer, squared, other);
+            }
             (nearest, least, slot) = (
                 Vectors::select(nearer, apart, nearest),
                 Floats::select(nearer, squared, least),

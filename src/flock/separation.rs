@@ -20,8 +20,9 @@ pub(super) fn run<const D: usize>(
         let (row, candidates) = (block + tile * width_of(simd), candidates.tile(tile));
         let mut sum = ExactSum::new(simd);
         let stacked = match candidates.seam.contains(&true) {
-            false => sum_intrusions::<_, D, false>(simd, job, row, candidates, &mut sum),
-            true => sum_intrusions::<_, D, true>(simd, job, row, candidates, &mut sum),
+            _ if job.is_near_walls => sum_intrusions::<_, D, true, true>(simd, job, row, candidates, &mut sum),
+            false => sum_intrusions::<_, D, false, false>(simd, job, row, candidates, &mut sum),
+            true => sum_intrusions::<_, D, true, false>(simd, job, row, candidates, &mut sum),
         };
         if (stacked & job.live(simd, row)).any_true() {
             sum_stacked(simd, job, row, candidates, &mut sum);
@@ -34,7 +35,7 @@ pub(super) fn run<const D: usize>(
 /// Sums `d / |d| * (range - |d|)`. Returns the lanes that share their point with another agent,
 /// for which there is no such direction.
 #[inline(always)]
-fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool>(
+fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool, const WALLED: bool>(
     simd: S,
     job: Job<'_, D>,
     row: usize,
@@ -47,6 +48,7 @@ fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool>(
     let range = job.setting(simd, row, |kind| kind.separation_range);
     let scale = job.setting(simd, row, |kind| kind.separation_scale);
     let (limit, scaled_range) = (range * range, range * scale);
+    let screen = if WALLED { job.screen(row, range) } else { None };
 
     let zero = Ints::<S>::splat(simd, 0);
     let mut on_this_point = zero;
@@ -61,8 +63,11 @@ fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool>(
             }
             let (squared, stacked) = (apart.length_squared(), apart.is_tiny());
             on_this_point -= stacked.to_vector();
-            let weight =
-                (scaled_range / squared.sqrt() - scale).masked(squared.below(limit) & !stacked);
+            let mut intrudes = squared.below(limit) & !stacked;
+            if let Some(screen) = &screen {
+                intrudes = screen.unhidden(simd, intrudes, squared, other as usize);
+            }
+            let weight = (scaled_range / squared.sqrt() - scale).masked(intrudes);
             for axis in 0..D {
                 sum[axis] += (apart[axis] * weight).truncate();
             }

@@ -59,6 +59,8 @@ pub(super) struct Needs {
     drag: bool,
     /// Whether anything could set an agent that is at rest in motion.
     lively: bool,
+    /// The longest range at which one agent looks for another.
+    furthest: f32,
 }
 
 impl Needs {
@@ -77,8 +79,13 @@ impl Needs {
             goal: any(|kind| kind.goal_weight > 0.0),
             drag: any(|kind| kind.drag_factor < 1.0),
             lively: any(|kind| kind.is_steered() || kind.min_speed > 0.0),
+            furthest: state.present().flat_map(ranges).fold(0.0, f32::max),
         }
     }
+}
+
+fn ranges<const D: usize>(kind: &Tuning<D>) -> impl Iterator<Item = f32> {
+    kind.reactions.iter().map(|reaction| reaction.range).chain([kind.range, kind.separation_range])
 }
 
 /// What the jobs share.
@@ -103,6 +110,7 @@ impl<const D: usize> Sweep<'_, D> {
             watch.lap(Pass::Move);
             return watch;
         }
+        let job = job.seeing(needs.furthest);
         if needs.flocks {
             self.neighbour_rules(job, &motion.heading, workspace, &mut watch);
         } else {

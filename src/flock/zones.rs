@@ -27,8 +27,9 @@ pub(super) fn run<const D: usize>(
         if zoned.any_true() {
             let heading = Vectors::load(simd, heading, row);
             let (wanted, mates) = match others.seam.contains(&true) {
-                false => wanted::<_, D, false>(simd, job, row, others, pulls, heading),
-                true => wanted::<_, D, true>(simd, job, row, others, pulls, heading),
+                _ if job.is_near_walls => wanted::<_, D, true, true>(simd, job, row, others, pulls, heading),
+                false => wanted::<_, D, false, false>(simd, job, row, others, pulls, heading),
+                true => wanted::<_, D, true, false>(simd, job, row, others, pulls, heading),
             };
             Vectors::select(zoned, wanted - heading, Vectors::load(simd, offset, row)).store(offset, row);
             if let Some(watch) = &mut watch {
@@ -55,7 +56,7 @@ fn radius<S: Simd, const D: usize>(
 
 /// Each lane's wanted heading, and how many it sees.
 #[inline(always)]
-fn wanted<S: Simd, const D: usize, const SEAM: bool>(
+fn wanted<S: Simd, const D: usize, const SEAM: bool, const WALLED: bool>(
     simd: S,
     job: Job<'_, D>,
     row: usize,
@@ -75,6 +76,7 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
         radius(simd, job, row, |zones| zones.orientation),
         radius(simd, job, row, |zones| zones.attraction),
     );
+    let screen = if WALLED { job.screen(row, outer) } else { None };
     let (inner, middle, outer) = (inner * inner, middle * middle, outer * outer);
     let (kind, zero) = (load_ints(simd, kinds, job.first + row), Ints::<S>::splat(simd, 0));
     let (scale, one_kind) = (inner.constant(scale_for(1.0)), before.one_kind);
@@ -83,11 +85,15 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool>(
         ($other:expr) => {{
             let there = Vectors::broadcast(simd, &positions, $other);
             let apart = if SEAM { before.scene.space.between(here, there) } else { there - here };
-            let mate = if one_kind {
+            let mut mate = if one_kind {
                 !apart.is_tiny()
             } else {
                 kind.simd_eq(kinds[$other] as i32) & !apart.is_tiny()
             };
+            if let Some(screen) = &screen {
+                let squared = apart.length_squared();
+                mate = screen.unhidden(simd, mate & squared.within(outer), squared, $other);
+            }
             (apart, apart * (scale / apart.length()), mate)
         }};
     }

@@ -5,7 +5,7 @@ pub(crate) mod cell;
 mod document;
 mod error;
 mod events;
-pub(crate) mod moving_ai;
+pub(crate) mod level;
 mod npy;
 mod picture;
 mod recording;
@@ -18,7 +18,7 @@ mod toml_text;
 mod trajectory;
 
 pub use events::EventWriter;
-pub use moving_ai::read_map;
+pub use level::{LevelFile, LevelOptions, read_level, read_map};
 pub use npy::NpyWriter;
 pub use picture::{GifWriter, Painter, Picture, Style};
 pub use recording::read_recording;

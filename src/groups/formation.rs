@@ -101,7 +101,7 @@ fn mean(points: &[Vec2]) -> Vec2 {
 
 /// Swaps two members' slots while that lowers the sum of squared distances. Then no two members
 /// must pass each other. The work is capped by a count, so a vast group keeps its sorted slots.
-fn untangle(starts: &[Vec2], middle: Vec2, slots: &mut [Vec2]) {
+pub(crate) fn untangle(starts: &[Vec2], middle: Vec2, slots: &mut [Vec2]) {
     const MOST_COMPARISONS: usize = 4_000_000;
     for _ in 0..MOST_COMPARISONS / slots.len().saturating_pow(2).max(1) {
         let mut settled = true;

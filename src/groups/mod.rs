@@ -7,7 +7,10 @@ mod path;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 pub(crate) use self::converging::Converging;
+pub(crate) use self::formation::untangle;
 pub use self::formation::{Formation, Shape};
 pub(crate) use self::path::Path;
 use crate::codec::{Memoised, record, require, wrapper};
@@ -23,22 +26,38 @@ pub(crate) struct Group<const D: usize> {
     /// The goal and the formation, as the host gave them. Each member keeps its own slot.
     pub goal: Point<D>,
     pub formation: Formation,
-    /// The waypoints, if the order has any.
+    /// The order ends when a unit is this near.
+    pub within: f32,
+    /// The waypoints, or the goals of which any will do, if the order has some.
     pub path: Option<Arc<Memoised<Path<D>>>>,
+    /// Where its members can stand at the goals of which any will do.
+    pub places: Option<Arc<Vec<Vec2>>>,
     /// The pace that all keep to, or infinity.
     pub top_speed: f32,
     /// How several units share one route.
     pub stream: Option<Stream<D>>,
 }
 
-record!([const D: usize] Group<D> { members, goal, formation, path, top_speed, stream } check |group| {
+record!([const D: usize] Group<D> { members, goal, formation, within, path, places, top_speed, stream } check |group| {
+    crate::error::check_amount("within", group.within)?;
+    let mut places = group.places.iter().flat_map(|places| places.iter());
+    places.try_for_each(|place| crate::error::check_vector("places", place.as_ref()))?;
     check_ranges::<D>(&mut { group.formation })?;
     require(group.top_speed > 0.0, "its `top_speed` is impossible")
 });
 
 impl<const D: usize> Group<D> {
     pub fn new(goal: Point<D>, formation: Formation) -> Self {
-        Self { members: 0, goal, formation, path: None, top_speed: f32::INFINITY, stream: None }
+        Self {
+            members: 0,
+            goal,
+            formation,
+            within: 0.0,
+            path: None,
+            places: None,
+            top_speed: f32::INFINITY,
+            stream: None,
+        }
     }
 }
 

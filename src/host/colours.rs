@@ -13,6 +13,9 @@ pub const BACKGROUND: Rgb = Vec3::new(13.0, 17.0, 26.0);
 /// Of walls and obstacles.
 pub const WALL: Rgb = Vec3::new(74.0, 82.0, 98.0);
 
+/// Of an obstacle that is open to some teams.
+pub const GATE: Rgb = Vec3::new(150.0, 116.0, 62.0);
+
 /// The colour at this place in a list of ones that are easy to tell apart, for kinds and teams.
 pub fn distinct(place: usize) -> Rgb {
     const COLOURS: [Rgb; 8] = [

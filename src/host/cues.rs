@@ -1,8 +1,8 @@
 //! Giving a scenario's orders and edits at their steps.
 
 use super::FileError;
-use crate::script::{Action, Cue, Locking, Script};
-use crate::{AgentId, Command, Order, World};
+use crate::script::{Action, Cue, Locking, Named, Script};
+use crate::{AgentId, Command, Error, ObstacleId, Order, World};
 
 #[derive(Debug, Default)]
 pub(super) struct Cues<const D: usize> {
@@ -25,7 +25,7 @@ impl<const D: usize> Cues<D> {
         let due = self.script.cues[first..].iter().take_while(|cue| cue.step == step);
         for (cue, dealt) in due.zip(first + 1..) {
             self.interrupted = Some((step, dealt));
-            let given = apply(&cue.action, self.cast(cue, world), world);
+            let given = apply(&cue.action, self.cast(cue, world), &mut self.script.named, world);
             given.map_err(|error| {
                 FileError::new(
                     &cue.source.file,
@@ -44,7 +44,11 @@ impl<const D: usize> Cues<D> {
         let cues = self.script.cues[self.first_pending(step)..].iter().cloned();
         let cues =
             Vec::from_iter(cues.map(|cue| Cue { source: cue.source.without_folders(), ..cue }));
-        (!cues.is_empty()).then(|| Script { cues, cast: self.script.cast.clone() })
+        (!cues.is_empty()).then(|| Script {
+            cues,
+            cast: self.script.cast.clone(),
+            named: self.script.named.clone(),
+        })
     }
 
     fn first_pending(&self, step: u64) -> usize {
@@ -57,6 +61,9 @@ impl<const D: usize> Cues<D> {
     /// The agents that a cue is for.
     fn cast(&self, cue: &Cue<D>, world: &World<D>) -> Vec<AgentId> {
         let mut agents: Vec<AgentId> = match cue.group {
+            _ if !matches!(cue.action, Action::Give { .. } | Action::Lock(_) | Action::Despawn) => {
+                Vec::new()
+            }
             Some(_) => self.script.cast.get(&cue.group).cloned().unwrap_or_default(),
             None => self.script.cast.values().flatten().copied().collect(),
         };
@@ -80,12 +87,28 @@ impl<const D: usize> Cues<D> {
 fn apply<const D: usize>(
     action: &Action<D>,
     agents: Vec<AgentId>,
+    names: &mut [Named],
     world: &mut World<D>,
 ) -> crate::Result<()> {
     let for_each = |command: &dyn Fn(AgentId) -> Command<D>| {
         Vec::from_iter(agents.iter().copied().map(command))
     };
-    let commands = match action.clone() {
+    let mut action = action.clone();
+    if let Action::Give { order: Order::Approach { building: named, .. }, .. }
+    | Action::Remove(named)
+    | Action::Gate { named, .. } = &mut action
+    {
+        *named = id_of(names.get(named.0 as usize), world)?;
+    }
+    let commands = match action {
+        Action::Build { building, named } => {
+            let id = world.add_obstacle(building)?;
+            let named = named.and_then(|named| names.get_mut(named.0 as usize));
+            named.into_iter().for_each(|named| named.id = Some(id));
+            Vec::new()
+        }
+        Action::Remove(id) => vec![Command::RemoveObstacles { ids: vec![id] }],
+        Action::Gate { named: id, open_to } => vec![Command::SetGate { id, open_to }],
         Action::Give { order, queued: false } => vec![Command::Order { agents, order }],
         Action::Give { order, queued: true } => vec![Command::Queue { agents, order }],
         Action::Edit(corner, opposite, terrain) => {
@@ -98,4 +121,11 @@ fn apply<const D: usize>(
         Action::Lock(Locking::Cycle(way)) => for_each(&|agent| Command::CycleLock { agent, way }),
     };
     commands.iter().try_for_each(|command| world.apply(command).map(drop))
+}
+
+fn id_of<const D: usize>(named: Option<&Named>, world: &World<D>) -> crate::Result<ObstacleId> {
+    named.and_then(|named| named.id).filter(|&id| world.building(id).is_ok()).ok_or_else(|| {
+        let name = format!("`{}`", named.map_or("", |named| &named.name));
+        Error::invalid("obstacle", name, "it has been removed, or has not been added yet")
+    })
 }

@@ -1,29 +1,22 @@
-//! Walls and the ways round them. Inside this module, lengths on a map are in tiles.
+//! Walls and the ways round them. Imports run down this list of folders and files: `routes`,
+//! `whole`, `footing`, `lattice`, `walls`, `tiles`, `shapes`.
 
-#[cfg(feature = "formats")]
-mod distances;
-mod field;
-mod flow;
-mod ground;
-mod layer;
-mod map;
-mod nav_grid;
-mod obstacles;
-mod paths;
-mod queries;
+mod footing;
+mod lattice;
 mod routes;
-mod shortcut;
-mod sight;
-mod slide;
-mod way;
+mod shapes;
+mod tiles;
+mod walls;
+mod whole;
 
+pub(crate) use footing::Footing;
+pub use routes::FlowField;
 #[cfg(feature = "formats")]
-pub use distances::TileDistances;
-pub use flow::FlowField;
-pub(crate) use ground::{Footing, Ground};
-pub use map::Map;
-pub(crate) use obstacles::{Hit, Obstacles};
-pub use obstacles::{Obstacle, ObstacleId};
-pub(crate) use queries::{Level, way_past};
-pub(crate) use routes::{Request, Routes};
-pub(crate) use way::{Approach, Stream, Traveller, Way};
+pub use routes::TileDistances;
+pub(crate) use routes::{Approach, Request, Routes, Stream, Traveller, Way};
+pub(crate) use shapes::Bounds;
+pub use shapes::{Building, Obstacle, ObstacleId};
+pub use tiles::Map;
+pub(crate) use tiles::{Ground, check_tile_size};
+pub(crate) use walls::{Sides, Vicinity, Wall, Walls};
+pub(crate) use whole::{Level, Upheaval};

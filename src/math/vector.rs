@@ -108,6 +108,23 @@ impl<const D: usize> Point<D> {
         flat
     }
 
+    /// Its part in the xy plane.
+    #[inline]
+    pub fn xy(self) -> glam::Vec2 {
+        glam::Vec2::new(self[0], self[1])
+    }
+
+    /// As a level takes it, whatever the dimensions.
+    #[inline]
+    pub fn solid(self) -> glam::Vec3 {
+        self.padded().into()
+    }
+
+    #[inline]
+    pub fn of_solid(solid: glam::Vec3) -> Self {
+        Self(std::array::from_fn(|axis| solid[axis]))
+    }
+
     /// The same vector with three axes.
     #[inline]
     pub fn padded(self) -> [f32; 3] {

@@ -3,6 +3,7 @@
 use super::{Settings, State, Stowed};
 use crate::agents::{Kind, Row, Scale, Status, Tuning};
 use crate::error::{Error, Result};
+use crate::level::{Routes, Upheaval};
 use crate::limits;
 use crate::units::order::{Idle, Mode};
 use crate::units::{Event, Units};
@@ -27,7 +28,8 @@ impl<const D: usize> State<D> {
             let remedy = format!("a world holds at most {} kinds", limits::KINDS);
             return Err(Error::invalid("kind", "one too many", remedy));
         }
-        self.level.ground_mut().map(|ground| ground.admit(index, &kind)).transpose()?;
+        let upheaval = self.level.admit(index, &kind)?;
+        self.absorb(upheaval);
         let tuning = Tuning::new(&kind, self.settings.dt, &self.space);
         if index < self.kinds.len() {
             (self.kinds[index], self.tunings[index]) = (kind, tuning);
@@ -63,8 +65,16 @@ impl<const D: usize> State<D> {
         self.set_flag(row, Status::SCALED, scale != Scale::default());
     }
 
-    /// Has every unit look at its route again in the next step.
-    pub fn end_cruises(&mut self) {
+    /// Has the routes and the units take note of a change to the level.
+    pub fn absorb(&mut self, upheaval: Upheaval) {
+        match upheaval {
+            Upheaval::Within(edits) if edits.is_empty() => return,
+            Upheaval::Within(edits) => self.routes.note_edits(&self.level, &edits),
+            Upheaval::Everywhere => {
+                self.routes = Routes::default();
+                self.agents.units.navigation.way.fill(None);
+            }
+        }
         let statuses = self.agents.units.status.iter_mut();
         statuses.for_each(|status| *status = status.with(Status::CRUISING, false));
     }

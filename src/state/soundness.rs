@@ -23,8 +23,7 @@ impl<const D: usize> State<D> {
                 agents.units.radius[row] = self.tunings[kind].body.radius;
             }
         }
-        let ground = self.level.ground.as_ref().map(|ground| &***ground);
-        self.routes.revive(ground, self.steps).map_err(|fault| fault.within("routes"))
+        self.level.revive(&self.kinds, &self.space).map_err(|fault| fault.within("level"))
     }
 
     /// Does for all the kinds at once what adding one does, since one may flee another that comes later.
@@ -32,12 +31,6 @@ impl<const D: usize> State<D> {
     fn derive_kinds(&mut self) -> Result<(), Fault> {
         require(self.kinds.len() <= crate::limits::KINDS, "there are too many")?;
         self.kinds.iter().try_for_each(|kind| self.check_kind(kind))?;
-        if let Some(ground) = self.level.ground_mut() {
-            self.kinds
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, kind)| ground.admit(index, kind))?;
-        }
         let tuning = |kind| crate::agents::Tuning::new(kind, self.settings.dt, &self.space);
         self.tunings = self.kinds.iter().map(tuning).collect();
         self.populations = vec![0; self.kinds.len()];
@@ -49,7 +42,7 @@ impl<const D: usize> State<D> {
     pub fn validate(&self) -> Result<(), Fault> {
         let (agents, registry) = (&self.agents, &self.agents.registry);
         check_count(self.next_order.max(self.steps))?;
-        self.level.obstacles.validate()?;
+        self.routes.validate(&self.level, self.steps).map_err(|fault| fault.within("routes"))?;
         require(agents.has_units() || self.level.is_empty(), "walls need `has_units`")?;
         require(
             self.level.ground.is_none() || self.space.boundary == Boundary::Open,

@@ -128,9 +128,9 @@ impl<const D: usize> Passes<D> {
         if flags.has(Status::STEPPED) {
             scope!("plan");
             let requests = units.plan(state.for_thinking(), unit_crew, watch);
-            if let Some(ground) = &state.level.ground {
+            if state.level.has_routes() {
                 watch.stats.route_work =
-                    state.routes.serve(requests, ground, state.steps, unit_crew);
+                    state.routes.serve(requests, &state.level, state.steps, unit_crew);
                 watch.stats.route_bytes = state.routes.bytes();
                 watch.lap(Pass::Routes);
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
 
 use super::Gait;
 use crate::agents::Status;
@@ -32,6 +33,8 @@ pub(super) struct Destination<const D: usize> {
     /// Whether it is another place than the last step's, so that the old route is of no use.
     pub is_new: bool,
     pub stream: Option<Stream<D>>,
+    /// If any of several places will do, all of them. The point is the one that it has in mind.
+    pub choices: Option<Arc<Vec<Vec2>>>,
     pub top_speed: f32,
     /// The length of the way on from the point, to where the unit must be at rest.
     pub beyond: f32,
@@ -51,6 +54,7 @@ impl<const D: usize> Destination<D> {
             point,
             is_new: false,
             stream: None,
+            choices: None,
             top_speed: f32::INFINITY,
             beyond: 0.0,
             enough: 0.0,
@@ -145,6 +149,10 @@ pub(super) struct Bearing {
     pub remaining: f32,
     /// Whether walls keep it from the point, so that it makes for the nearest that it can reach.
     pub unreachable: bool,
+    /// The place among its choices of one that is sooner than the point.
+    pub sooner: Option<u32>,
+    /// Whether no wall lies between it and the end of its way.
+    pub is_last_leg: bool,
     /// Whether it is only guessing, until its route is found.
     pub guessing: bool,
     /// Whether it is feeling its way round an obstacle.

@@ -29,6 +29,7 @@ pub(super) struct Job<'a, const D: usize> {
     /// The tiles that need work, in order: the first row of each, and its lanes that are awake.
     pub awake: &'a [(u16, u16)],
     pub kinds: &'a [u32],
+    pub teams: &'a [u32],
     pub slots: &'a [u32],
 }
 

@@ -43,9 +43,9 @@ fn job<'a, const D: usize>(
     shared: &'a Shared<'a, D>,
     isa: Isa,
     worklist: &'a Worklist,
-    [kinds, slots]: [&'a [u32]; 2],
+    [kinds, teams, slots]: [&'a [u32]; 3],
 ) -> Job<'a, D> {
-    Job { shared, isa, first: worklist.first, awake: &worklist.awake, kinds, slots }
+    Job { shared, isa, first: worklist.first, awake: &worklist.awake, kinds, teams, slots }
 }
 
 fn bodies<'a, const D: usize>(crowd: &'a Crowd<'a, D>, len: usize, isa: Isa) -> Scene<'a, D> {
@@ -117,7 +117,12 @@ impl<const D: usize> Stages<D> {
             let UnitsPart { status, lock, mut order, mut navigation, locomotion, contacts, .. } =
                 units;
             let first = worklist.first;
-            let job = job(&shared, self.isa, worklist, [&rows.kind[first..], &rows.slot[first..]]);
+            let job = job(
+                &shared,
+                self.isa,
+                worklist,
+                [&rows.kind[first..], &rows.team[first..], &rows.slot[first..]],
+            );
             let (mut watch, mut requests) = (Stopwatch::start(false), Vec::new());
             let known = navigation::Known {
                 motion: Motion::of(rows, first),
@@ -179,8 +184,8 @@ impl<const D: usize> Stages<D> {
         let jobs = self.worklists.iter().zip(&self.plans).zip(rows.parts().zip(units.parts()));
         let jobs = jobs.filter(|((worklist, _), _)| worklist.is_awake());
         let done = crew.map(jobs, |((worklist, plans), (rows, mut units))| {
-            let RowsPart { kind, slot, position, velocity, heading, .. } = rows;
-            let job = job(&shared, self.isa, worklist, [kind, slot]);
+            let RowsPart { kind, team, slot, position, velocity, heading, .. } = rows;
+            let job = job(&shared, self.isa, worklist, [kind, team, slot]);
             let (mut watch, mut events) = (Stopwatch::start(false), Vec::new());
             self.mail.with(|Mail { outcomes, changes, .. }| {
                 let UnitsPart {

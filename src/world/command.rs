@@ -3,7 +3,7 @@
 use super::{Snapshot, World};
 use crate::agents::{AgentId, Kind, KindId, Memory, Scale, Scatter, Spawn, Terrain};
 use crate::error::{Error, Result};
-use crate::level::{Map, Obstacle, ObstacleId};
+use crate::level::{Building, Map, ObstacleId};
 use crate::units::{Camera, Cycle, Order, OrderId};
 
 /// Each entry is `"name" => Case { fields }`, and then the call that it stands for, in which the
@@ -118,10 +118,12 @@ commands! { world;
     /// [`World::set_tiles`]
     "set_tiles" => SetTiles { corner: [u32; 2], opposite: [u32; 2], terrain: Terrain } =
         world.flat_mut().ok_or_else(Error::not_flat)?.set_tiles(*corner, *opposite, *terrain)?;
-    /// [`World::add_obstacle`]
-    "add_obstacle" => AddObstacle { obstacle: Obstacle<D> } = world.add_obstacle(*obstacle)?;
-    /// [`World::remove_obstacle`]
-    "remove_obstacle" => RemoveObstacle { id: ObstacleId } = world.remove_obstacle(*id)?;
+    /// [`World::add_obstacle`] and [`World::add_obstacles`]
+    "add_obstacles" => AddObstacles { obstacles: Vec<Building<D>> } = world.add_obstacles(obstacles.clone())?;
+    /// [`World::remove_obstacle`] and [`World::remove_obstacles`]
+    "remove_obstacles" => RemoveObstacles { ids: Vec<ObstacleId> } = world.remove_obstacles(ids)?;
+    /// [`World::set_gate`]
+    "set_gate" => SetGate { id: ObstacleId, open_to: Vec<u16> } = world.set_gate(*id, open_to)?;
 
     /// [`World::restore`]
     "restore" => Restore { snapshot: Box<Snapshot<D>> } = world.restore(snapshot);
@@ -141,8 +143,8 @@ pub enum Applied {
     Order(OrderId),
     /// The unit's target.
     Target(Option<AgentId>),
-    /// The new obstacle.
-    Obstacle(ObstacleId),
+    /// The new obstacles.
+    Obstacles(Vec<ObstacleId>),
 }
 
 impl From<()> for Applied {
@@ -161,4 +163,4 @@ macro_rules! returned {
     )+};
 }
 
-returned!(KindId => Kind, Vec<AgentId> => Agents, OrderId => Order, Option<AgentId> => Target, ObstacleId => Obstacle);
+returned!(KindId => Kind, Vec<AgentId> => Agents, OrderId => Order, Option<AgentId> => Target, Vec<ObstacleId> => Obstacles);

@@ -12,7 +12,8 @@ impl<const D: usize> World<D> {
     /// Puts an agent somewhere else. It keeps its velocity and its orders, and is not drawn in between.
     pub fn teleport(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
         let (row, position) = (self.row(agent)?, position.into());
-        self.relocate(row, self.place(self.state.agents.rows.kind[row], position)?);
+        let rows = &self.state.agents.rows;
+        self.relocate(row, self.place([rows.kind[row], rows.team[row]], position)?);
         self.note(|_| Command::Teleport { agent, position });
         Ok(())
     }
@@ -48,8 +49,8 @@ impl<const D: usize> World<D> {
         state.populations[state.agents.rows.kind[row] as usize] -= 1;
         state.populations[kind.index()] += 1;
         state.agents.rows.kind[row] = kind.0.into();
-        state.agents.units.navigation.way.get_mut(row).into_iter().for_each(|way| *way = None);
-        self.evict_row(row);
+        self.forget_way(row);
+        self.evict_row(row, None);
         self.note(|_| Command::SetKind { agent, kind });
         Ok(())
     }
@@ -72,7 +73,8 @@ impl<const D: usize> World<D> {
     pub fn set_team(&mut self, agent: AgentId, team: u16) -> Result<()> {
         let row = self.row(agent)?;
         self.state.agents.rows.team[row] = team.into();
-        self.evict_row(row);
+        self.forget_way(row);
+        self.evict_row(row, None);
         self.note(|_| Command::SetTeam { agent, team });
         Ok(())
     }
@@ -127,7 +129,7 @@ impl<const D: usize> World<D> {
             return Err(Error::invalid("agent", agent, remedy));
         };
         let row = Row {
-            position: self.place(stowed.row.kind, position)?,
+            position: self.place([stowed.row.kind, stowed.row.team], position)?,
             velocity: Point::ZERO,
             ..stowed.row
         };
@@ -139,22 +141,24 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
+    /// Has an agent that now meets other walls find its way afresh.
+    fn forget_way(&mut self, row: usize) {
+        self.state.agents.units.navigation.way.get_mut(row).into_iter().for_each(|way| *way = None);
+    }
+
     pub(super) fn row(&self, agent: AgentId) -> Result<usize> {
         self.state.agents.registry.row(agent)
     }
 
-    /// Accepts a place for an agent of this kind to be put, and moves it out of any wall.
-    pub(super) fn place(&self, kind: u32, position: [f32; D]) -> Result<Point<D>> {
+    /// Accepts a place for an agent `of` a kind and a team to be put, and moves it out of any wall.
+    pub(super) fn place(&self, of: [u32; 2], position: [f32; D]) -> Result<Point<D>> {
         let state = &self.state;
-        let (position, radius) = (
-            check_position("position", Vector(position), &state.space)?,
-            state.tunings[kind as usize].body.radius,
-        );
-        state.level.refuge(kind, radius, position, &state.space).ok_or_else(|| {
+        let position = check_position("position", Vector(position), &state.space)?;
+        state.level.refuge(of, position, None, &state.space).ok_or_else(|| {
             Error::invalid(
                 "position",
                 format!("{:?}", position.0),
-                "it is in a wall, and the map has no tile that this kind can stand on",
+                "it is in a wall, and the level has no tile or open ground that this kind can stand on",
             )
         })
     }

@@ -45,13 +45,12 @@ where
         let carried =
             units.locomotion.effects[row].as_ref().map_or(Point::ZERO, |effects| effects.carried);
         let pushed = units.contacts.pushed.get(row) + carried;
-        let footing = self.state.level.ground.as_ref().map(|ground| ground.footing(rows.kind[row]));
         Explanation {
             wanted: wanted.to_glam(),
             avoidance: if steered { direction * target - wanted } else { Point::ZERO }.to_glam(),
             pushed: if status.has(Status::STEPPED) { pushed } else { Point::ZERO }.to_glam(),
             limit,
-            aim: way.zip(footing).map(|(way, footing)| way.aim::<D>(footing).0.to_glam()),
+            aim: way.map(|way| Point::<D>::flat(way.aim.x, way.aim.y).to_glam()),
             awaits_route: way.is_some_and(|way| way.approach == Approach::Unknown),
         }
     }

@@ -16,13 +16,10 @@ where
         let (state, point) = (&self.state, point.into());
         let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
         check_vector("point", &point)?;
-        let room_near = |point| state.level.goal_near(kind.0.into(), radius, point, &state.space);
-        let footing = state.level.ground.as_ref().map(|ground| ground.footing(kind.0.into()));
+        let walls = state.level.walls(kind.0.into(), 0);
         let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
         let is_free = |spot: Point<D>| {
-            let mut free = state.space.admits(spot)
-                && footing.is_none_or(|footing| footing.has_room(spot))
-                && room_near(spot) == spot;
+            let mut free = state.space.admits(spot) && walls.has_room(spot.solid());
             if free && radius > 0.0 {
                 self.visit_near(spot, radius + largest, |row| {
                     let other = &state.kinds[state.agents.rows.kind[row] as usize];
@@ -34,7 +31,8 @@ where
             }
             free
         };
-        let centre = room_near(state.space.nearest_inside(Vector(point)));
+        let point = state.space.nearest_inside(Vector(point)).solid();
+        let centre = Point::of_solid(walls.sides(point).nearest_to(point));
         let rings = std::iter::successors(Some(0.0_f32), |ring| {
             Some(ring + (0.5 * radius).max(ring / 32.0))
         })

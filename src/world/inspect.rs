@@ -78,16 +78,17 @@ where
             .to_glam()
     }
 
-    /// The corners of an agent's way through all its [`stops`](Agent::stops). On a map each stretch
+    /// The corners of an agent's way through all its [`stops`](Agent::stops). Among walls each stretch
     /// is searched at once, as by [`route`](World::route).
     pub fn way(&self, agent: AgentId) -> Result<Vec<VecN<D>>> {
         let agent = self.agent(agent)?;
-        let footing =
-            self.state.level.ground.as_ref().map(|ground| ground.footing(agent.kind().0.into()));
+        let footing = self.state.level.footing(agent.kind().0.into(), agent.team().into());
         let (mut from, mut corners) = (agent.point(), Vec::new());
         for stop in agent.stop_points() {
-            match footing.and_then(|footing| footing.path(from, stop)) {
-                Some(route) => corners.extend(route.into_iter().skip(1)),
+            match footing.and_then(|footing| footing.path(from.xy(), stop.xy())) {
+                Some(route) => {
+                    corners.extend(route[1..].iter().map(|corner| Point::flat(corner.x, corner.y)))
+                }
                 None => corners.push(stop),
             }
             from = stop;

@@ -21,6 +21,7 @@ mod recording;
 mod saving;
 mod scenery;
 mod snapshot;
+mod surveys;
 mod view;
 
 pub use self::clock::Clock;
@@ -38,8 +39,8 @@ pub use self::recording::Recording;
 pub(crate) use self::recording::{Entry, Timeline};
 #[cfg(feature = "save")]
 pub(crate) use self::saving::supply;
-pub use self::scenery::{RayHit, Route};
 pub use self::snapshot::Snapshot;
+pub use self::surveys::{RayHit, Route, Walker};
 pub use self::view::{Agent, Columns, Instance};
 use crate::agents::{Kind, KindId};
 use crate::codec::{Digest, Walk};
@@ -189,7 +190,7 @@ impl<const D: usize> World<D> {
             && (state.agents.has_units() || state.kinds[id.index()].radius > 0.0);
         for row in (0..self.len()).take_while(|_| concerned) {
             if self.state.agents.rows.kind[row] as usize == id.index() {
-                self.evict_row(row);
+                self.evict_row(row, None);
             }
         }
         self.note(|world| Command::ReplaceKind {

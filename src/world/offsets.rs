@@ -109,8 +109,9 @@ where
         if kind.nearest > 0 {
             let mates = self.query().filter(|other| other.kind() == agent.kind());
             let nearest = mates.k_nearest(agent.point().0, kind.nearest + 1)?;
-            // With a blind angle, the nearest that it sees may be any distance off.
-            reach = nearest.last().filter(|_| kind.view < -1.0).map_or(reach, |last| last.distance);
+            // With a blind angle or a wall, the nearest that it sees may be any distance off.
+            let sees_all = kind.view < -1.0 && state.level.is_empty();
+            reach = nearest.last().filter(|_| sees_all).map_or(reach, |last| last.distance);
         }
         let others = kind
             .reactions
@@ -125,9 +126,12 @@ where
         few.populations = vec![0; state.kinds.len()];
         few.agents.add_units();
         let mut rows = Vec::new();
+        let screens = state.level.screens(agent.kind().0.into(), agent.team().into());
         self.visit_near(agent.point(), reach * 1.001, |row| {
-            let apart = state.space.between(agent.point(), state.agents.rows.position.get(row));
-            rows.extend((row != agent.row && apart.length() <= reach * 1.001).then_some(row));
+            let there = state.agents.rows.position.get(row);
+            let is_seen = state.space.between(agent.point(), there).length() <= reach * 1.001
+                && screens.sees(agent.point(), there, &state.space);
+            rows.extend((row != agent.row && is_seen).then_some(row));
         });
         for row in rows.into_iter().chain([agent.row]) {
             let last = few.push(state.agents.rows.get(row), state.agents.rows.slot[row]);

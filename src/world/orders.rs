@@ -71,6 +71,7 @@ impl<const D: usize> World<D> {
                 id,
                 kind: &shared.tunings[agents.rows.kind[row] as usize],
                 kind_number: agents.rows.kind[row],
+                team: agents.rows.team[row],
                 position: agents.rows.position.get(row),
                 velocity: agents.rows.velocity.get(row),
                 scale: agents.units.scale(row),
@@ -91,7 +92,10 @@ impl<const D: usize> World<D> {
                 format!("agent {id} already has the limit of {} orders waiting", limits::QUEUE);
             return Err(Error::invalid("queue", "full", remedy));
         }
-        let (tasks, group) = order.assign(&mut Giving { shared, members: &members, converging })?;
+        let (status, agendas) = (&*agents.units.status, &*agents.units.order.agenda);
+        let mut giving =
+            Giving { shared, members: &members, rows: &agents.rows, status, agendas, converging };
+        let (tasks, group) = order.assign(&mut giving)?;
 
         let id = OrderId(self.state.next_order);
         self.state.next_order += 1;

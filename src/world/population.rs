@@ -48,17 +48,15 @@ impl<const D: usize> World<D> {
         self.check_room(scatter.count)?;
         self.kind(scatter.kind)?;
         let state = &self.state;
-        let whole_map = self.map().map(|map| Point::flat(map.extent().x, map.extent().y));
-        let region = scatter.region(&state.space, whole_map.or(state.space.size))?;
-        let (kind, radius) = (scatter.kind.0.into(), state.kinds[scatter.kind.index()].radius);
-        self.place(kind, region.0.0)?;
+        let whole = state.level.open_ground().or(state.space.size.map(|size| (Point::ZERO, size)));
+        let region = scatter.region(&state.space, whole)?;
+        let [kind, team] = [scatter.kind.0, scatter.team].map(u32::from);
+        self.place([kind, team], region.0.0)?;
         let ids = (0..scatter.count)
             .map(|_| {
-                let (state, level) = (&self.state, &self.state.level);
-                let has_room = |point| {
-                    level.ground.as_ref().is_none_or(|ground| ground.footing(kind).has_room(point))
-                        && level.obstacles.push_out(point, radius, &state.space) == point
-                };
+                let state = &self.state;
+                let has_room =
+                    |point: Point<D>| state.level.walls(kind, team).has_room(point.solid());
                 self.insert(scatter.draw(
                     region,
                     state.settings.seed,
@@ -99,7 +97,7 @@ impl<const D: usize> World<D> {
     fn check_spawn(&self, spawn: Spawn<D>) -> Result<Row<D>> {
         self.kind(spawn.kind)?;
         let row = spawn.to_row(&self.state.space)?;
-        Ok(Row { position: self.place(row.kind, row.position.0)?, ..row })
+        Ok(Row { position: self.place([row.kind, row.team], row.position.0)?, ..row })
     }
 
     pub(crate) fn check_room(&self, count: usize) -> Result<()> {

@@ -1,36 +1,15 @@
-//! Maps and obstacles: setting them, editing them, and asking about them.
+//! Changing the level: its map, its obstacles and its gates.
 
-use std::sync::Arc;
-
-use glam::Vec2;
+use glam::Vec3;
 
 use super::{Command, World};
-use crate::agents::{KindId, Terrain};
+use crate::agents::Terrain;
 use crate::error::{Error, Result, check_vector};
-use crate::level::{FlowField, Ground, Map, Obstacle, ObstacleId, Routes};
-use crate::math::{Boundary, Dim, Dimension, Point, VecN, Vector};
+use crate::level::{Bounds, Building, Map, Obstacle, ObstacleId, Wall};
+use crate::math::{Boundary, Point, Vector};
 
-/// Where a ray meets a wall or an obstacle.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct RayHit<V> {
-    /// The point.
-    pub point: V,
-    /// The unit vector out of the surface.
-    pub normal: V,
-    /// How far along the ray it is.
-    pub distance: f32,
-}
-
-/// A way over a map.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Route {
-    /// Its corners, both ends included.
-    pub points: Vec<Vec2>,
-    /// Its length.
-    pub length: f32,
-}
+/// Rows are tested against an edit's box this many at a time.
+const RUN: usize = 64;
 
 impl World<2> {
     /// Lays a map over an open world, in place of any other. From now on walls are hard and moves
@@ -44,133 +23,135 @@ impl World<2> {
                 "a map has edges of its own, so use it in an open world",
             ));
         }
-        let mut ground = Ground::new(map.clone())?;
-        state.kinds.iter().enumerate().try_for_each(|(index, kind)| ground.admit(index, kind))?;
-        (state.level.ground, state.routes) = (Some(Arc::new(ground.into())), Routes::default());
+        let upheaval = state.level.set_map(map.clone(), &state.kinds, &state.space)?;
         state.agents.add_units();
-        state.agents.units.navigation.way.fill(None);
-        self.evict(|_| true);
+        state.absorb(upheaval);
+        (0..self.len()).for_each(|row| self.evict_row(row, None));
         self.note(|_| Command::SetMap { map });
         Ok(())
     }
 
     /// Sets the tiles between two opposite corners, both included: a building, a gate or a felled
-    /// wood. Agents that it puts in a wall go out by the nearest free side at once, and routes
-    /// that it touches are found again.
+    /// wood. Agents that it puts in a wall go out at once, by the nearest side that is free.
     pub fn set_tiles(
         &mut self,
         corner: [u32; 2],
         opposite: [u32; 2],
         terrain: Terrain,
     ) -> Result<()> {
-        let state = &mut self.state;
-        let ground = state.level.ground_mut().ok_or_else(no_map)?;
-        let [min, max] = ground.edit(corner, opposite, terrain, &mut state.routes)?;
-        let (middle, half) = ((min + max) * 0.5, (max - min) * 0.5);
-        self.evict(|(point, radius)| {
-            ((Vec2::from(point.0) - middle).abs() - half).max_element() <= radius * 1.1
-        });
+        let (change, upheaval) = self.state.level.set_tiles([corner, opposite], terrain)?;
+        self.state.absorb(upheaval);
+        for row in self.rows_near(change.bounds) {
+            let class = self.state.kinds[self.state.agents.rows.kind[row] as usize].class.clone();
+            let stood = |wall| match wall {
+                Wall::Tile(middle) => {
+                    change.before(middle).is_none_or(|old| class.cost_of(old).is_none())
+                }
+                Wall::Obstacle(_) => true,
+            };
+            self.evict_row(row, Some(&stood));
+        }
         self.note(|_| Command::SetTiles { corner, opposite, terrain });
         Ok(())
     }
-
-    /// The flow fields that units have asked for lately, as far as they have been searched.
-    pub fn flow_fields(&self) -> impl Iterator<Item = FlowField<'_>> {
-        self.state.level.ground.iter().flat_map(|ground| self.state.routes.fields(ground))
-    }
-
-    /// Whether an agent of this kind can get from one point to the other. It needs no search.
-    pub fn can_reach(
-        &self,
-        kind: KindId,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-    ) -> Result<bool> {
-        let (from, to) = self.check_ends(from.into(), to.into())?;
-        self.kind(kind)?;
-        Ok(self
-            .state
-            .level
-            .ground
-            .as_ref()
-            .is_none_or(|ground| ground.footing(kind.0.into()).connects(from, to)))
-    }
-
-    /// The way that an agent of this kind would take over the map, if there is one. It is searched
-    /// at once, outside the budget of the units' routes and without changing them.
-    pub fn route(
-        &self,
-        kind: KindId,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-    ) -> Result<Option<Route>> {
-        let (from, to) = self.check_ends(from.into(), to.into())?;
-        self.kind(kind)?;
-        let corners = match &self.state.level.ground {
-            Some(ground) => ground.footing(kind.0.into()).path(from, to),
-            None => Some(vec![from, to]),
-        };
-        Ok(corners.map(|corners| Route {
-            length: corners
-                .windows(2)
-                .map(|pair| self.state.space.between(pair[0], pair[1]).length())
-                .sum(),
-            points: corners.into_iter().map(Point::to_glam).collect(),
-        }))
-    }
-}
-
-fn no_map() -> Error {
-    Error::invalid("map", "missing", "give the world a map before editing its tiles")
 }
 
 impl<const D: usize> World<D> {
     /// The map, with its edits.
     pub fn map(&self) -> Option<&Map> {
-        self.state.level.ground.as_ref().map(|ground| &ground.map)
+        self.state.level.map()
     }
 
-    /// Adds an obstacle, and pushes out the agents that it covers. Agents steer round obstacles as
-    /// they meet them, and no route is planned: a maze needs a map.
-    pub fn add_obstacle(&mut self, obstacle: Obstacle<D>) -> Result<ObstacleId> {
-        let id = self.state.level.obstacles.add(obstacle)?;
-        self.state.agents.add_units();
-        let ((centre, half, rounding), space) = (obstacle.form(), self.state.space);
-        self.evict(|(point, radius)| {
-            space.between(space.wrapped(centre), point).length()
-                <= half.length() + rounding + radius
-        });
-        self.note(|_| Command::AddObstacle { obstacle });
-        Ok(id)
+    /// Adds an obstacle or a gate. Agents that it covers go out at once, by the nearest side that
+    /// is free.
+    ///
+    /// ```
+    /// use throng::{Obstacle, Settings, World2};
+    ///
+    /// let mut world = World2::new(Settings::new())?;
+    /// let keep = world.add_obstacle(Obstacle::polygon([[0.0, 0.0], [9.0, 0.0], [4.0, 7.0]]))?;
+    /// world.add_obstacle(Obstacle::cuboid([9.0, 0.0], [12.0, 1.0]).open_to([0, 2]))?;
+    /// assert!(!world.line_of_sight([-1.0, 1.0], [8.0, 5.0])?);
+    /// world.remove_obstacle(keep)?;
+    /// # Ok::<(), throng::Error>(())
+    /// ```
+    pub fn add_obstacle(&mut self, obstacle: impl Into<Building<D>>) -> Result<ObstacleId> {
+        self.add_obstacles([obstacle]).map(|ids| ids[0])
+    }
+
+    /// Adds all of these obstacles or, if one is refused, none. That is quicker than one by one.
+    pub fn add_obstacles(
+        &mut self,
+        obstacles: impl IntoIterator<Item = impl Into<Building<D>>>,
+    ) -> Result<Vec<ObstacleId>> {
+        self.build(obstacles.into_iter().map(Into::into).collect())
+    }
+
+    fn build(&mut self, obstacles: Vec<Building<D>>) -> Result<Vec<ObstacleId>> {
+        let state = &mut self.state;
+        let (ids, upheaval) = state.level.add(&obstacles, &state.kinds, &state.space)?;
+        if let Some(&first) = ids.first() {
+            state.agents.add_units();
+            state.absorb(upheaval);
+            self.evict_from(
+                obstacles.iter().map(|new| new.shape.reach()).fold(Bounds::EMPTY, Bounds::union),
+                |id| id >= first,
+            );
+        }
+        self.note(|_| Command::AddObstacles { obstacles });
+        Ok(ids)
     }
 
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
-        self.obstacle_id(id.0)?;
-        self.state.level.obstacles.all.retain(|(other, _)| *other != id);
-        self.note(|_| Command::RemoveObstacle { id });
+        self.remove_obstacles(&[id])
+    }
+
+    /// Removes all of these obstacles or, if one is not there, none. An id may be given twice.
+    pub fn remove_obstacles(&mut self, ids: &[ObstacleId]) -> Result<()> {
+        let upheaval = self.state.level.remove(ids, &self.state.space)?;
+        self.state.absorb(upheaval);
+        self.note(|_| Command::RemoveObstacles { ids: ids.into() });
+        Ok(())
+    }
+
+    /// Opens an obstacle to these teams, and shuts it to all others. Those that it shuts on go out.
+    pub fn set_gate(&mut self, id: ObstacleId, open_to: &[u16]) -> Result<()> {
+        let upheaval = self.state.level.set_gate(id, open_to)?;
+        self.state.absorb(upheaval);
+        self.evict_from(self.building(id)?.shape.reach(), |other| other == id);
+        self.note(|_| Command::SetGate { id, open_to: open_to.into() });
         Ok(())
     }
 
     /// The id of the obstacle with this [`number`](ObstacleId::number), unless it has been removed.
     pub fn obstacle_id(&self, number: u64) -> Result<ObstacleId> {
-        let found = self.obstacles().map(|(id, _)| id).find(|id| id.0 == number);
-        found.ok_or_else(|| Error::invalid("obstacle", number, "it is not in this world"))
+        self.building(ObstacleId(number)).map(|_| ObstacleId(number))
+    }
+
+    /// An obstacle's shape, and the teams that it is open to.
+    pub fn building(&self, id: ObstacleId) -> Result<&Building<D>> {
+        self.state.level.obstacles.get(id)
+    }
+
+    /// The newest obstacle that covers a point, such as the building that a player has clicked on.
+    pub fn obstacle_at(&self, point: impl Into<[f32; D]>) -> Result<Option<ObstacleId>> {
+        let point = point.into();
+        check_vector("point", &point)?;
+        Ok(self.state.level.opaque().obstacle_at(self.state.space.wrapped(Vector(point)).solid()))
     }
 
     /// Every obstacle, in the order they were added.
     pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (ObstacleId, Obstacle<D>)> {
-        self.state.level.obstacles.all.iter().copied()
+        self.state.level.obstacles.all.iter().map(|(&id, building)| (id, building.shape.clone()))
     }
 
-    /// Whether no opaque tile and no obstacle lies between two points.
-    pub fn line_of_sight(
-        &self,
-        from: impl Into<[f32; D]>,
-        to: impl Into<[f32; D]>,
-    ) -> Result<bool> {
-        let (from, to) = self.check_ends(from.into(), to.into())?;
-        Ok(self.state.level.look(from, to, &self.state.space).is_none())
+    /// The lowest and the highest corner of the map or, without one, of the box round the obstacles.
+    pub fn level_bounds(&self) -> Option<[[f32; D]; 2]> {
+        self.state
+            .level
+            .bounds()
+            .map(|Bounds { min, max }| [min, max].map(|corner| Point::of_solid(corner).0))
     }
 
     /// This world if it has 2 dimensions, for the calls that only such a world has.
@@ -183,51 +164,53 @@ impl<const D: usize> World<D> {
         (self as &mut dyn std::any::Any).downcast_mut()
     }
 
-    fn check_ends(&self, from: [f32; D], to: [f32; D]) -> Result<(Point<D>, Point<D>)> {
-        check_vector("from", &from).and(check_vector("to", &to))?;
-        Ok((self.state.space.wrapped(Vector(from)), self.state.space.wrapped(Vector(to))))
-    }
-
-    /// Wakes the agents whose position and radius are `near` a change, and gets them out of walls.
-    pub(super) fn evict(&mut self, near: impl Fn((Point<D>, f32)) -> bool) {
-        self.state.end_cruises();
-        for row in 0..self.len() {
-            if near((self.state.agents.rows.position.get(row), self.state.tuning(row).body.radius))
-            {
-                self.evict_row(row);
+    /// Gets agents out of the obstacles within `bounds` that are `new`.
+    fn evict_from(&mut self, bounds: Bounds, new: impl Fn(ObstacleId) -> bool) {
+        let stood = |wall| !matches!(wall, Wall::Obstacle(id) if new(id));
+        for row in self.rows_near(bounds) {
+            let rows = &self.state.agents.rows;
+            let walls = self.state.level.walls(rows.kind[row], rows.team[row]);
+            if walls.is_touching(rows.position.get(row).solid(), &|wall| !stood(wall)) {
+                self.evict_row(row, Some(&stood));
             }
         }
     }
 
-    pub(super) fn evict_row(&mut self, row: usize) {
+    /// The rows of the agents whose bodies may touch a box.
+    fn rows_near(&self, bounds: Bounds) -> Vec<usize> {
+        let (state, len) = (&self.state, self.len());
+        let (positions, radii) = (state.agents.rows.position.axes(), &state.agents.units.radius);
+        let skin = 1e-3 + 1e-5 * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let skin = skin + self.map().map_or(0.0, |map| 0.05 * map.tile_size);
+        let middle = state.space.wrapped(Point::<D>::of_solid(bounds.centre()));
+        let half: Vec3 = 0.5 * bounds.size() + skin;
+        let is_near = |axis: usize, place: f32, radius: f32| {
+            state.space.shortest_on(axis, place - middle[axis]).abs() <= half[axis] + 1.1 * radius
+        };
+        let mut rows = Vec::new();
+        for first in (0..len).step_by(RUN) {
+            let run = first..len.min(first + RUN);
+            let places = positions[0][run.clone()].iter().zip(&radii[run.clone()]);
+            if places.fold(false, |any, (&place, &radius)| any | is_near(0, place, radius)) {
+                rows.extend(run.filter(|&row| {
+                    (0..D).all(|axis| is_near(axis, positions[axis][row], radii[row]))
+                }));
+            }
+        }
+        rows
+    }
+
+    /// Wakes an agent, and gets it out of any wall without crossing one that `stood` before.
+    pub(super) fn evict_row(&mut self, row: usize, stood: Option<&dyn Fn(Wall) -> bool>) {
         let state = &mut self.state;
-        let (here, radius) = (state.agents.rows.position.get(row), state.tuning(row).body.radius);
-        let refuge = state.level.refuge(state.agents.rows.kind[row], radius, here, &state.space);
+        let rows = &state.agents.rows;
+        let here = rows.position.get(row);
+        let refuge =
+            state.level.refuge([rows.kind[row], rows.team[row]], here, stood, &state.space);
         if let Some(refuge) = refuge.filter(|&refuge| refuge != here) {
             self.relocate(row, refuge);
-        } else if state.agents.has_units() || radius > 0.0 {
+        } else if state.agents.has_units() || state.tuning(row).body.radius > 0.0 {
             state.wake(row);
         }
-    }
-}
-
-impl<const D: usize> World<D>
-where
-    Dim<D>: Dimension<D>,
-{
-    /// Where the line from one point to another first meets an opaque tile or an obstacle.
-    pub fn ray_cast(
-        &self,
-        from: impl Into<[f32; D]>,
-        to: impl Into<[f32; D]>,
-    ) -> Result<Option<RayHit<VecN<D>>>> {
-        let ((from, to), space) = (self.check_ends(from.into(), to.into())?, &self.state.space);
-        Ok(self.state.level.look(from, to, space).map(|hit| RayHit {
-            point: space
-                .wrapped(from + space.between(from, to).direction_or(Point::ZERO) * hit.distance)
-                .to_glam(),
-            normal: hit.normal.to_glam(),
-            distance: hit.distance,
-        }))
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use throng::formats::{Scenario, read_map};
+use throng::formats::{LevelOptions, Scenario, read_level, read_map};
 use throng::plumbing::{Trip, read_trips};
-use throng::{EventKind, Execution, Terrain};
+use throng::{EventKind, Execution, Kind, Obstacle, Order, Settings, Spawn, Terrain, World2};
 
 use crate::support::Folder;
 
@@ -38,7 +38,7 @@ fn benchmark(name: &str) -> (Folder, Vec<Trip>) {
         .write("m.map", data(&format!("maps/{name}.map")))
         .write("m.scen", data(&format!("maps/{name}.map.scen")));
     let trips =
-        read_trips(folder.path("m.scen"), &read_map(folder.path("m.map")).unwrap()).unwrap();
+        read_trips(folder.path("m.scen"), Some(&read_map(folder.path("m.map")).unwrap())).unwrap();
     (folder, trips)
 }
 
@@ -83,9 +83,9 @@ fn forty_lone_units_at_once_walk_nearly_the_shortest_way() {
                 .skip(offset)
                 .step_by(trips.len() / 40)
                 .take(40)
-                .filter(|trip| starts.insert(trip.start))
+                .filter(|trip| starts.insert(trip.start.map(f32::to_bits)))
                 .collect();
-            let centre = |[x, y]: [u32; 2]| format!("{x}.5,{y}.5");
+            let centre = |[x, y]: [f32; 2]| format!("{x}.5,{y}.5");
             let rows: Vec<_> = chosen
                 .iter()
                 .map(|trip| format!("{},{}", centre(trip.start), centre(trip.goal)))
@@ -117,6 +117,78 @@ fn forty_lone_units_at_once_walk_nearly_the_shortest_way() {
             println!("{name}: at worst {worst:.3} of the time allowed");
         }
     }
+}
+
+/// A folder with the Iron Harvest mesh as `m.mesh` and its trips as `m.scen`, and the trips.
+fn iron_harvest() -> (Folder, Vec<Trip>) {
+    let folder = Folder::new();
+    folder
+        .write("m.mesh", data("meshes/scene_mp_2p_01.mesh"))
+        .write("m.scen", data("meshes/scene_mp_2p_01.mesh.scen"));
+    let trips = read_trips(folder.path("m.scen"), None).unwrap();
+    (folder, trips)
+}
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn routes_on_a_real_mesh_are_nearly_the_shortest() {
+    let (folder, trips) = iron_harvest();
+    let lengths = folder.run("route m.mesh m.scen");
+    let ratio = |(line, trip): (&str, &Trip)| line.parse::<f64>().unwrap() / trip.length;
+    let ratios = Vec::from_iter(lengths.lines().zip(&trips).map(ratio));
+    assert!(ratios.len() == 2000 && ratios.iter().sum::<f64>() <= 1.01 * 2000.0);
+    assert!(ratios.iter().all(|ratio| (0.9999..=1.1).contains(ratio)));
+}
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn lone_units_on_a_real_mesh_walk_nearly_the_shortest_way() {
+    let (folder, trips) = iron_harvest();
+    let mut world = World2::new(Settings::new().dt(0.1)).unwrap();
+    read_level(folder.path("m.mesh"), &LevelOptions::new()).unwrap().add_to(&mut world).unwrap();
+    let kind = world.add_kind(Kind::new().radius(0.4).max_speed(3.0).max_accel(6.0)).unwrap();
+    let (mut walked, mut worst) = (0, 0_f64);
+    for trip in trips.iter().step_by(10) {
+        // It fits if it has room at both ends, and needs no other way than a point's.
+        let has_room = |at: [f32; 2]| world.free_spot(kind, at).unwrap() == Some(at.into());
+        let route = world.route(kind, trip.start, trip.goal).unwrap();
+        let is_as_short =
+            route.is_some_and(|route| f64::from(route.length) < 1.1 * trip.length + 1.0);
+        if !(is_as_short && has_room(trip.start) && has_room(trip.goal)) {
+            continue;
+        }
+        let id = world.spawn(Spawn::new(kind, trip.start)).unwrap();
+        world.order(&[id], Order::move_to(trip.goal)).unwrap();
+        let (allowed, start) = (1.15 * trip.length / 3.0 + 3.0, world.steps());
+        world.step();
+        while world.events().is_empty() {
+            world.step();
+            worst = worst.max(0.1 * (world.steps() - start) as f64 / allowed);
+            assert!(worst <= 1.0, "{trip:?}");
+        }
+        assert_eq!(world.events()[0].kind, EventKind::Arrived, "{trip:?}");
+        world.despawn(id).unwrap();
+        walked += 1;
+    }
+    println!("{walked} of 200 trips fit, and took at worst {worst:.3} of the time allowed");
+    assert!(walked >= 120);
+}
+
+#[test]
+#[ignore = "needs THRONG_DATA"]
+fn real_tiled_maps_load() {
+    let folder = std::path::PathBuf::from(std::env::var("THRONG_DATA").unwrap()).join("tiled");
+    let ruins = read_level(folder.join("raytmx/example.tmx"), &LevelOptions::new()).unwrap();
+    assert!(
+        ruins.obstacles.contains(&Obstacle::cuboid([10.0, 10.0], [13.0, 11.0]))
+            && ruins.obstacles.len() > 100
+    );
+    let sandbox = folder.join("sticker-knight/map/sandbox.tmx");
+    assert!(
+        read_level(&sandbox, &LevelOptions::new()).unwrap_err().to_string().contains("`ground`")
+    );
+    let ground = read_level(&sandbox, &LevelOptions::new().walls(vec!["ground".into()])).unwrap();
+    assert_eq!(ground.obstacles[0], Obstacle::cuboid([0.0, 991.0 / 32.0], [8.0, 1087.0 / 32.0]));
 }
 
 #[test]

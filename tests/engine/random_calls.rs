@@ -99,8 +99,8 @@ impl Dice {
         kind
     }
 
-    fn order<const D: usize>(&mut self) -> Order<D> {
-        match self.below(12) {
+    fn order<const D: usize>(&mut self, obstacles: &[ObstacleId]) -> Order<D> {
+        match self.below(15) {
             0 => Order::waypoints(Vec::from_iter((0..self.below(4)).map(|_| self.point()))),
             1 => Order::brake(self.number(9.0)),
             2 => Order::face(self.number(7.0), self.pick(Turn::ALL)),
@@ -114,7 +114,22 @@ impl Dice {
                     self.point(),
                 )
             }
+            7 => Order::approach(self.pick(obstacles), self.number(2.0)),
+            8 => Order::move_to_any(Vec::from_iter((0..self.below(4)).map(|_| self.point()))),
+            9 => Order::move_to(self.point()).within(self.number(4.0)),
             _ => Order::move_to(self.point()),
+        }
+    }
+
+    fn obstacle<const D: usize>(&mut self) -> Obstacle<D> {
+        let corners = Vec::from_iter((0..self.below(6)).map(|_| self.point::<2>()));
+        match self.below(9) {
+            0..3 => Obstacle::ball(self.point(), self.number(3.0)),
+            3..5 => Obstacle::cuboid(self.point(), self.point()),
+            5 => Obstacle::fence(corners),
+            6 => Obstacle::outside(&corners, [[0, 1, 2]])
+                .unwrap_or_else(|_| Obstacle::polygon(corners)),
+            _ => Obstacle::polygon(corners),
         }
     }
 }
@@ -263,11 +278,11 @@ where
     }
 
     fn command(&mut self) -> Result<()> {
-        let ((_, id, some), Self { world, dice, agents, .. }) = (self.someone(), self);
+        let ((_, id, some), Self { world, dice, agents, obstacles, .. }) = (self.someone(), self);
         match dice.below(16) {
-            0..=4 => world.order(&some, dice.order()).map(drop),
-            5 | 6 => world.order(&[id], dice.order()).map(drop),
-            7 | 8 => world.queue(&some, dice.order()).map(drop),
+            0..=4 => world.order(&some, dice.order(obstacles)).map(drop),
+            5 | 6 => world.order(&[id], dice.order(obstacles)).map(drop),
+            7 | 8 => world.queue(&some, dice.order(obstacles)).map(drop),
             9 => world.drive(id, dice.point()),
             10 => world.set_auto_lock(&some, dice.below(4) > 0),
             11 => world.cycle_lock(id, dice.pick(Cycle::ALL)).map(drop),
@@ -304,12 +319,12 @@ where
 
     fn build(&mut self) -> Result<()> {
         let Self { world, dice, obstacles, .. } = self;
-        let (tile, few) = (dice.tile(), world.obstacles().len() < 2);
+        let (tile, few) = (dice.tile(), world.obstacles().len() < 4);
         match (dice.below(12), flat(world)) {
             (0, Some(world)) => {
                 world.set_map(Map::new(tile[0], tile[1])?.tile_size(dice.number(3.0)))
             }
-            (1..=8, Some(world)) => {
+            (1..=6, Some(world)) => {
                 let opposite = tile.map(|part| part.saturating_add(dice.below(6) as u32));
                 world.set_tiles(
                     tile,
@@ -318,10 +333,12 @@ where
                 )
             }
             (choice, _) if choice % 3 > 0 && few => {
-                let ball = Obstacle::ball(dice.point(), dice.number(3.0));
-                let cuboid = Obstacle::cuboid(dice.point(), dice.point());
-                world.add_obstacle(dice.pick(&[ball, cuboid])).map(|new| obstacles.push(new))
+                let teams = &[0, 1][..dice.pick(&[0, 0, 1, 2])];
+                world
+                    .add_obstacle(dice.obstacle().open_to(teams.to_vec()))
+                    .map(|new| obstacles.push(new))
             }
+            (1 | 10, _) => world.set_gate(dice.pick(obstacles), &[1, 0][..dice.below(3)]),
             _ => world.remove_obstacle(dice.pick(obstacles)),
         }
     }

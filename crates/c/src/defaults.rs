@@ -6,6 +6,7 @@ use crate::kinds::ThrongKind;
 use crate::lock_on::ThrongLockOn;
 use crate::maps::ThrongMap;
 use crate::models::{ThrongBoids, ThrongReaction, ThrongVicsek, ThrongZones};
+use crate::obstacles::ThrongObstacle;
 use crate::orders::ThrongOrder;
 use crate::queries::ThrongFilter;
 use crate::raw;
@@ -40,7 +41,8 @@ pub unsafe extern "C" fn throng_defaults(
     guard(|| {
         one_of! {
             ThrongSettings, ThrongExecution, ThrongKind, ThrongBoids, ThrongReaction, ThrongVicsek,
-            ThrongZones, ThrongLockOn, ThrongSpawn, ThrongScatter, ThrongOrder, ThrongMap, ThrongFilter
+            ThrongZones, ThrongLockOn, ThrongSpawn, ThrongScatter, ThrongOrder, ThrongMap,
+            ThrongObstacle, ThrongFilter
         }
     })
 }

@@ -1,14 +1,14 @@
-//! Saves as files.
+//! Saves and levels as files.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use throng::formats::{read_save, write_save};
+use throng::formats::{LevelOptions, read_level, read_save, write_save};
 
-use crate::handle::create;
+use crate::handle::{ThrongWorld, change, create};
 use crate::raw;
 use crate::saves::ThrongSave;
-use crate::status::{Failure, ThrongStatus, guard, need};
+use crate::status::{Failure, Result, ThrongStatus, guard, need};
 
 /// Reads a save from a file.
 #[unsafe(no_mangle)]
@@ -31,5 +31,29 @@ pub unsafe extern "C" fn throng_write_save(
         let path = unsafe { raw::text("path", path) }?;
         write_save(path, &need("save", save)?.0)
             .map_err(|cause| Failure::new(ThrongStatus::File, format_args!("{path}: {cause}")))
+    })
+}
+
+/// Reads a level into an open 2D world: a Tiled `.tmx`, a `.png` in which dark is wall, a `.mesh` or
+/// a Moving AI map. `walls` names the Tiled layers that are solid. If it is null, they are those
+/// named "collision" or "walls".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_read_level(
+    world: Option<&mut ThrongWorld>,
+    path: *const c_char,
+    tile_size: f32,
+    walls: *const *const c_char,
+    wall_count: usize,
+) -> ThrongStatus {
+    change(world, |any| {
+        // SAFETY: the header asks for a string, and for `wall_count` more.
+        let (path, names) = unsafe {
+            let names = raw::items("walls", walls, wall_count)?.iter();
+            let names = names.map(|&name| raw::text("walls", name).map(String::from));
+            (raw::text("path", path)?, names.collect::<Result<Vec<_>>>()?)
+        };
+        let mut options = LevelOptions::new().tile_size(tile_size);
+        options.walls = (!walls.is_null()).then_some(names);
+        Ok(read_level(path, &options)?.add_to(any.flat_mut()?).map(drop)?)
     })
 }

@@ -70,6 +70,8 @@ pub struct ThrongKind {
     /// Its movement class: how many tiles of the way each terrain counts as, or 0 if it blocks.
     /// Default: 1 for '.', 'G' and 'S', and 0 for the rest.
     pub costs: [u8; 256],
+    /// The factor on its speeds on each terrain, from 0.01 to 100. Default: 1 for all.
+    pub speeds: [f32; 256],
 }
 
 impl Default for ThrongKind {
@@ -95,6 +97,7 @@ impl Default for ThrongKind {
             zones: null(),
             lock: null(),
             costs: std::array::from_fn(|byte| kind.class.cost_of(Terrain(byte as u8)).unwrap_or(0)),
+            speeds: [1.0; 256],
         }
     }
 }
@@ -137,7 +140,10 @@ impl ThrongKind {
             ThrongYields(other) => return Err(unknown("yields", other, "THRONG_YIELDS")),
         };
         for (byte, cost) in (0..=u8::MAX).zip(self.costs) {
-            kind.class = kind.class.cost(Terrain(byte), cost);
+            kind.class = kind
+                .class
+                .cost(Terrain(byte), cost)
+                .speed(Terrain(byte), self.speeds[usize::from(byte)]);
         }
         Ok(kind)
     }

@@ -21,6 +21,7 @@ mod lock_on;
 mod maps;
 mod measures;
 mod models;
+mod obstacles;
 mod orders;
 mod queries;
 mod recordings;
@@ -33,8 +34,8 @@ mod world;
 
 pub use self::{
     agents::*, axes::*, defaults::*, events::*, handle::*, kinds::*, lock_on::*, maps::*,
-    measures::*, models::*, orders::*, queries::*, recordings::*, saves::*, scenery::*, spawns::*,
-    status::*, values::*, world::*,
+    measures::*, models::*, obstacles::*, orders::*, queries::*, recordings::*, saves::*,
+    scenery::*, spawns::*, status::*, values::*, world::*,
 };
 #[cfg(feature = "formats")]
 pub use self::{files::*, scenarios::*};

@@ -149,7 +149,7 @@ pub unsafe extern "C" fn throng_world_tiles(
     })
 }
 
-/// Whether an agent of this kind can get from one point to the other. It needs no search.
+/// Whether an agent of this kind and of team 0 can get from one point to the other. It needs no search.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_can_reach(
     world: Option<&ThrongWorld>,
@@ -158,13 +158,26 @@ pub extern "C" fn throng_world_can_reach(
     to: ThrongVec3,
     can: Option<&mut MaybeUninit<ThrongBool>>,
 ) -> ThrongStatus {
+    throng_world_can_team_reach(world, kind, 0, from, to, can)
+}
+
+/// As `throng_world_can_reach`, through the gates that are open to a team.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_can_team_reach(
+    world: Option<&ThrongWorld>,
+    kind: ThrongKindId,
+    team: u16,
+    from: ThrongVec3,
+    to: ThrongVec3,
+    can: Option<&mut MaybeUninit<ThrongBool>>,
+) -> ThrongStatus {
     read(world, |any| {
         let world = any.flat()?;
-        put("can", can, world.can_reach(kind_id(world, kind)?, from, to)?.into())
+        put("can", can, world.can_reach((kind_id(world, kind)?, team), from, to)?.into())
     })
 }
 
-/// The corners of the way that an agent of this kind would take, both ends included. If there is no
+/// The corners of the way that an agent of this kind and of team 0 would take, both ends included. If there is no
 /// way, there are none and the length is infinite. `length` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_world_route(
@@ -177,11 +190,28 @@ pub unsafe extern "C" fn throng_world_route(
     count: Option<&mut MaybeUninit<usize>>,
     length: Option<&mut MaybeUninit<f32>>,
 ) -> ThrongStatus {
+    // SAFETY: both ask the same of the caller.
+    unsafe { throng_world_team_route(world, kind, 0, from, to, points, capacity, count, length) }
+}
+
+/// As `throng_world_route`, through the gates that are open to a team.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_team_route(
+    world: Option<&ThrongWorld>,
+    kind: ThrongKindId,
+    team: u16,
+    from: ThrongVec3,
+    to: ThrongVec3,
+    points: *mut ThrongVec3,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    length: Option<&mut MaybeUninit<f32>>,
+) -> ThrongStatus {
     read(world, |any| {
         // SAFETY: the header asks for room for `capacity` points.
         let room = unsafe { Room::fixed("points", points, capacity) }?;
         let world = any.flat()?;
-        let route = world.route(kind_id(world, kind)?, from, to)?;
+        let route = world.route((kind_id(world, kind)?, team), from, to)?;
         offer(length, route.as_ref().map_or(f32::INFINITY, |route| route.length))?;
         room.fill(route.into_iter().flat_map(|route| route.points).map(ThrongVec3::new), count)
     })

@@ -3,13 +3,14 @@
 use std::mem::MaybeUninit;
 
 use throng::motion::Turn;
-use throng::{Formation, Order, Shape};
+use throng::{Formation, Order, Shape, World};
 
 use crate::handle::{ThrongWorld, ids};
 use crate::raw::{self, offer};
 use crate::status::{Result, ThrongStatus};
 use crate::values::{
-    THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongOrderId, ThrongVec3, given, unknown,
+    THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongObstacleId, ThrongOrderId, ThrongVec3, given,
+    unknown,
 };
 
 /// What an order asks for, and which of its fields count.
@@ -34,6 +35,10 @@ impl ThrongOrderKind {
     pub const HOLD: Self = Self(6);
     /// Go back to the kind's flock rules. It has no ending event.
     pub const RESUME: Self = Self(7);
+    /// Go to whichever of the `points` is soonest, and rest there.
+    pub const MOVE_TO_ANY: Self = Self(8);
+    /// Go to the nearest free place within `range` of the `building`, and rest there.
+    pub const APPROACH: Self = Self(9);
 }
 
 /// The figure that a group forms.
@@ -94,10 +99,14 @@ pub struct ThrongOrder {
     pub turn: ThrongTurn,
     /// Edge to edge. Default: 0.
     pub range: f32,
-    /// The waypoints.
+    /// The waypoints, or the goals of which any will do.
     pub points: *const ThrongVec3,
     /// Default: 0.
     pub point_count: usize,
+    /// A move ends as soon as a unit is this near. Default: 0.
+    pub within: f32,
+    /// Default: 0.
+    pub building: ThrongObstacleId,
 }
 
 impl Default for ThrongOrder {
@@ -117,14 +126,24 @@ impl Default for ThrongOrder {
             range: 0.0,
             points: std::ptr::null(),
             point_count: 0,
+            within: 0.0,
+            building: 0,
         }
     }
 }
 
 impl ThrongOrder {
-    fn to_order<const D: usize>(self, points: &[ThrongVec3]) -> Result<Order<D>> {
+    fn to_order<const D: usize>(self, world: &World<D>, points: &[ThrongVec3]) -> Result<Order<D>> {
         Ok(match self.kind {
-            ThrongOrderKind::MOVE => Order::move_in(self.formation()?, self.goal),
+            ThrongOrderKind::MOVE => {
+                Order::move_in(self.formation()?, self.goal).within(self.within)
+            }
+            ThrongOrderKind::MOVE_TO_ANY => {
+                Order::move_to_any(points.iter().copied()).within(self.within)
+            }
+            ThrongOrderKind::APPROACH => {
+                Order::approach(world.obstacle_id(self.building)?, self.range)
+            }
             ThrongOrderKind::WAYPOINTS => Order::waypoints(points.iter().copied()),
             ThrongOrderKind::BRAKE => Order::brake(self.distance),
             ThrongOrderKind::FACE => Order::face(self.heading, self.turn()?),
@@ -175,9 +194,9 @@ pub unsafe extern "C" fn throng_world_order(
             let points = raw::items("points", order.points, order.point_count)?;
             (raw::items("agents", agents, count)?, order, points)
         };
-        let give = if order.queue != 0 { throng::World::queue } else { throng::World::order };
-        let agents = ids(world, agents)?;
-        offer(id, give(world, &agents, order.to_order(points)?)?.number())
+        let give = if order.queue != 0 { World::queue } else { World::order };
+        let (agents, order) = (ids(world, agents)?, order.to_order(world, points)?);
+        offer(id, give(world, &agents, order)?.number())
     })
 }
 

@@ -1,45 +1,11 @@
-//! Obstacles, sight and free ground.
+//! Sight and free ground.
 
 use std::mem::MaybeUninit;
 
-use throng::Obstacle;
-
 use crate::handle::{ThrongWorld, kind_id};
-use crate::raw::{Room, offer, put};
+use crate::raw::{Room, put};
 use crate::status::ThrongStatus;
-use crate::values::{ThrongBool, ThrongKindId, ThrongObstacleId, ThrongVec3};
-
-/// Adds a disc or a sphere that agents steer round and cannot enter or see through. No route is
-/// planned round it. `id` may be null.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_world_add_ball(
-    world: Option<&mut ThrongWorld>,
-    centre: ThrongVec3,
-    radius: f32,
-    id: Option<&mut MaybeUninit<ThrongObstacleId>>,
-) -> ThrongStatus {
-    changing!(world => offer(id, world.add_obstacle(Obstacle::ball(centre, radius))?.number()))
-}
-
-/// As `throng_world_add_ball`, with a box whose sides lie along the axes.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_world_add_cuboid(
-    world: Option<&mut ThrongWorld>,
-    min: ThrongVec3,
-    max: ThrongVec3,
-    id: Option<&mut MaybeUninit<ThrongObstacleId>>,
-) -> ThrongStatus {
-    changing!(world => offer(id, world.add_obstacle(Obstacle::cuboid(min, max))?.number()))
-}
-
-/// Removes a ball or a cuboid.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_world_remove_obstacle(
-    world: Option<&mut ThrongWorld>,
-    id: ThrongObstacleId,
-) -> ThrongStatus {
-    changing!(world => Ok(world.remove_obstacle(world.obstacle_id(id)?)?))
-}
+use crate::values::{ThrongAgentId, ThrongBool, ThrongKindId, ThrongVec3};
 
 /// Whether no opaque tile and no obstacle lies between two points.
 #[unsafe(no_mangle)]
@@ -50,6 +16,18 @@ pub extern "C" fn throng_world_line_of_sight(
     clear: Option<&mut MaybeUninit<ThrongBool>>,
 ) -> ThrongStatus {
     reading!(world => put("clear", clear, world.line_of_sight(from, to)?.into()))
+}
+
+/// Whether no wall hides `other` from `agent`, as lock-on judges it. An aircraft sees over what it
+/// can fly over, and a team sees through its own gates.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_can_see(
+    world: Option<&ThrongWorld>,
+    agent: ThrongAgentId,
+    other: ThrongAgentId,
+    can: Option<&mut MaybeUninit<ThrongBool>>,
+) -> ThrongStatus {
+    reading!(world => put("can", can, world.can_see(world.id(agent)?, world.id(other)?)?.into()))
 }
 
 /// Where a ray meets a wall or an obstacle.

@@ -30,7 +30,7 @@ fn describe<'py>(
         let annotation = match &field {
             Field::Number(_) => "float",
             Field::MaybeNumber(_) => "float | None",
-            Field::Whole(_) | Field::Long(_) => "int",
+            Field::Whole(_) | Field::Long(_) | Field::Obstacle(_) => "int",
             Field::MaybeCount(_) => "int | None",
             Field::Flag(_) => "bool",
             Field::Text(_) => "str",
@@ -52,6 +52,16 @@ fn describe<'py>(
             field => (annotation.into(), make_field(py, field)?),
         };
         rows.push((name, annotation, setting.doc, setting.required, default));
+        if name == "class_" {
+            let doc = "The factor on its speeds on each of these terrains, from 0.01 to 100.";
+            rows.push((
+                "speeds",
+                "Mapping[int, float] | None".into(),
+                doc,
+                false,
+                py.None().into_bound(py),
+            ));
+        }
     }
     tables.push((title, rows));
     Ok(())

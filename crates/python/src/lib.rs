@@ -21,7 +21,7 @@ mod _throng {
     #[pymodule_export]
     use crate::saves::{Save, Snapshot, read_save, write_save};
     #[pymodule_export]
-    use crate::scenario::{Scenario, read_map};
+    use crate::scenario::{Scenario, read_level, read_map};
     #[pymodule_export]
     use crate::world::World;
 

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use throng::formats;
 
-use crate::convert::{Any, arg, scenery};
+use crate::convert::{Any, ToPython, arg, checked};
 use crate::engine::{Engine, Request};
 use crate::failure::{Failure, Result};
 use crate::world::World;
@@ -54,5 +54,26 @@ impl Scenario {
 #[pyfunction]
 pub fn read_map(py: Python<'_>, path: PathBuf) -> Result<Any<'_>> {
     let map = py.detach(|| formats::read_map(path))?;
-    Ok(record!(py, "Map" { tiles: scenery::tiles(py, &map)? }))
+    map.to_python(py)
+}
+
+/// Reads a Tiled `.tmx`, a `.png` in which dark is wall, a `.mesh` or a Moving AI map. `walls` names
+/// the Tiled layers that are solid, which by default are those named collision or walls.
+#[pyfunction]
+#[pyo3(signature = (path, *, tile_size = 1.0, walls = None))]
+pub fn read_level(
+    py: Python<'_>,
+    path: PathBuf,
+    #[pyo3(from_py_with = checked)] tile_size: f32,
+    walls: Option<Vec<String>>,
+) -> Result<Any<'_>> {
+    let mut options = formats::LevelOptions::new().tile_size(tile_size);
+    options.walls = walls;
+    let level = py.detach(|| formats::read_level(path, &options))?;
+    let obstacles = Vec::from_iter(level.obstacles.into_iter().map(throng::Building::from));
+    Ok(record!(py, "Level" {
+        map: level.map.to_python(py)?,
+        obstacles: obstacles.to_python(py)?,
+        names: level.names,
+    }))
 }

@@ -14,7 +14,7 @@ START = '''"""The settings that agents of one kind share. A world checks them wh
 Made by tests/make_kinds.py from the engine's tables of settings: edit those.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from math import inf
 

@@ -50,11 +50,12 @@ pub(super) struct Lens {
 }
 
 impl Lens {
-    pub fn looking<const D: usize>(camera: Option<[f32; 2]>) -> Self {
+    pub fn looking<const D: usize>(world: &World<D>, camera: Option<[f32; 2]>) -> Self {
         let [(sin, cos), (down, level)] = camera.unwrap_or([1.047, 0.436]).map(libm::sincosf);
         let (right, away) = (Vec3::new(sin, -cos, 0.0), Vec3::new(cos * level, sin * level, -down));
         let turn = if D == 2 {
-            Mat3::IDENTITY
+            let is_top_down = world.map().is_some_and(|map| map.top_down);
+            Mat3::from_diagonal(Vec3::new(1.0, if is_top_down { -1.0 } else { 1.0 }, 1.0))
         } else {
             Mat3::from_cols(right, right.cross(away), away).transpose()
         };
@@ -85,18 +86,20 @@ impl Lens {
             .map(solid);
         let action =
             seen(&mut without_strays(positions.collect()).chain(goals(world)).chain(trails));
-        // A large map is shown whole only if the action covers much of it.
-        let map = world.map().map(|map| map.extent().extend(0.0));
-        let map = map.filter(|size| {
+        // A large level is shown whole only if the action covers much of it.
+        let level = world.level_bounds().map(|corners| corners.map(solid)).filter(|[min, max]| {
             action.is_none_or(|action| {
-                (action.max - action.min).max_element() > 0.25 * size.max_element()
+                (action.max - action.min).max_element() > 0.25 * (max - min).max_element()
             })
         });
-        let (bounds, margin) =
-            match closed.or(map).and_then(|size| seen(&mut corners(Vec3::ZERO, size))) {
-                Some(whole) => (whole, 0.01),
-                None => (action.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO }), 0.06),
-            };
+        let whole = |[min, max]: [Vec3; 2]| seen(&mut corners(min, max));
+        let (bounds, margin) = match (closed, level.and_then(whole)) {
+            (Some(size), _) => (whole([Vec3::ZERO, size]), 0.01),
+            (None, Some(level)) if world.map().is_some() => (Some(level), 0.01),
+            (None, Some(level)) => (Some(action.map_or(level, |action| action.union(level))), 0.03),
+            (None, None) => (action, 0.06),
+        };
+        let bounds = bounds.unwrap_or(Bounds { min: Vec3::ZERO, max: Vec3::ZERO });
         let (radius, span) = (
             world.agents().map(|agent| agent.radius()).fold(0.0, f32::max),
             (bounds.max - bounds.min).max_element(),
@@ -123,7 +126,9 @@ impl Lens {
 
     /// The point of a 2D world at a pixel.
     pub fn point_at(&self, pixel: Vec2) -> Vec2 {
-        self.centre.truncate() + (pixel - self.middle) / Vec2::new(self.scale, -self.scale)
+        let seen =
+            self.centre.truncate() + (pixel - self.middle) / Vec2::new(self.scale, -self.scale);
+        (self.turn * seen.extend(0.0)).truncate()
     }
 
     /// A direction on the screen, which is short if it points toward or away from the camera.

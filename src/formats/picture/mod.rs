@@ -105,7 +105,7 @@ impl Painter {
 
     /// Draws the world as it is now.
     pub fn paint<const D: usize>(&mut self, world: &World<D>) -> Picture {
-        let mut lens = Lens::looking::<D>(self.style.camera);
+        let mut lens = Lens::looking(world, self.style.camera);
         let mut bounds = lens.fit(world, self.style.view, self.trails.points());
         let size =
             self.last.map(|(_, size)| size).or(self.style.size).unwrap_or_else(|| bounds.pixels());
@@ -139,7 +139,8 @@ impl Picture {
         [self.0.width(), self.0.height()]
     }
 
-    /// Red, green, blue and alpha for each pixel, row by row from the top. In 2D, +y is up.
+    /// Red, green, blue and alpha for each pixel, row by row from the top. In 2D, +y is up,
+    /// unless the map is [`top_down`](crate::Map::top_down).
     pub fn rgba(&self) -> &[u8] {
         self.0.data()
     }
@@ -159,7 +160,7 @@ impl Picture {
             self.0.fill_path(
                 &path,
                 &paint(colour, opacity),
-                tiny_skia::FillRule::Winding,
+                tiny_skia::FillRule::EvenOdd,
                 Transform::identity(),
                 None,
             );

@@ -7,7 +7,7 @@ use tiny_skia::PathBuilder;
 
 use super::lens::{Lens, corners, goals};
 use super::{Picture, path_through, solid};
-use crate::host::colours::{WALL, of_terrain};
+use crate::host::colours::{GATE, Rgb, WALL, of_terrain};
 use crate::{Map, Obstacle, World};
 
 /// With more goals than this, their marks would hide the crowd.
@@ -20,38 +20,9 @@ pub(super) fn draw<const D: usize>(picture: &mut Picture, lens: &Lens, world: &W
     if let Some(size) = world.settings().size {
         draw_edges(picture, lens, Vec3::ZERO, solid(size));
     }
-    for (_, obstacle) in world.obstacles() {
-        match obstacle {
-            Obstacle::Ball { centre, radius } => {
-                let centre = lens.pixel(solid(centre));
-                picture.fill(
-                    PathBuilder::from_circle(centre.x, centre.y, radius * lens.scale),
-                    WALL,
-                    1.0,
-                );
-            }
-            Obstacle::Cuboid { min, max } => {
-                let corners: Vec<Vec2> =
-                    corners(solid(min), solid(max)).map(|corner| lens.pixel(corner)).collect();
-                for face in [
-                    [0, 1, 3, 2],
-                    [4, 5, 7, 6],
-                    [0, 1, 5, 4],
-                    [2, 3, 7, 6],
-                    [0, 2, 6, 4],
-                    [1, 3, 7, 5],
-                ]
-                .iter()
-                .take(if D == 2 { 1 } else { 6 })
-                {
-                    picture.fill(
-                        path_through(face.map(|corner| corners[corner])),
-                        WALL,
-                        if D == 2 { 1.0 } else { 0.6 },
-                    );
-                }
-            }
-        }
+    for (id, obstacle) in world.obstacles() {
+        let is_gate = world.building(id).is_ok_and(|building| !building.open_to.is_empty());
+        draw_obstacle(picture, lens, &obstacle, if is_gate { GATE } else { WALL });
     }
     let marks: BTreeSet<[i32; 2]> =
         goals(world).map(|goal| lens.pixel(goal).to_array().map(|part| part as i32)).collect();
@@ -65,6 +36,56 @@ pub(super) fn draw<const D: usize>(picture: &mut Picture, lens: &Lens, world: &W
             picture.line([mark - arm * size, mark + arm * size], Vec3::splat(255.0), 0.7)
         });
     }
+}
+
+fn draw_obstacle<const D: usize>(
+    picture: &mut Picture,
+    lens: &Lens,
+    obstacle: &Obstacle<D>,
+    colour: Rgb,
+) {
+    const FACES: [[usize; 4]; 6] =
+        [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+    match *obstacle {
+        Obstacle::Ball { centre, radius } => {
+            let centre = lens.pixel(solid(centre));
+            picture.fill(
+                PathBuilder::from_circle(centre.x, centre.y, radius * lens.scale),
+                colour,
+                1.0,
+            );
+        }
+        Obstacle::Cuboid { min, max } if D > 2 => {
+            let corners =
+                Vec::from_iter(corners(solid(min), solid(max)).map(|corner| lens.pixel(corner)));
+            for face in FACES {
+                picture.fill(path_through(face.map(|corner| corners[corner])), colour, 0.6);
+            }
+        }
+        _ => draw_outlines(picture, lens, obstacle, colour),
+    }
+}
+
+/// Fills a flat obstacle and draws its edges, so that a thin one shows too.
+fn draw_outlines<const D: usize>(
+    picture: &mut Picture,
+    lens: &Lens,
+    obstacle: &Obstacle<D>,
+    colour: Rgb,
+) {
+    let pixels =
+        |ring: &Vec<[f32; 2]>| Vec::from_iter(ring.iter().map(|&corner| lens.pixel(solid(corner))));
+    let mut rings = Vec::from_iter(obstacle.outlines().iter().map(pixels));
+    for ring in &rings {
+        picture.line(ring.iter().chain(ring.first()).copied(), colour, 1.0);
+    }
+    if matches!(obstacle, Obstacle::Outside { .. }) {
+        let size = Vec2::from(picture.size().map(|side| side as f32));
+        rings.push(vec![Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)]);
+    }
+    let mut path = PathBuilder::new();
+    rings.into_iter().filter_map(path_through).for_each(|ring| path.push_path(&ring));
+    picture.fill(path.finish(), colour, 1.0);
 }
 
 fn draw_edges(picture: &mut Picture, lens: &Lens, from: Vec3, to: Vec3) {

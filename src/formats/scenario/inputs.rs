@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::formats::FileError;
-
-/// Reads a file within the limits of its format.
-type Load = fn(&Path) -> Result<String, FileError>;
+use crate::formats::level::Load;
 
 /// The copies of a scenario share these, so an edit cannot come between two runs of a sweep.
 #[derive(Clone, Default)]
@@ -55,7 +53,11 @@ impl Inputs<'_> {
     /// A file that the scenario names: its path as the working directory sees it, and its text.
     pub fn read(&mut self, name: &str, load: Load) -> Result<(PathBuf, Arc<String>), FileError> {
         let path = self.folder.join(name);
-        self.paths.push(path.clone());
-        self.texts.get(&path, load).map(|text| (path, text))
+        self.read_path(&path, load).map(|text| (path, text))
+    }
+
+    pub fn read_path(&mut self, path: &Path, load: Load) -> Result<Arc<String>, FileError> {
+        self.paths.push(path.into());
+        self.texts.get(path, load)
     }
 }

@@ -36,7 +36,10 @@ pub(super) fn add<const D: usize>(
     for (name, node) in kinds.entries() {
         ids.insert(name, world.add_kind(Kind::new()).map_err(|error| node.error(error))?);
     }
-    let (reading, known) = (Reading { placing, kinds: &ids }, keys::<D>(&mut Kind::new(), None));
+    let (reading, known) = (
+        Reading { placing, kinds: &ids, obstacles: &Names::new() },
+        keys::<D>(&mut Kind::new(), None),
+    );
     for (name, node) in kinds.entries() {
         let (section, mut kind) = (Section::new(name, node, &known)?, Kind::new().name(name));
         reading.fill(section, &mut kind, None)?;

@@ -6,6 +6,7 @@ mod inputs;
 mod kinds;
 mod layouts;
 mod orders;
+mod rocks;
 mod scenery;
 mod settings;
 mod spawns;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use self::inputs::{Inputs, Texts};
+use self::scenery::Scenery;
 use self::settings::Reading;
 use self::spawns::Batch;
 use super::atomic::{self, AtomicFile};
@@ -32,7 +34,8 @@ use crate::{Boundary, Dim, Dimension, Execution, Recording, Settings, World, in_
 const MOST_MEGABYTES: u64 = 4;
 const TABLES: &[&str] = &["world", "kind", "spawn", "order", "edit", "obstacle"];
 /// The keys of `[world]` beside those of its [`Settings`].
-const WORLD_KEYS: &[&str] = &["dimensions", "steps", "agents", "map", "tile_size", "route_budget"];
+const WORLD_KEYS: &[&str] =
+    &["dimensions", "steps", "agents", "map", "tile_size", "route_budget", "walls"];
 
 /// A scenario that has been read, and can still be changed before it starts. It and its clones read
 /// each table and map once, so every start sees the same files.
@@ -225,8 +228,11 @@ impl Scenario {
             Inputs { folder: self.folder(), texts: &self.texts, paths, notes: Vec::new() };
         let mut spawns = spawns::read::<D>(root, &kinds::names(&self.root), &mut inputs)?;
 
-        let mut reading =
-            Reading { placing: Placing { origin: [0.0; D], stretch: 1.0 }, kinds: &Names::new() };
+        let mut reading = Reading {
+            placing: Placing { origin: [0.0; D], stretch: 1.0 },
+            kinds: &Names::new(),
+            obstacles: &Names::new(),
+        };
         let (mut settings, mut steps) = (Settings::new(), 600);
         if let Some(section) = section {
             reading.fill(section, &mut settings, None)?;
@@ -239,21 +245,27 @@ impl Scenario {
         }
         let refused = |error| section.unwrap_or(root).refused(error);
         let mut world = World::with_execution(settings, execution).map_err(refused)?;
+        let mut scenery = Scenery::default();
         if let Some(section) = section {
-            scenery::add_map(section, &mut inputs, &mut world)?;
+            scenery.add_map(section, &mut inputs, &mut world)?;
         }
-        scenery::add_obstacles(root, reading.placing, &mut world)?;
+        scenery.add_obstacles(root, reading.placing, &mut world)?;
         kinds::add(root, reading.placing, &mut world)?;
 
         let groups =
             spawns.iter().filter_map(|batch| batch.group).map(|name| (name, name)).collect();
-        let mut cues = scenery::read_edits(root, world.map())?;
-        cues.extend(orders::read(root, &groups, reading)?);
+        scenery.read_edits(root, world.map())?;
+        let Scenery { named, mut cues } = scenery;
+        cues.extend(orders::read(
+            root,
+            &groups,
+            Reading { obstacles: &scenery::names(&named), ..reading },
+        )?);
         cues.sort_by_key(|cue| cue.step);
         let cast = spawns::add(&spawns, reading.placing, &mut world)?;
         // Only orders need to know who is in which group.
         let cast = if cues.is_empty() { Cast::new() } else { cast };
-        let mut run = Run::new(world, steps, Script { cues, cast });
+        let mut run = Run::new(world, steps, Script { cues, cast, named });
         (run.inputs, run.notes) = (inputs.paths, inputs.notes);
         Ok(run)
     }

@@ -1,5 +1,7 @@
 //! The `[[order]]` tables.
 
+use std::collections::BTreeSet;
+
 use super::settings::{Reading, keys};
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section};
@@ -27,7 +29,8 @@ pub(super) fn read<const D: usize>(
 ) -> Result<Vec<Cue<D>>, FileError> {
     let mut blanks = Order::<D>::blanks();
     let actions = Vec::from_iter(blanks.iter().map(Order::name).chain(["lock", "despawn"]));
-    let all_options = Vec::from_iter(blanks.iter_mut().flat_map(options));
+    let all_options = BTreeSet::from_iter(blanks.iter_mut().flat_map(options));
+    let all_options = Vec::from_iter(all_options);
     let read_one = |section: Section<'_>| {
         let key = section.one_of(&actions)?;
         let (step, group) = (section.get("step")?.unwrap_or(0), section.lookup("group", groups)?);

@@ -6,13 +6,14 @@ use super::Placing;
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section, radians};
 use crate::host::{Described, Field, Setting, Unit};
-use crate::{Class, KindId, Reaction, Terrain};
+use crate::{Class, KindId, ObstacleId, Reaction, Terrain};
 
 /// What the values of settings are relative to.
 #[derive(Clone, Copy)]
 pub(super) struct Reading<'a, const D: usize> {
     pub placing: Placing<D>,
     pub kinds: &'a Names<'a, KindId>,
+    pub obstacles: &'a Names<'a, ObstacleId>,
 }
 
 /// The keys of a table. With a `title`, its first setting goes by that, as `brake` is a distance.
@@ -25,7 +26,7 @@ pub(super) fn keys<const D: usize>(
         field,
     ) {
         (key, Field::Table(inner)) => keys(inner, Some(key)),
-        (_, Field::Other(other)) if other.is::<Class>() => vec!["class", "costs"],
+        (_, Field::Other(other)) if other.is::<Class>() => vec!["class", "costs", "speeds"],
         (_, Field::Other(other)) if other.is::<Vec<Reaction>>() => vec!["flee", "pursue"],
         // A kind's name is that of its table, and a file cannot hold Rust.
         (_, Field::Text(_) | Field::Other(_)) => Vec::new(),
@@ -97,6 +98,9 @@ impl<const D: usize> Reading<'_, D> {
                 *value = section.require::<Vec<_>>(key)?.into_iter().map(point).collect()
             }
             Field::FarPoint(value) => *value = section.require(key)?,
+            Field::Obstacle(value) => {
+                *value = section.lookup(key, self.obstacles)?.unwrap_or(*value)
+            }
             Field::Choice(value) => {
                 let names = Vec::from_iter(value.names().into_iter().map(|name| (name, name)));
                 let name = section.choice(key, &names)?.unwrap_or(value.chosen());
@@ -141,11 +145,14 @@ fn read_class(section: Section<'_>) -> Result<Class, FileError> {
     ];
     let classes = [("ground", Class::ground()), ("boat", Class::boat()), ("flier", Class::flier())];
     let mut class = section.choice("class", &classes)?.unwrap_or_default();
-    if let Some(costs) = section.section("costs", &TERRAINS.map(|(name, _)| name))? {
-        for (name, terrain) in TERRAINS {
-            if let Some(cost) = costs.get(name)? {
-                class = class.cost(terrain, cost);
-            }
+    let table = |key| section.section(key, &TERRAINS.map(|(name, _)| name));
+    let (costs, speeds) = (table("costs")?, table("speeds")?);
+    for (name, terrain) in TERRAINS {
+        if let Some(cost) = costs.map_or(Ok(None), |costs| costs.get(name))? {
+            class = class.cost(terrain, cost);
+        }
+        if let Some(factor) = speeds.map_or(Ok(None), |speeds| speeds.get(name))? {
+            class = class.speed(terrain, factor);
         }
     }
     Ok(class)

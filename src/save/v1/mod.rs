@@ -43,13 +43,14 @@ fn state<const D: usize>(old: frozen::World<D>) -> Result<State<D>, Fault> {
     };
     state.level.ground =
         old.ground.map(|ground| map(ground.map)).transpose()?.map(|ground| Arc::new(ground.into()));
-    state.level.obstacles.added = old.obstacles.added;
-    state.level.obstacles.all = Vec::from_iter(old.obstacles.all.into_iter().map(|(id, shape)| {
+    let obstacles = Arc::make_mut(&mut state.level.obstacles);
+    obstacles.added = old.obstacles.added;
+    obstacles.all = BTreeMap::from_iter(old.obstacles.all.into_iter().map(|(id, shape)| {
         let shape = match shape {
             frozen::Obstacle::Ball { centre, radius } => Obstacle::ball(centre, radius),
             frozen::Obstacle::Cuboid { min, max } => Obstacle::cuboid(min, max),
         };
-        (ObstacleId(id), shape)
+        (ObstacleId(id), shape.into())
     }));
     old.teams.allied.into_iter().for_each(|(a, b)| state.teams.set_allied(a, b, true));
     state.converging.0 = BTreeMap::from_iter(
@@ -99,7 +100,8 @@ fn script<const D: usize>(old: frozen::Run<D>) -> Result<Script<D>, Fault> {
     };
     let cast =
         old.groups.into_iter().map(|(name, ids)| (name, ids.into_iter().map(AgentId).collect()));
-    Ok(Script { cues: old.cues.into_iter().map(cue).collect::<Result<_>>()?, cast: cast.collect() })
+    let cues = old.cues.into_iter().map(cue).collect::<Result<_>>()?;
+    Ok(Script { cues, cast: cast.collect(), ..Script::default() })
 }
 
 fn action<const D: usize>(old: frozen::Action<D>) -> Result<Action<D>> {

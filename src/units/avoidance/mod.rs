@@ -298,13 +298,13 @@ fn reach_of<S: Simd, const D: usize>(tile: Tile<'_, S, D>, awake: u16) -> Reach 
 /// How far each of some `lanes` sees along -x, -y, +x and +y, if any is near a wall.
 #[inline(always)]
 fn horizon<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Option<[Floats<S>; 4]> {
-    let (crowd, ground) = (tile.crowd, tile.crowd.level.ground.as_ref()?);
+    let crowd = Some(tile.crowd).filter(|crowd| crowd.level.ground.is_some())?;
     let mut horizon = None;
     for lane in set_lanes(lanes) {
         let (row, body) = (tile.row + lane, &crowd.tuning(tile.row + lane).body);
-        if let Some(sides) = ground
-            .footing(crowd.kind[row])
-            .horizon(crowd.position.get(row), body.foresight + body.radius)
+        let walls = crowd.level.walls(crowd.kind[row], crowd.team[row]);
+        if let Some(sides) =
+            walls.horizon(crowd.position.get(row).solid(), body.foresight + body.radius)
         {
             let horizon = horizon.get_or_insert([[f32::INFINITY; MAX_LANES]; 4]);
             (0..4).for_each(|side| horizon[side][lane] = sides[side]);
@@ -325,7 +325,7 @@ fn swerve<S: Simd, const D: usize>(
     let (radii, statuses, sites) = (crowd.radius, crowd.status, crowd.site);
     let (zero, one, party) =
         (Ints::<S>::splat(simd, 0), tile.radius.constant(1.0), load_ints(simd, sites, tile.row));
-    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.crowd.level.ground.is_some());
+    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.crowd.level.has_routes());
     let (mut swerves, mut threats) = (ExactSum::new(simd), ExactSum::<S, 1>::new(simd));
     for run in seen.chunks(RUN) {
         let (mut swerve_sum, mut threat_sum) = ([zero; D], zero);

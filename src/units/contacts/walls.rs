@@ -1,69 +1,124 @@
 //! The `walls` pass, which has the last word: each agent goes from where it was toward where the
 //! other passes put it, as far as walls and obstacles let it.
 
-use super::Columns;
-use crate::agents::{Column, Columnar, JOB, Rows, Status, VectorColumn, point_at, set_point};
+use std::ops::Range;
+
+use super::{Columns, ColumnsPart};
+use crate::agents::{
+    Column, Columnar, JOB, Rows, RowsPart, Status, VectorColumn, point_at, set_point,
+};
 use crate::exec::Crew;
+use crate::level::{Bounds, Vicinity};
 use crate::math::{Point, Real};
 use crate::units::{Felt, Shared};
 
 /// An agent that gets less than this part of its way has run head-on into a wall, and loses its speed.
 const HEAD_ON: f32 = 0.15;
 
+/// The rows for which the obstacles that are near are listed at once.
+const RUN: usize = 16;
+
 /// Changes the positions and the velocities of `rows`, and drops the `remainder` of an agent that it stops.
 pub(crate) fn run<const D: usize>(
-    Shared { level, tunings, space, .. }: Shared<'_, D>,
+    shared: Shared<'_, D>,
     rows: &mut Rows<D>,
     status: &mut Column<Status>,
     remainder: &mut VectorColumn<D>,
     own: &mut Columns<D>,
     crew: Crew,
 ) {
-    let len = rows.len();
+    let (len, level) = (rows.len(), shared.level);
     let lens = (0..len).step_by(JOB).map(|first| JOB.min(len - first));
     let jobs = lens.zip(rows.parts()).zip(status.parts().zip(remainder.parts()).zip(own.parts()));
-    crew.for_each(jobs, |((len, mut rows), ((status, mut remainder), own))| {
-        for (row, status) in status[..len].iter_mut().enumerate() {
-            if status.only(Status::ASLEEP | Status::MOVED) == Status::ASLEEP {
+    crew.for_each(jobs, |((len, rows), ((status, remainder), own))| {
+        let mut job = Job { shared, rows, status, remainder, own };
+        let mut vicinity = Vicinity::default();
+        let has_obstacles = job.survey(&mut vicinity, 0..len);
+        for first in (0..len).step_by(RUN) {
+            let run = first..len.min(first + RUN);
+            let is_still =
+                |status: &Status| status.only(Status::ASLEEP | Status::MOVED) == Status::ASLEEP;
+            if job.status[run.clone()].iter().all(is_still) {
                 continue;
             }
-            let (from, wanted) = (point_at(&rows.previous, row), point_at(&rows.position, row));
-            let (kind, mut end) = (rows.kind[row], wanted);
-            if !level.obstacles.is_empty() {
-                let radius = tunings[kind as usize].body.radius;
-                end = level.obstacles.slide(from, end, radius, space).unwrap_or(end);
+            if (has_obstacles && job.survey(&mut vicinity, run.clone())) || level.ground.is_some() {
+                for row in run {
+                    if !is_still(&job.status[row]) {
+                        job.sweep(row, &vicinity);
+                    }
+                }
+            } else {
+                job.own.felt[run]
+                    .iter_mut()
+                    .for_each(|felt| *felt = felt.with(Felt::WALLED, false));
             }
-            end = level
-                .ground
-                .as_ref()
-                .and_then(|ground| ground.footing(kind).slide(from, end))
-                .unwrap_or(end);
-            own.felt[row] = own.felt[row].with(Felt::WALLED, end != wanted);
-            if end == wanted {
-                continue;
-            }
-
-            let tried = space.between(from, wanted);
-            let normal = space.between(wanted, end).direction_or(Point::ZERO);
-            let made = match tried.is_tiny() {
-                true => 1.0,
-                false => (space.between(from, end).length() / tried.length()).at_most(1.0),
-            };
-            let old = point_at(&rows.velocity, row);
-            let new = match status.has(Status::LED) {
-                true if made < HEAD_ON && old.dot(normal) < -0.9 * old.length() => old * made,
-                true => old,
-                false => old - normal * old.dot(normal).at_most(0.0),
-            };
-            set_point(&mut rows.position, row, end);
-            set_point(&mut rows.velocity, row, new);
-            set_point(&mut remainder, row, Point::ZERO);
-            own.slip[row] = if tunings[kind as usize].turn_radius > 0.0 { 1.0 - made } else { 0.0 };
-            // A push that a wall took up disturbs nobody, and a wall's own push does.
-            let disturbed = end != from && (status.has(Status::DISTURBED) || tried.is_tiny());
-            *status = status
-                .with(Status::DISTURBED, disturbed)
-                .with(Status::ASLEEP, status.has(Status::ASLEEP) && !disturbed);
         }
     });
+}
+
+struct Job<'a, const D: usize> {
+    shared: Shared<'a, D>,
+    rows: RowsPart<'a, D>,
+    status: &'a mut [Status],
+    remainder: [&'a mut [f32]; D],
+    own: ColumnsPart<'a, D>,
+}
+
+impl<const D: usize> Job<'_, D> {
+    /// Lists the obstacles that the agents in some rows may have met. Returns whether there are any.
+    fn survey(&self, vicinity: &mut Vicinity, rows: Range<usize>) -> bool {
+        let level = self.shared.level;
+        let ends = [&self.rows.previous, &self.rows.position];
+        let area = || {
+            ends.map(|end| Bounds::of_columns(end, rows.clone()))
+                .into_iter()
+                .fold(Bounds::EMPTY, Bounds::union)
+        };
+        !level.obstacles.all.is_empty()
+            && vicinity.survey(&level.opaque(), area().grown(level.widest()))
+    }
+
+    #[inline]
+    fn sweep(&mut self, row: usize, vicinity: &Vicinity) {
+        let (Shared { level, space, .. }, rows) = (self.shared, &self.rows);
+        let (from, wanted) = (point_at(&rows.previous, row), point_at(&rows.position, row));
+        let tried = space.between(from, wanted);
+        let walls = level.walls(rows.kind[row], rows.team[row]);
+        let walls =
+            vicinity.narrow(walls, from.solid(), walls.radius + tried.solid().abs().max_element());
+        let slid = walls.slide(from.solid(), tried.solid());
+        let end = slid.map_or(wanted, |end| space.nearest_inside(Point::of_solid(end)));
+        self.own.felt[row] = self.own.felt[row].with(Felt::WALLED, end != wanted);
+        if end != wanted {
+            self.stop(row, [from, wanted, end]);
+        }
+    }
+
+    /// Puts an agent at the `end` of a move that a wall has changed.
+    #[inline(never)]
+    fn stop(&mut self, row: usize, [from, wanted, end]: [Point<D>; 3]) {
+        let (Shared { tunings, space, .. }, status) = (self.shared, &mut self.status[row]);
+        let tried = space.between(from, wanted);
+        let normal = space.between(wanted, end).direction_or(Point::ZERO);
+        let made = match tried.is_tiny() {
+            true => 1.0,
+            false => (space.between(from, end).length() / tried.length()).at_most(1.0),
+        };
+        let old = point_at(&self.rows.velocity, row);
+        let new = match status.has(Status::LED) {
+            true if made < HEAD_ON && old.dot(normal) < -0.9 * old.length() => old * made,
+            true => old,
+            false => old - normal * old.dot(normal).at_most(0.0),
+        };
+        set_point(&mut self.rows.position, row, end);
+        set_point(&mut self.rows.velocity, row, new);
+        set_point(&mut self.remainder, row, Point::ZERO);
+        let has_a_circle = tunings[self.rows.kind[row] as usize].turn_radius > 0.0;
+        self.own.slip[row] = if has_a_circle { 1.0 - made } else { 0.0 };
+        // A push that a wall took up disturbs nobody, and a wall's own push does.
+        let disturbed = end != from && (status.has(Status::DISTURBED) || tried.is_tiny());
+        *status = status
+            .with(Status::DISTURBED, disturbed)
+            .with(Status::ASLEEP, status.has(Status::ASLEEP) && !disturbed);
+    }
 }

@@ -47,7 +47,9 @@ impl<'a, const D: usize, C: Borrow<Crowd<'a, D>>> Observer<'a, D, C> {
             return None;
         }
         let ahead = self.view.ahead(self.offset(other));
-        let seen = ahead >= edge && crowd.level.look(self.position, there, crowd.space).is_none();
+        let walls =
+            || crowd.level.sight(crowd.kind[self.row], crowd.team[self.row], crowd.kind[other]);
+        let seen = ahead >= edge && walls().sees(self.position, there, crowd.space);
         seen.then_some(Sight { row: other, slot: crowd.slot[other], ahead, distance_squared })
     }
 }

@@ -1,8 +1,8 @@
-//! One unit's next leg: straight to its destination, along a route, or round an obstacle.
+//! One unit's next leg: straight to its destination, along a route, or past an obstacle.
 
 use super::{ColumnsPart, Known};
 use crate::agents::{Status, Tuning, point_at, set_point};
-use crate::level::{Approach, Request, Traveller, Way, way_past};
+use crate::level::{Approach, Footing, Request, Stream, Traveller, Way};
 use crate::math::{Point, Real, pace};
 use crate::units::Gait;
 use crate::units::messages::{Bearing, Destination, Felt, Finish, Leg, Manoeuvre};
@@ -72,11 +72,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             finish: std::mem::replace(&mut destination.finish, Finish::Pass),
         };
         self.aim_at(destination.point, &mut leg);
-        if level.ground.is_some() {
-            self.follow_route(&destination, &mut leg, requests);
-        }
-        if !level.obstacles.is_empty() {
-            self.skirt_obstacles(&mut leg);
+        match level.footing(self.job.kinds[self.row], self.job.teams[self.row]) {
+            Some(footing) => self.follow_route(&footing, &destination, &mut leg, requests),
+            None if level.is_empty() => {}
+            None => self.skirt_obstacles(&mut leg),
         }
         let is_straight =
             |short: &Point<D>| level.is_empty() || (!leg.loose && short.length() < leg.distance);
@@ -91,6 +90,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             to_point,
             remaining: to_point + destination.beyond,
             near_enough,
+            is_last_leg: !leg.loose && !self.bearing.guessing,
             ..self.bearing
         };
         if near_enough {
@@ -116,13 +116,12 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     #[inline(never)]
     fn follow_route(
         &mut self,
+        footing: &Footing<'_>,
         destination: &Destination<D>,
         leg: &mut Leg<D>,
         requests: &mut Vec<Request>,
     ) {
         let (shared, stride) = (self.job.shared, self.stride(leg));
-        let Some(ground) = &shared.level.ground else { return };
-        let footing = ground.footing(self.job.kinds[self.row]);
         let way = &mut self.own.way[self.row];
         way.take_if(|_| destination.is_new);
         let way = way.get_or_insert_with(|| {
@@ -133,14 +132,18 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             way.hurry(shared.step);
         }
         let traveller = Traveller {
-            position: self.position,
-            target: destination.point,
-            group: destination.stream,
+            position: self.position.xy(),
+            target: destination.point.xy(),
+            choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
+            group: destination.stream.map(Stream::flat),
             stride,
             step: shared.step,
         };
-        self.bearing.rerouted = way.update(footing, shared.routes, traveller, requests);
-        let (approach, (aim, beyond), end) = (way.approach, way.aim(footing), way.end(footing));
+        self.bearing.rerouted = way.update(footing, shared.routes, &traveller, requests);
+        let flat = |point: glam::Vec2| Point::flat(point.x, point.y);
+        let (approach, aim, beyond, end) =
+            (way.approach, flat(way.aim), way.beyond, way.end.map(flat));
+        self.bearing.sooner = way.sooner;
         self.bearing.guessing = approach == Approach::Unknown;
         self.bearing.unreachable = end.is_some();
         if let (Finish::Land(point), Some(end)) = (&mut leg.finish, end) {
@@ -153,29 +156,25 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if leg.loose && stride > leg.distance {
             // A long stride would carry it far past the bend.
             leg.top_speed =
-                leg.top_speed.at_most(leg.distance.at_least(ground.map.tile_size) / shared.dt);
+                leg.top_speed.at_most(leg.distance.at_least(footing.cell()) / shared.dt);
         }
     }
 
+    /// Where there are no routes, it steers past what it sees ahead.
     #[inline(never)]
     fn skirt_obstacles(&mut self, leg: &mut Leg<D>) {
         let (shared, body) = (self.job.shared, &self.kind.body);
         let range = (body.foresight + 2.0 * self.gait.circle() + 8.0 * self.stride(leg))
             .at_most(leg.distance - 0.1 * body.radius);
-        let cast = |direction| {
-            shared.level.obstacles.cast(
-                self.position,
-                direction,
-                range,
-                body.radius * 1.05,
-                shared.space,
-            )
-        };
+        let walls =
+            shared.level.walls(self.job.kinds[self.row], self.job.teams[self.row]).without_edges();
+        let [from, ahead, leans] =
+            [self.position, leg.offset.direction_or(self.heading), self.heading].map(Point::solid);
         if let Some((_, heading)) =
-            way_past(leg.offset.direction_or(self.heading), Some(self.heading), cast)
+            walls.way_past(from, ahead, Some(leans), range, body.radius * 1.05)
         {
             self.bearing.skirting = true;
-            (leg.offset, leg.loose) = (heading * leg.distance, true);
+            (leg.offset, leg.loose) = (Point::of_solid(heading) * leg.distance, true);
         }
     }
 
@@ -200,7 +199,8 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             && leg.top_speed >= kind.max_speed
             && !kind.is_crippled()
             && !self.status.has(Status::SCALED | Status::KNOCKED | Status::RETREATING)
-            && shared.level.obstacles.is_empty();
+            && (shared.level.has_routes() || shared.level.is_empty())
+            && !shared.level.changes_speed_of(self.job.kinds[row]);
         if !is_plain {
             return;
         }
@@ -216,9 +216,8 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         let mut leash = (stopping - leg.beyond).at_least(turning);
         // It looks up now and then to see how it is getting on, and not all look at once.
         let mut steps = 24 + (self.job.id(row).number() % 32) as u32;
-        if let (Some(way), Some(ground)) = (&self.own.way[row], &shared.level.ground) {
-            let (distance, most) =
-                way.slack(ground.footing(self.job.kinds[row]), self.position, shared.step);
+        if let Some(way) = &self.own.way[row] {
+            let (distance, most) = way.slack(self.position.xy(), shared.step);
             (leash, steps) = (leash.at_least(leg.distance - distance), steps.min(most));
         }
         if leash < leg.distance {

@@ -52,6 +52,7 @@ pub(in crate::units) struct Unit<'a, const D: usize> {
     pub shared: &'a Shared<'a, D>,
     pub kind: &'a Tuning<D>,
     pub kind_number: u32,
+    pub team: u32,
     pub gait: Gait,
     /// Before the step in a decision, and after it in a review.
     pub position: Point<D>,
@@ -85,6 +86,7 @@ impl<'a, const D: usize> Unit<'a, D> {
             shared: job.shared,
             kind: job.tuning(row),
             kind_number: job.kinds[row],
+            team: job.teams[row],
             gait,
             position: Point::ZERO,
             speed: 0.0,
@@ -104,17 +106,14 @@ impl<'a, const D: usize> Unit<'a, D> {
 
     /// The nearest place to `point` where its body has room.
     pub fn room_near(&self, point: Point<D>) -> Point<D> {
-        self.shared.level.goal_near(
-            self.kind_number,
-            self.kind.body.radius,
-            point,
-            self.shared.space,
-        )
+        let sides = self.shared.level.walls(self.kind_number, self.team).sides(point.solid());
+        self.shared.space.nearest_inside(Point::of_solid(sides.nearest_to(self.position.solid())))
     }
 
-    /// Whether no wall hides `point` from it.
-    pub fn sees(&self, point: Point<D>) -> bool {
-        self.shared.level.look(self.position, point, self.shared.space).is_none()
+    /// Whether no wall hides an agent of this `kind` at `point` from it.
+    pub fn sees(&self, point: Point<D>, kind: u32) -> bool {
+        let walls = self.shared.level.sight(self.kind_number, self.team, kind);
+        walls.sees(self.position, point, self.shared.space)
     }
 }
 
@@ -124,6 +123,7 @@ pub(in crate::units) struct Target<const D: usize> {
     pub offset: Point<D>,
     pub velocity: Point<D>,
     pub radius: f32,
+    pub kind: u32,
 }
 
 /// What the later stages made of a wish.

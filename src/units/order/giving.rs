@@ -1,9 +1,10 @@
 //! What an order needs to know, to be turned into a task for each unit.
 
 use super::{Agenda, Task};
-use crate::agents::{AgentId, Scale, Tuning};
+use crate::agents::{AgentId, Rows, Scale, Status, Tuning};
 use crate::error::{Error, Result};
 use crate::groups::{Converging, Group};
+use crate::level::Walls;
 use crate::math::Point;
 use crate::units::Shared;
 
@@ -12,6 +13,10 @@ pub(crate) struct Giving<'a, const D: usize> {
     pub shared: Shared<'a, D>,
     /// In id order.
     pub members: &'a [Member<'a, D>],
+    /// Every agent of the world.
+    pub rows: &'a Rows<D>,
+    pub status: &'a [Status],
+    pub agendas: &'a [Box<Agenda<D>>],
     /// An order changes this only once it can no longer be refused.
     pub converging: &'a mut Converging<D>,
 }
@@ -21,11 +26,19 @@ pub(crate) struct Member<'a, const D: usize> {
     pub id: AgentId,
     pub kind: &'a Tuning<D>,
     pub kind_number: u32,
+    pub team: u32,
     pub position: Point<D>,
     pub velocity: Point<D>,
     pub scale: Scale,
     /// The orders that it will finish first, if there are any.
     pub earlier: Option<&'a Agenda<D>>,
+}
+
+impl<const D: usize> Member<'_, D> {
+    /// Where it sets out from. A queued order starts where the moves before it end.
+    pub(super) fn start(&self) -> Point<D> {
+        self.earlier.and_then(|agenda| agenda.places().next_back()).unwrap_or(self.position)
+    }
 }
 
 /// A task for each member, and what they share.
@@ -35,6 +48,11 @@ impl<const D: usize> Giving<'_, D> {
     /// The same task for all.
     pub(super) fn each(&self, task: Task<D>) -> Assignment<D> {
         (vec![task; self.members.len()], None)
+    }
+
+    /// The walls that a member meets.
+    pub(super) fn walls(&self, member: &Member<'_, D>) -> Walls<'_> {
+        self.shared.level.walls(member.kind_number, member.team)
     }
 
     /// Refuses an order to stand still, if some member cannot.

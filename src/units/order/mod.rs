@@ -2,6 +2,7 @@
 //! has ended its task.
 
 mod agenda;
+mod berths;
 mod duty;
 mod giving;
 mod idle;
@@ -89,15 +90,20 @@ pub(super) fn decide<const D: usize>(
         } else {
             Scale::default()
         };
-        let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
         let (position, heading) =
             (rows.position.get(job.first + row), rows.heading.get(job.first + row));
+        let scale = Scale {
+            speed: scale.speed * job.shared.level.speed_at(job.kinds[row], position),
+            ..scale
+        };
+        let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
         let speed = pace::signed_speed(rows.velocity.get(job.first + row), heading);
         let target = before.has(Status::LOCKED).then(|| facts.lock[row].as_ref()?.target).flatten();
         let target = target.and_then(|id| job.shared.registry.row(id).ok()).map(|other| Target {
             offset: job.shared.space.between(position, rows.position.get(other)),
             velocity: rows.velocity.get(other),
             radius: job.shared.tunings[rows.kind[other] as usize].body.radius,
+            kind: rows.kind[other],
         });
 
         let (duty, mut unit) =

@@ -118,6 +118,12 @@ impl<const D: usize> Unit<'_, D> {
         Note { stuck: progress.weary >= 1.0, dead_end }
     }
 
+    /// Whether other bodies have kept it from getting any further, for long enough to settle.
+    pub(super) fn is_crowded_out(&self) -> bool {
+        self.felt.has(Felt::BLOCKED)
+            && self.progress.stalled > BEATS_BEFORE_SETTLING * self.kind.body.beat
+    }
+
     /// Counts this step toward the time for which nothing has disturbed it, and says whether that is long.
     pub(super) fn is_left_in_peace(&mut self) -> bool {
         let disturbed = self.status.has(Status::MOVED) || self.felt.has(Felt::IN_TRAFFIC);

@@ -4,13 +4,13 @@ use super::duty::{Duty, Report, Target, Unit, Verdict};
 use super::{Giving, Idle};
 use crate::agents::Status;
 use crate::codec::{cases, record, require};
-use crate::groups::Group;
-use crate::level::Stream;
+use crate::groups::{Group, Shape};
+use crate::level::{Sides, Stream};
 use crate::math::motion::Turn;
 use crate::math::random::mix;
 use crate::math::{Point, Real};
 use crate::units::EventKind;
-use crate::units::messages::{Destination, Finish, Manoeuvre, Wish};
+use crate::units::messages::{Bearing, Destination, Finish, Manoeuvre, Wish};
 
 /// The most beats that a unit waits for the pushing to end, before it reports that it has settled.
 const BEATS_TO_SETTLE: f32 = 30.0;
@@ -70,13 +70,21 @@ impl<const D: usize> Trip<D> {
     ) -> Vec<Self> {
         let Giving { shared, members, .. } = *giving;
         let goal = shared.space.wrapped(group.goal);
-        let mut last_hub = None;
+        let mut known: Option<([u32; 2], Sides<'_>)> = None;
         let mut trips = Vec::from_iter(members.iter().zip(slots).map(|(member, slot)| {
-            let (kind, radius) = (member.kind_number, member.kind.body.radius);
-            let near = |point| shared.level.goal_near(kind, radius, point, shared.space);
-            let known = last_hub.filter(|&(known, _)| known == kind);
-            let (_, hub) = *last_hub.insert(known.unwrap_or_else(|| (kind, near(goal))));
-            let own = if slot == goal { hub } else { near(slot) };
+            let of = [member.kind_number, member.team];
+            let sides = |point: Point<D>| shared.level.walls(of[0], of[1]).sides(point.solid());
+            let same = known.take().filter(|known| known.0 == of);
+            let (_, round_goal) = known.insert(same.unwrap_or_else(|| (of, sides(goal))));
+            let from = member.start().solid();
+            let hub = if members.len() == 1 {
+                round_goal.facing(from)
+            } else {
+                round_goal.nearest_to(from)
+            };
+            let own = if slot == goal { hub } else { sides(slot).nearest_to(hub) };
+            let [own, hub] =
+                [own, hub].map(|place| shared.space.nearest_inside(Point::of_solid(place)));
             Self { goal: own, hub, crowd: 0.0, party: site_of(goal), phase: Phase::Travelling }
         }));
         group.stream = (members.len() > 1).then(|| stream(giving, goal));
@@ -97,7 +105,9 @@ impl<const D: usize> Trip<D> {
                 .and_then(|group| group.stream)
                 .map(|stream| Stream { hub, ..stream }),
             top_speed: unit.group.map_or(f32::INFINITY, |group| group.top_speed),
-            margin: self.crowd + 3.0 * unit.kind.body.radius,
+            margin: self.crowd
+                + 3.0 * unit.kind.body.radius
+                + unit.group.map_or(0.0, |group| group.within),
             ..Destination::at(point)
         }
     }
@@ -110,7 +120,11 @@ impl<const D: usize> Trip<D> {
     fn review_travel(&mut self, unit: &Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
         let bearing = report.bearing;
         let ending = |reached| if bearing.unreachable { EventKind::Unreachable } else { reached };
-        if bearing.near_enough {
+        if self.is_within(unit, bearing) {
+            Verdict::End(EventKind::Arrived, Idle::Settled { goal: self.goal, own: false })
+        } else if bearing.unreachable && bearing.is_last_leg && unit.is_crowded_out() {
+            self.go_on_to(Phase::Settling(EventKind::Unreachable))
+        } else if bearing.near_enough {
             self.go_on_to(Phase::Settling(ending(EventKind::ArrivedNear)))
         } else if report.outcome.done && bearing.unreachable {
             Verdict::End(EventKind::Unreachable, Idle::Settled { goal: self.goal, own: false })
@@ -124,6 +138,15 @@ impl<const D: usize> Trip<D> {
         } else {
             Verdict::Continue
         }
+    }
+
+    /// Whether it has come as near as its order asks, and not merely to the other side of a wall.
+    fn is_within(&self, unit: &Unit<'_, D>, bearing: Bearing) -> bool {
+        let Some(group) = unit.group.filter(|group| group.within > 0.0) else { return false };
+        let is_shared = group.formation.shape == Shape::Gather && group.path.is_none();
+        let goal = if is_shared { unit.shared.space.wrapped(group.goal) } else { self.goal };
+        unit.shared.space.between(unit.position, goal).length() <= group.within
+            && (bearing.unreachable || bearing.is_last_leg)
     }
 
     fn arrive(&mut self, unit: &Unit<'_, D>, ending: EventKind, own: bool) -> Verdict<D> {

@@ -93,6 +93,9 @@ fn main() -> Result<()> {
         report.play("battle", Host::of(scenes::battle()?, 0), 400, |host| {
             scenes::battle_turn(&mut host.world).unwrap()
         });
+        report.play("town", Host::of(scenes::town()?, 0), 250, |host| {
+            scenes::town_turn(&mut host.world).unwrap()
+        });
     }
     // Bare WebAssembly has no clock to time the passes with.
     assert!(

@@ -68,3 +68,50 @@ pub fn battle_turn(world: &mut World2) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// Three groups and a flock among polygons, with no map. A gate toggles and buildings come and go.
+pub fn town() -> Result<World2> {
+    let mut world = World2::new(Settings::new().dt(0.1))?;
+    world.add_obstacle(Obstacle::cuboid([39.0, 27.0], [41.0, 33.0]).open_to([0]))?;
+    world.add_obstacle(Obstacle::fence([[40.0, -9.0], [40.3, 27.0]]))?;
+    let land = [[-3.0, -2.0], [83.0, -4.0], [81.0, 63.0], [-1.0, 61.0]];
+    world.add_obstacle(Obstacle::outside(&land, [[0, 1, 2], [0, 3, 2]])?)?;
+    world.add_obstacles((0..40).map(house))?;
+    let soldier = Kind::new().radius(0.4).max_speed(3.0).max_accel(6.0);
+    let rules = Boids::new(4.0).cohesion(0.5).alignment(1.0).separation(3.0).separation_range(1.5);
+    let bird = Kind::new().min_speed(3.0).max_speed(6.0).max_accel(30.0).boids(rules);
+    for (kind, team) in [(soldier.clone(), 0), (soldier.radius(0.9), 1), (bird, 2)] {
+        let kind = world.add_kind(kind)?;
+        world.scatter(Scatter::new(kind, 150).team(team))?;
+    }
+    Ok(world)
+}
+
+/// A polygon of five corners that may cross itself.
+fn house(number: u64) -> Obstacle<2> {
+    let part = |salt: u64, below: u64| {
+        ((number * 7 + 3) * (salt * salt * 31 + 17) % (10 * below + 1)) as f32 / 10.0
+    };
+    Obstacle::polygon(
+        (1..6).map(|corner| [part(11, 75) + part(corner, 6), part(12, 55) + part(corner + 5, 7)]),
+    )
+}
+
+pub fn town_turn(world: &mut World2) -> Result<()> {
+    let [red, blue] = [0, 1].map(|team| {
+        Vec::from_iter(world.agents().filter(|unit| unit.team() == team).map(Agent::id))
+    });
+    match world.steps() {
+        0 => world.order(&red, Order::move_to_any([[70.0, 30.0], [60.0, 5.0]])).map(drop),
+        5 => world.order(&blue[..40], Order::approach(world.obstacle_id(20)?, 0.5)).map(drop),
+        9 => world.order(&blue[40..], Order::move_to([5.0, 30.0]).within(3.0)).map(drop),
+        step if step % 40 == 0 => {
+            world.set_gate(world.obstacle_id(0)?, &[0, 1][..step as usize / 40 % 3])
+        }
+        step if step % 15 == 0 => {
+            world.add_obstacle(house(step))?;
+            world.remove_obstacle(world.obstacle_id(20 + step / 15)?)
+        }
+        _ => Ok(()),
+    }
+}

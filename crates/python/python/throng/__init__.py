@@ -17,13 +17,37 @@ from throng._answers import (
     StepStats,
 )
 from throng._kinds import Boids, Kind, LockOn, Reaction, Vicsek, Zones
-from throng._orders import Brake, Chase, Face, Formation, Hold, Move, Order, Resume, Stop, Waypoints
+from throng._orders import (
+    Approach,
+    Brake,
+    Chase,
+    Face,
+    Formation,
+    Hold,
+    Move,
+    MoveToAny,
+    Order,
+    Resume,
+    Stop,
+    Waypoints,
+)
 from throng._scenario import Scenario
-from throng._scenery import Ball, Cuboid, Map, Obstacle, Terrain
-from throng._throng import Axes, Save, Snapshot, World, __version__, read_map, read_save, write_save
+from throng._scenery import Ball, Cuboid, Fence, Level, Map, Obstacle, Outside, Polygon, Terrain
+from throng._throng import (
+    Axes,
+    Save,
+    Snapshot,
+    World,
+    __version__,
+    read_level,
+    read_map,
+    read_save,
+    write_save,
+)
 
 __all__ = [
     "Agent",
+    "Approach",
     "Axes",
     "Ball",
     "Boids",
@@ -35,17 +59,22 @@ __all__ = [
     "Event",
     "Explanation",
     "Face",
+    "Fence",
     "Formation",
     "Hold",
     "Kind",
+    "Level",
     "LockOn",
     "Map",
     "Metrics",
     "Move",
+    "MoveToAny",
     "Neighbour",
     "Neighbours",
     "Obstacle",
     "Order",
+    "Outside",
+    "Polygon",
     "RayHit",
     "Reaction",
     "Resume",
@@ -61,6 +90,7 @@ __all__ = [
     "World",
     "Zones",
     "__version__",
+    "read_level",
     "read_map",
     "read_save",
     "write_save",

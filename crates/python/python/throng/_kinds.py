@@ -3,7 +3,7 @@
 Made by tests/make_kinds.py from the engine's tables of settings: edit those.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from math import inf
 
@@ -161,4 +161,6 @@ class Kind(Value):
     turn.
     """
     class_: Class = "ground"
-    """What it can cross on a map."""
+    """What it can cross on a map, and how fast."""
+    speeds: Mapping[int, float] | None = None
+    """The factor on its speeds on each of these terrains, from 0.01 to 100."""

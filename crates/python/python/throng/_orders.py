@@ -30,6 +30,27 @@ class Move(Order):
 
     goal: Vector
     formation: Formation = field(default_factory=Formation)
+    _: KW_ONLY
+    within: float = 0.0
+    """The order ends as soon as a unit is this near."""
+
+
+@dataclass(frozen=True)
+class MoveToAny(Order):
+    """Go to whichever of these goals is soonest. Each unit chooses for itself."""
+
+    goals: Vectors
+    _: KW_ONLY
+    within: float = 0.0
+    """The order ends as soon as a unit is this near."""
+
+
+@dataclass(frozen=True)
+class Approach(Order):
+    """Go to the nearest free place within `range` of an obstacle, edge to edge, on any side."""
+
+    building: int
+    range: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from throng._types import Value, Vector
+from throng._types import Value, Vector, Vectors
 
 
 class Terrain(IntEnum):
@@ -37,11 +37,17 @@ class Map:
     """How many tiles route finding may visit in a step."""
     route_memory: int = 64 << 20
     """The bytes that finished flow fields may hold."""
+    top_down: bool = False
+    """Whether pictures draw row 0 at the top, as they do for a map from a file."""
 
 
 @dataclass(frozen=True)
 class Obstacle(Value):
-    """Something solid, which agents steer round and cannot enter or see through."""
+    """Something solid, which agents go round and cannot enter or see through."""
+
+    _: KW_ONLY
+    open_to: Sequence[int] = ()
+    """The teams that walk and see through it. With any, it is a gate."""
 
 
 @dataclass(frozen=True)
@@ -58,3 +64,37 @@ class Cuboid(Obstacle):
 
     min: Vector
     max: Vector
+
+
+@dataclass(frozen=True)
+class Polygon(Obstacle):
+    """A polygon for a 2D world, with its corners in either order. It may be concave."""
+
+    corners: Vectors
+    holes: Sequence[Vectors] = ()
+
+
+@dataclass(frozen=True)
+class Fence(Obstacle):
+    """A wall of no thickness through these points, for a 2D world."""
+
+    points: Vectors
+
+
+@dataclass(frozen=True)
+class Outside(Obstacle):
+    """All of a 2D world that a navigation mesh leaves out."""
+
+    vertices: Vectors
+    polygons: Sequence[Sequence[int]] | NDArray[np.integer[Any]]
+    """The corners of each polygon of open ground, by their places in `vertices`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """What a level file holds, for `World.add_level`."""
+
+    map: Map | None
+    obstacles: Sequence[Obstacle] = ()
+    names: Mapping[str, int] = field(default_factory=dict)
+    """The place in `obstacles` of each Tiled object that has a name of its own."""

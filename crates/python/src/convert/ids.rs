@@ -18,3 +18,7 @@ pub fn agent_ids<const D: usize>(world: &World<D>, agents: &Any<'_>) -> Result<V
     let numbers = arg::<OneOrMany<u64>>("agents", agents)?.into_vec();
     numbers.into_iter().map(|number| Ok(world.id(number)?)).collect()
 }
+
+pub fn obstacle_id<const D: usize>(world: &World<D>, number: u64) -> Result<throng::ObstacleId> {
+    world.obstacle_id(number).map_err(crate::failure::Failure::key)
+}

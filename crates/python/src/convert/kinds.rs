@@ -42,6 +42,26 @@ impl ToPython for Reaction {
     }
 }
 
+/// A kind's `class_` and its `speeds` make one class.
+pub fn read_class(kind: &Any<'_>, class: &mut Class) -> Result<()> {
+    let speeds = Some(kind.getattr("speeds")?).filter(|speeds| !speeds.is_none());
+    let speeds = speeds.map_or(Ok(Vec::new()), |speeds| scenery::by_terrain(&speeds));
+    let speeds = speeds.map_err(|failure| failure.about(kind.py(), "speeds"))?.into_iter();
+    *class = speeds.fold(field(kind, "class_")?, |class: Class, (terrain, factor)| {
+        class.speed(terrain, factor)
+    });
+    Ok(())
+}
+
+/// The factors of a class that are not 1, if it has any.
+pub fn speeds<'py>(py: Python<'py>, class: &Class) -> Result<Option<Bound<'py, PyDict>>> {
+    let speeds = PyDict::new(py);
+    for terrain in (0..=u8::MAX).filter(|&terrain| class.speed_of(Terrain(terrain)) != 1.0) {
+        speeds.set_item(terrain, class.speed_of(Terrain(terrain)).to_python(py)?)?;
+    }
+    Ok(Some(speeds).filter(|speeds| !speeds.is_empty()))
+}
+
 fn named_classes() -> [(&'static str, Class); 3] {
     [("ground", Class::ground()), ("boat", Class::boat()), ("flier", Class::flier())]
 }
@@ -62,7 +82,14 @@ impl FromPython for Class {
 
 impl ToPython for Class {
     fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        if let Some((name, _)) = named_classes().into_iter().find(|(_, class)| class == self) {
+        let costs_the_same = |class: &Class| {
+            (0..=u8::MAX)
+                .map(Terrain)
+                .all(|terrain| class.cost_of(terrain) == self.cost_of(terrain))
+        };
+        if let Some((name, _)) =
+            named_classes().into_iter().find(|(_, class)| costs_the_same(class))
+        {
             return Ok(PyString::new(py, name).into_any());
         }
         let costs = PyDict::new(py);

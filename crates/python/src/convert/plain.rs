@@ -19,7 +19,7 @@ macro_rules! unchanged_to_python {
     )+};
 }
 
-unchanged_to_python!(bool, String, u32, u64, usize, f64);
+unchanged_to_python!(bool, String, u16, u32, u64, usize, f64);
 
 macro_rules! whole_numbers {
     ($($type:ty),+) => {$(

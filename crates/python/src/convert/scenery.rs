@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
-use throng::{Map, Obstacle, Terrain};
+use throng::{Building, Map, Obstacle, Terrain};
 
 use super::arrays::Array;
 use super::{Any, FromPython, ToPython, field};
@@ -43,7 +43,19 @@ impl FromPython for Map {
             .fold(map, |map, (terrain, opaque)| map.opaque(terrain, opaque))
             .tile_size(field(value, "tile_size")?)
             .route_budget(field(value, "route_budget")?)
-            .route_memory(field(value, "route_memory")?))
+            .route_memory(field(value, "route_memory")?)
+            .top_down(field(value, "top_down")?))
+    }
+}
+
+/// For a map that has been read from a file, whose other settings are the defaults.
+impl ToPython for Map {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        Ok(record!(py, "Map" {
+            tiles: tiles(py, self)?,
+            tile_size: self.tile_size.to_python(py)?,
+            top_down: self.top_down,
+        }))
     }
 }
 
@@ -72,25 +84,65 @@ pub fn tiles<'py>(py: Python<'py>, map: &Map) -> Result<Any<'py>> {
     Array { shape: vec![rows as usize, columns as usize], values }.into_numpy(py)
 }
 
-impl<const D: usize> FromPython for Obstacle<D> {
+/// The items of anything that Python can loop over.
+pub struct Each<T>(pub Vec<T>);
+
+impl<T: FromPython> FromPython for Each<T> {
     fn from_python(value: &Any<'_>) -> Result<Self> {
-        let point = |name| field::<[f32; D]>(value, name);
-        if is_a!(value, "Ball") {
-            Ok(Self::ball(point("centre")?, field(value, "radius")?))
-        } else if is_a!(value, "Cuboid") {
-            Ok(Self::cuboid(point("min")?, point("max")?))
-        } else {
-            Err(Failure::wrong_type("a throng.Ball or a throng.Cuboid", value))
-        }
+        let items = value.try_iter().map_err(|_| Failure::wrong_type("a sequence", value))?;
+        items.map(|item| T::from_python(&item?)).collect::<Result<_>>().map(Self)
     }
 }
 
-impl<const D: usize> ToPython for Obstacle<D> {
+impl<const D: usize> FromPython for Building<D> {
+    fn from_python(value: &Any<'_>) -> Result<Self> {
+        let point = |name| field::<[f32; D]>(value, name);
+        let points = |name| field::<Vec<[f32; 2]>>(value, name);
+        let shape = if is_a!(value, "Ball") {
+            Obstacle::ball(point("centre")?, field(value, "radius")?)
+        } else if is_a!(value, "Cuboid") {
+            Obstacle::cuboid(point("min")?, point("max")?)
+        } else if is_a!(value, "Polygon") {
+            let Each::<Vec<[f32; 2]>>(holes) = field(value, "holes")?;
+            Obstacle::polygon_with_holes(points("corners")?, holes)
+        } else if is_a!(value, "Fence") {
+            Obstacle::fence(points("points")?)
+        } else if is_a!(value, "Outside") {
+            let Each::<Each<u32>>(polygons) = field(value, "polygons")?;
+            Obstacle::outside(&points("vertices")?, polygons.into_iter().map(|corners| corners.0))?
+        } else {
+            return Err(Failure::wrong_type("an obstacle, such as a throng.Ball", value));
+        };
+        Ok(shape.open_to(field::<Each<u16>>(value, "open_to")?.0))
+    }
+}
+
+impl<T: ToPython> ToPython for Each<T> {
     fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        Ok(match self {
-            Self::Ball { centre, radius, .. } => variant!(py, "Ball", centre, radius),
-            Self::Cuboid { min, max, .. } => variant!(py, "Cuboid", min, max),
-            _ => variant!(py, "Obstacle"),
+        self.0.to_python(py)
+    }
+}
+
+impl<const D: usize> ToPython for Building<D> {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        let open_to = &self.open_to;
+        Ok(match &self.shape {
+            Obstacle::Ball { centre, radius, .. } => variant!(py, "Ball", centre, radius, open_to),
+            Obstacle::Cuboid { min, max, .. } => variant!(py, "Cuboid", min, max, open_to),
+            Obstacle::Fence { points, .. } => variant!(py, "Fence", points, open_to),
+            Obstacle::Polygon { rings, .. } => {
+                let (corners, holes) =
+                    (&rings[0], Vec::from_iter(rings[1..].iter().cloned().map(Each)));
+                variant!(py, "Polygon", corners, holes, open_to)
+            }
+            Obstacle::Outside { polygons: rings, .. } => {
+                let (vertices, mut places) = (rings.concat(), 0_usize..);
+                let polygons =
+                    rings.iter().map(|ring| Each(places.by_ref().take(ring.len()).collect()));
+                let polygons = Vec::from_iter(polygons);
+                variant!(py, "Outside", vertices, polygons, open_to)
+            }
+            _ => variant!(py, "Obstacle", open_to),
         })
     }
 }

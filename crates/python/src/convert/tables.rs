@@ -5,7 +5,7 @@ use pyo3::types::{PyDict, PyString};
 use throng::host::{Described, Field};
 use throng::{Class, Order, Reaction, World};
 
-use super::{Any, FromPython, ToPython, arg, kinds};
+use super::{Any, FromPython, ToPython, arg, ids, kinds};
 use crate::failure::{Failure, Result};
 
 /// The package's class for a table.
@@ -35,7 +35,13 @@ pub fn read<const D: usize>(
     }
     for (setting, field) in table.fields() {
         if let Some(name) = name_of(setting.name) {
-            read_field(world, name, &value.getattr(name)?, field)?;
+            match field {
+                Field::Other(other) if other.is::<Class>() => other
+                    .downcast_mut()
+                    .into_iter()
+                    .try_for_each(|class| kinds::read_class(value, class))?,
+                field => read_field(world, name, &value.getattr(name)?, field)?,
+            }
         }
     }
     Ok(())
@@ -60,6 +66,7 @@ fn read_field<const D: usize>(
         Field::MaybePoint(point) => *point = arg(name, value)?,
         Field::Points(points) => *points = arg(name, value)?,
         Field::FarPoint(point) => *point = arg(name, value)?,
+        Field::Obstacle(id) => *id = ids::obstacle_id(world, arg(name, value)?).map_err(named)?,
         Field::Choice(choice) => {
             choice.choose(&arg::<String>(name, value)?).map_err(|error| named(error.into()))?
         }
@@ -67,9 +74,7 @@ fn read_field<const D: usize>(
         Field::MaybeTable(_) if value.is_none() => {}
         Field::MaybeTable(table) => read(world, value, table.insert()).map_err(named)?,
         Field::Other(other) => {
-            if let Some(class) = other.downcast_mut::<Class>() {
-                *class = arg(name, value)?;
-            } else if let Some(reactions) = other.downcast_mut() {
+            if let Some(reactions) = other.downcast_mut() {
                 *reactions = kinds::read_reactions(world, value).map_err(named)?;
             }
         }
@@ -85,6 +90,11 @@ pub fn make<'py, const D: usize>(
     let (class, values) = (class_of(py, table)?, PyDict::new(py));
     for (setting, field) in table.fields() {
         if let Some(name) = name_of(setting.name) {
+            if let Field::Other(other) = &field
+                && let Some(class) = other.downcast_ref()
+            {
+                values.set_item("speeds", kinds::speeds(py, class)?)?;
+            }
             values.set_item(name, make_field(py, field)?)?;
         }
     }
@@ -104,6 +114,7 @@ pub fn make_field<'py, const D: usize>(py: Python<'py>, field: Field<'_, D>) -> 
         Field::MaybePoint(point) => point.to_python(py),
         Field::Points(points) => points.to_python(py),
         Field::FarPoint(point) => point.to_python(py),
+        Field::Obstacle(id) => id.number().to_python(py),
         Field::Choice(choice) => Ok(PyString::new(py, choice.chosen()).into_any()),
         Field::Table(table) => make(py, table),
         Field::MaybeTable(table) => {

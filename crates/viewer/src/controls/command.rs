@@ -37,7 +37,7 @@ pub enum Command {
     /// Puts down the tool in hand, or else lets go of the selection.
     Cancel,
 
-    /// Moves the selection, or attacks the enemy there. The ranks face `toward`.
+    /// Moves the selection, attacks the enemy there or walks up to the building. The ranks face `toward`.
     Send {
         to: Vec2,
         toward: Option<Vec2>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use throng::glam::{Vec2, Vec3};
-use throng::{Agent, AgentId, Dim, Dimension, Formation, Order, World};
+use throng::{Agent, AgentId, Dim, Dimension, Formation, ObstacleId, Order, World};
 
 use super::{Refusal, UnitCommand};
 use crate::space::{plain, solid};
@@ -118,6 +118,19 @@ impl Selection {
         self.give(world, Order::move_in(formation, plain::<D>(goal)), queue)
     }
 
+    pub fn approach<const D: usize>(
+        &self,
+        world: &mut World<D>,
+        building: ObstacleId,
+        queue: bool,
+    ) -> Result<(), Refusal> {
+        self.give(world, Order::approach(building, self.widest(world)), queue)
+    }
+
+    fn widest<const D: usize>(&self, world: &World<D>) -> f32 {
+        self.agents(world).map(|agent| agent.radius()).fold(0.0, f32::max)
+    }
+
     pub fn attack<const D: usize>(
         &self,
         world: &mut World<D>,
@@ -158,8 +171,7 @@ impl Selection {
     }
 
     fn chase<const D: usize>(&self, world: &mut World<D>, queue: bool) -> Result<(), Refusal> {
-        let range = self.agents(world).map(|agent| agent.radius()).fold(0.0, f32::max);
-        self.give(world, Order::chase(range), queue)
+        self.give(world, Order::chase(self.widest(world)), queue)
     }
 
     fn give<const D: usize>(
@@ -172,4 +184,11 @@ impl Selection {
         give(world, &self.ids, order)?;
         Ok(())
     }
+}
+
+/// Whether an obstacle is something to walk up to, or to clear, and not the outside of a mesh.
+pub fn is_building<const D: usize>(world: &World<D>, id: ObstacleId) -> bool {
+    world
+        .building(id)
+        .is_ok_and(|building| !matches!(building.shape, throng::Obstacle::Outside { .. }))
 }

@@ -53,7 +53,7 @@ where
         let world = run.world();
         Ok(Self {
             playback: Playback::new(world, source.paused),
-            camera: Camera::new(D),
+            camera: Camera::new(world),
             survey: Survey::of(world),
             selection: Selection::default(),
             tuning: Tuning::new(world),
@@ -237,6 +237,10 @@ where
             return self.selection.attack(self.run.world_mut(), enemy, queue);
         }
         let (goal, mut formation) = (self.camera.ground_at(to), Formation::new(self.formation));
+        let building = self.world().obstacle_at(plain::<D>(goal))?.filter(|_| toward.is_none());
+        if let Some(building) = building.filter(|&id| selection::is_building(self.world(), id)) {
+            return self.selection.approach(self.run.world_mut(), building, queue);
+        }
         formation.facing =
             toward.map(|at| (self.camera.ground_at(at) - goal).truncate().to_angle());
         self.selection.send(self.run.world_mut(), (goal, formation), queue)

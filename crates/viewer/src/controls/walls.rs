@@ -4,6 +4,7 @@ use throng::glam::{Vec2, Vec3};
 use throng::{Map, Obstacle, Terrain, World};
 
 use super::Refusal;
+use super::selection::is_building;
 use crate::space::{Bounds, plain, solid};
 use crate::view::{Camera, Survey, scenery};
 
@@ -65,12 +66,10 @@ pub fn build<const D: usize>(world: &mut World<D>, plot: Bounds) -> Result<(), R
 
 /// Makes ground of the tiles in the plot, and removes the obstacles that it touches.
 pub fn clear<const D: usize>(world: &mut World<D>, plot: Bounds) -> Result<(), Refusal> {
-    let touched = world.obstacles().filter(|&(_, obstacle)| match obstacle {
+    let touched = world.obstacles().filter(|(id, obstacle)| match *obstacle {
         Obstacle::Ball { centre, radius, .. } => plot.distance(solid(centre)) <= radius,
-        _ => scenery::extent(obstacle).is_some_and(|extent| extent.meets(plot)),
+        _ => is_building(world, *id) && scenery::extent(obstacle).meets(plot),
     });
-    for (id, _) in touched.collect::<Vec<_>>() {
-        world.remove_obstacle(id)?;
-    }
+    world.remove_obstacles(&Vec::from_iter(touched.map(|(id, _)| id)))?;
     set_tiles(world, plot, Terrain::GROUND)
 }

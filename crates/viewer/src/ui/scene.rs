@@ -23,6 +23,7 @@ pub struct Scene {
     crowd: Arc<Crowd>,
     /// The map as it was last drawn.
     ground: Option<(Map, TextureHandle)>,
+    buildings: scenery::Buildings,
     /// The room that each agent has, eased so that the arrows do not flicker in size.
     room: Option<f32>,
 }
@@ -50,6 +51,7 @@ impl Scene {
         painter.rect_filled(painter.clip_rect(), 0.0, colours::BACKGROUND);
         world.map().into_iter().for_each(|map| self.paint_map(sketch, map));
         sketch.draw(&scenery::marks(sight, &session.survey));
+        sketch.draw(self.buildings.marks(world));
         overlay(Overlay::FlowFields, &|| {
             sight.flow_fields(
                 session

@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use throng::World;
 use throng::glam::{Mat3, Vec2, Vec3, vec2, vec3};
 
 use super::Survey;
@@ -38,14 +39,15 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(dimensions: usize) -> Self {
+    pub fn new<const D: usize>(world: &World<D>) -> Self {
+        let is_top_down = world.map().is_some_and(|map| map.top_down);
         let mut camera = Self {
             centre: Vec3::ZERO,
             scale: 1.0,
             size: Vec2::splat(800.0),
             follows: true,
-            turn: Mat3::IDENTITY,
-            angles: (dimensions == 3).then(|| vec2(60_f32.to_radians(), 25_f32.to_radians())),
+            turn: Mat3::from_diagonal(vec3(1.0, if is_top_down { -1.0 } else { 1.0 }, 1.0)),
+            angles: (D == 3).then(|| vec2(60_f32.to_radians(), 25_f32.to_radians())),
             magnification: 1.0,
         };
         camera.orbit(Vec2::ZERO);

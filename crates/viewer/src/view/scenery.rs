@@ -1,8 +1,9 @@
 //! What stands still: a grid, the world's edges, obstacles, goals and the map.
 
 use eframe::egui::ColorImage;
+use i_triangle::float::triangulatable::Triangulatable;
 use throng::glam::{Vec3, vec3};
-use throng::{Dim, Dimension, Map, Obstacle, World};
+use throng::{Dim, Dimension, Map, Obstacle, ObstacleId, World};
 
 use super::{Figure, Mark, Sight, Survey, colours};
 use crate::space::{Bounds, solid, stops};
@@ -32,25 +33,61 @@ where
         }
     };
     marks.extend(edges.map(|edges| Figure::Frame(edges).thin(colours::WALL)));
-    let fill = colours::WALL.gamma_multiply(if D == 2 { 1.0 } else { 0.6 });
-    marks.extend(world.obstacles().filter_map(|(_, obstacle)| match obstacle {
-        Obstacle::Ball { centre, radius, .. } => {
-            Some(Figure::Ball(solid(centre), radius).thin(fill))
-        }
-        _ => Some(Figure::Block(extent(obstacle)?).thin(fill)),
-    }));
     marks
 }
 
-/// The box round an obstacle.
-pub fn extent<const D: usize>(obstacle: Obstacle<D>) -> Option<Bounds> {
-    match obstacle {
-        Obstacle::Ball { centre, radius, .. } => {
-            Some(Bounds::new(solid(centre), solid(centre)).grown(radius))
+/// The marks of the obstacles, which are kept until those change.
+#[derive(Default)]
+pub struct Buildings {
+    /// What they were made from: each obstacle's id and corners, and whether it is a gate.
+    drawn: Vec<(ObstacleId, Bounds, bool)>,
+    marks: Vec<Mark>,
+}
+
+impl Buildings {
+    pub fn marks<const D: usize>(&mut self, world: &World<D>) -> &[Mark] {
+        let is_gate = |id| world.building(id).is_ok_and(|building| !building.open_to.is_empty());
+        let now = || world.obstacles().map(|(id, shape)| (id, extent(&shape), is_gate(id)));
+        if !now().eq(self.drawn.iter().copied()) {
+            self.drawn = now().collect();
+            self.marks.clear();
+            for (id, shape) in world.obstacles() {
+                let colour = if is_gate(id) { colours::GATE } else { colours::WALL };
+                let fill = colour.gamma_multiply(if D == 2 { 1.0 } else { 0.6 });
+                self.marks.extend(figures(&shape).into_iter().map(|figure| figure.thin(fill)));
+            }
         }
-        Obstacle::Cuboid { min, max, .. } => Some(Bounds::new(solid(min), solid(max))),
-        _ => None,
+        &self.marks
     }
+}
+
+fn figures<const D: usize>(obstacle: &Obstacle<D>) -> Vec<Figure> {
+    let mut rings = match *obstacle {
+        Obstacle::Ball { centre, radius, .. } => return vec![Figure::Ball(solid(centre), radius)],
+        Obstacle::Cuboid { .. } => return vec![Figure::Block(extent(obstacle))],
+        _ => obstacle.outlines(),
+    };
+    let edges = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+    let mut figures =
+        Vec::from_iter(edges.map(|(&from, &to)| Figure::Line(solid(from), solid(to))));
+    if matches!(obstacle, Obstacle::Outside { .. }) {
+        let Bounds { min, max } = extent(obstacle).grown(extent(obstacle).size().max_element());
+        rings.push(vec![[min.x, min.y], [max.x, min.y], [max.x, max.y], [min.x, max.y]]);
+    }
+    let mesh = rings.triangulate().to_triangulation::<u32>();
+    let triangles = mesh.indices.as_chunks().0.iter();
+    figures.extend(
+        triangles.map(|corners| {
+            Figure::Triangle(corners.map(|place| solid(mesh.points[place as usize])))
+        }),
+    );
+    figures
+}
+
+/// The box round an obstacle.
+pub fn extent<const D: usize>(obstacle: &Obstacle<D>) -> Bounds {
+    let [min, max] = obstacle.bounds().map(solid);
+    Bounds::new(min, max)
 }
 
 /// Lines at round numbers on the floor of a box. They show motion when the camera follows it.
@@ -86,10 +123,11 @@ where
     goals.into_iter().map(|goal| Figure::Cross(goal).thin(colours::PLAIN)).collect()
 }
 
-/// One pixel a tile, with the last row on top.
+/// One pixel a tile, with the top row first.
 pub fn map_image(map: &Map) -> ColorImage {
     let [columns, rows] = map.size();
-    let tiles = (0..rows).rev().flat_map(|row| (0..columns).map(move |column| [column, row]));
+    let from_top = (0..rows).map(|row| if map.top_down { row } else { rows - 1 - row });
+    let tiles = from_top.flat_map(|row| (0..columns).map(move |column| [column, row]));
     let pixels = tiles.map(|tile| colours::of_terrain(map.get(tile))).collect();
     ColorImage::new([columns as usize, rows as usize], pixels)
 }

@@ -41,17 +41,18 @@ impl Survey {
         points.extend(sample.iter().filter_map(|&agent| stops(agent).pop()));
 
         let action = Bounds::of(points.iter().copied()).unwrap_or_default();
-        // A large map is shown whole only if the action covers much of it.
-        let map = world.map().map(|map| map.extent().extend(0.0));
-        let map = map.filter(|size| action.size().max_element() > 0.25 * size.max_element());
-        let edges = world.settings().size.map(solid).or(map);
-        points.extend(edges.iter().flat_map(|&size| Bounds::new(Vec3::ZERO, size).corners()));
+        // A large level is shown whole only if the action covers much of it.
+        let level = world.level_bounds().map(|[min, max]| Bounds::new(solid(min), solid(max)));
+        let level =
+            level.filter(|level| action.size().max_element() > 0.25 * level.size().max_element());
+        let edges = world.settings().size.map(|size| Bounds::new(Vec3::ZERO, solid(size)));
+        points.extend(edges.or(level).iter().flat_map(|edges| edges.corners()));
 
         let stage = Bounds::of(points.iter().copied()).unwrap_or_default();
         let body = sample.iter().map(|agent| agent.radius()).fold(0.0, f32::max);
         let margin = match stage.size().max_element() {
             0.0 => 5.0,
-            span if edges.is_some() => 0.015 * span,
+            span if edges.is_some() || (level.is_some() && world.map().is_some()) => 0.015 * span,
             span => (0.1 * span).max(ELBOW_ROOM * body),
         };
         let margin = (margin + body).max(stage.max.abs().max_element() * 1e-5);

@@ -76,7 +76,7 @@ impl Chase {
         let gap =
             if gait.min_speed > 0.0 { distance } else { distance - (reach - slack * 0.25) + lead };
         let point = unit.shared.space.wrapped(unit.position + target.offset);
-        let seen = unit.sees(point);
+        let seen = unit.sees(point, target.kind);
         let in_place = seen && (gap <= 0.0 || (unit.speed == 0.0 && distance <= reach));
         if gait.min_speed == 0.0 && (in_place || stands_by(&mut unit.progress.weary, dt)) {
             return Wish::Perform(Manoeuvre::Watch(toward));

@@ -1,11 +1,13 @@
 //! The catalogue of orders. Each has a file of its own, with its constructor, an `assign` that gives
 //! each unit a task, and that task's [`Duty`] and [`Given`].
 
+mod approach;
 mod brake;
 mod chase;
 mod face;
 mod hold;
 mod move_to;
+mod move_to_any;
 mod resume;
 mod stop;
 mod waypoints;
@@ -14,8 +16,10 @@ use super::duty::Duty;
 use super::giving::{Assignment, Giving};
 use crate::codec::{Fault, cases};
 use crate::described::{AMOUNT, Blank, Described, Field, Setting, check_ranges, first_of, row};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::groups::{Formation, Group};
+use crate::level::ObstacleId;
+use crate::limits;
 use crate::math::Point;
 use crate::math::motion::Turn;
 
@@ -140,6 +144,24 @@ orders! {
         goal: [f32; D] => Place;
         /// How a group stands there.
         formation: Formation = Formation::default() => Plain;
+        /// The order ends as soon as a unit is this near.
+        within: f32 = 0.0 => Length, AMOUNT;
+    }
+    /// See [`Order::move_to_any`].
+    #[non_exhaustive]
+    MoveToAny = "move_to_any" in move_to_any(MoveToAny<D>) {
+        /// The goals, of which each unit takes one.
+        goals: Vec<[f32; D]> => Place;
+        /// The order ends as soon as a unit is this near.
+        within: f32 = 0.0 => Length, AMOUNT;
+    }
+    /// See [`Order::approach`].
+    #[non_exhaustive]
+    Approach = "approach" in approach(Approach<D>) {
+        /// The obstacle to stand beside.
+        building: ObstacleId => Plain;
+        /// The gap to close to, edge to edge.
+        range: f32 = 0.0 => Length, AMOUNT;
     }
     /// See [`Order::waypoints`].
     #[non_exhaustive]
@@ -186,10 +208,18 @@ impl<const D: usize> Order<D> {
             true => error.about(self.name()),
             false => error,
         })?;
-        if let Self::Waypoints { points } = self {
-            waypoints::check_count(points.len())
-        } else {
-            Ok(())
+        let (count, most) = match self {
+            Self::Waypoints { points } => (points.len(), limits::WAYPOINTS),
+            Self::MoveToAny { goals, .. } => (goals.len(), limits::GOALS),
+            _ => return Ok(()),
+        };
+        match (1..=most).contains(&count) {
+            true => Ok(()),
+            false => Err(Error::invalid(
+                self.name(),
+                format!("{count} points"),
+                format!("give 1 to {most}"),
+            )),
         }
     }
 }

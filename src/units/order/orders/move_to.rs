@@ -7,6 +7,7 @@ use crate::agents::check_position;
 use crate::error::Result;
 use crate::groups::{Formation, Group, Shape};
 use crate::math::{Point, Vector};
+use crate::units::order::Member;
 pub(crate) use crate::units::order::trip::Trip;
 
 impl<const D: usize> Order<D> {
@@ -17,7 +18,18 @@ impl<const D: usize> Order<D> {
 
     /// Go to the slots of a formation whose middle is `goal`.
     pub fn move_in(formation: Formation, goal: impl Into<[f32; D]>) -> Self {
-        Self::Move { goal: goal.into(), formation }
+        Self::Move { goal: goal.into(), formation, within: 0.0 }
+    }
+
+    /// Has a move end early, with `arrived`, as soon as a unit is within `distance` of its goal with
+    /// no wall to go round. Orders other than [`move_to`](Self::move_to), [`move_in`](Self::move_in)
+    /// and [`move_to_any`](Self::move_to_any) are left as they are.
+    #[must_use]
+    pub fn within(mut self, distance: f32) -> Self {
+        if let Self::Move { within, .. } | Self::MoveToAny { within, .. } = &mut self {
+            *within = distance;
+        }
+        self
     }
 }
 
@@ -25,17 +37,17 @@ pub(super) fn assign<const D: usize>(
     giving: &mut Giving<'_, D>,
     &given: &[f32; D],
     &formation: &Formation,
+    &within: &f32,
 ) -> Result<Assignment<D>> {
     let goal = check_position("goal", Vector(given), giving.shared.space)?;
-    let mut group = Group::new(Vector(given), formation);
+    let mut group = Group { within, ..Group::new(Vector(given), formation) };
     if formation.match_speed {
         let speeds = giving.members.iter().map(|member| member.kind.max_speed * member.scale.speed);
         group.top_speed = speeds.filter(|&speed| speed > 0.0).fold(f32::INFINITY, f32::min);
     }
     let slots = slots(giving, goal, formation);
     let trips = Trip::for_all(giving, &mut group, slots, None);
-    let says_it_all =
-        matches!(&trips[..], [trip] if trip.goal.0 == given && formation == Formation::default());
+    let says_it_all = matches!(&trips[..], [trip] if trip.goal.0 == given && formation == Formation::default() && within == 0.0);
     Ok((trips.into_iter().map(Task::Move).collect(), (!says_it_all).then_some(group)))
 }
 
@@ -45,10 +57,7 @@ fn slots<const D: usize>(
     formation: Formation,
 ) -> Vec<Point<D>> {
     let (members, space) = (giving.members, giving.shared.space);
-    // A queued move starts where the moves before it end.
-    let starts = members.iter().map(|member| {
-        member.earlier.and_then(|agenda| agenda.places().next_back()).unwrap_or(member.position)
-    });
+    let starts = members.iter().map(Member::start);
     let Some(anchor) = starts.clone().next().filter(|_| formation.shape != Shape::Gather) else {
         return vec![goal; members.len()];
     };
@@ -64,7 +73,7 @@ fn slots<const D: usize>(
 impl<const D: usize> Given<D> for Trip<D> {
     fn order(&self, group: Option<&Group<D>>) -> Order<D> {
         group.map_or(Order::move_to(self.goal.0), |group| {
-            Order::move_in(group.formation, group.goal.0)
+            Order::move_in(group.formation, group.goal.0).within(group.within)
         })
     }
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::{Assignment, Given, Giving, Order, Task};
 use crate::agents::{Status, check_position};
 use crate::codec::{Fault, record, require};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::groups::{Formation, Group, Path};
-use crate::limits;
 use crate::math::{Point, Vector};
 use crate::units::EventKind;
 use crate::units::messages::{Destination, Felt, Finish, Wish};
@@ -29,14 +28,6 @@ impl<const D: usize> Order<D> {
     pub fn waypoints(points: impl IntoIterator<Item = impl Into<[f32; D]>>) -> Self {
         Self::Waypoints { points: points.into_iter().map(Into::into).collect() }
     }
-}
-
-pub(super) fn check_count(count: usize) -> Result<()> {
-    if (1..=limits::WAYPOINTS).contains(&count) {
-        return Ok(());
-    }
-    let remedy = format!("give 1 to {}", limits::WAYPOINTS);
-    Err(Error::invalid("waypoints", format!("{count} points"), remedy))
 }
 
 pub(super) fn assign<const D: usize>(
@@ -92,7 +83,7 @@ impl<const D: usize> Duty<D> for Waypoints<D> {
             let (point, beyond) = path.leg(self.after);
             let point = unit.room_near(point);
             let distance = unit.shared.space.between(unit.position, point).length();
-            if distance > self.reach(unit) || !unit.sees(point) {
+            if distance > self.reach(unit) || !unit.sees(point, unit.kind_number) {
                 let mut destination = self.trip.destination(unit, point, point);
                 if follows_exactly(unit) {
                     destination.margin = f32::INFINITY;

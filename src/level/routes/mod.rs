@@ -1,0 +1,19 @@
+//! Routes: the flow fields that are searched on a lattice, and how units and hosts follow them.
+
+#[cfg(feature = "formats")]
+mod distances;
+mod field;
+mod flow;
+mod ledger;
+mod paths;
+mod shortcut;
+mod stream;
+mod trail;
+mod way;
+
+#[cfg(feature = "formats")]
+pub use self::distances::TileDistances;
+pub use self::flow::FlowField;
+pub(crate) use self::ledger::{Request, Routes};
+pub(crate) use self::stream::Stream;
+pub(crate) use self::way::{Approach, Traveller, Way};

@@ -1,0 +1,246 @@
+//! What is solid to one agent, and the few questions that every pass asks of it. Tiles, obstacles
+//! and the edges of a world are all convex pieces here.
+
+mod room;
+mod slide;
+mod steering;
+mod vicinity;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use glam::{Vec2, Vec3};
+
+pub(crate) use self::room::{Sides, Wall};
+pub(super) use self::room::{about_as_near, distinct_sides};
+pub(crate) use self::vicinity::Vicinity;
+use super::shapes::{Bounds, Hit, ObstacleId, Piece, Solids, skin_at};
+use super::tiles::Layer;
+use crate::limits;
+use crate::math::{Boundary, Point, Space};
+
+/// A body fits where it has this part of its radius, which allows for rounding.
+pub(super) const SNUG: f32 = 0.998;
+
+/// A body that comes no nearer to a wall than this part of its radius slides past it.
+const BRUSH: f32 = 0.9;
+
+/// The shape of a world, without its number of dimensions.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arena {
+    pub axes: usize,
+    /// The size of a world that wraps, and of one that bounces.
+    pub period: Option<Vec3>,
+    pub enclosure: Option<Vec3>,
+}
+
+impl Arena {
+    pub fn of<const D: usize>(space: &Space<D>) -> Self {
+        let size =
+            |boundary| space.size.filter(|_| space.boundary == boundary).map(|size| size.solid());
+        Self { axes: D, period: size(Boundary::Wrap), enclosure: size(Boundary::Bounce) }
+    }
+
+    /// The shifts by which copies of `things` come to overlap `area`.
+    #[inline]
+    fn images(self, things: Bounds, area: Bounds) -> impl Iterator<Item = Vec3> {
+        let period = self.period.unwrap_or(Vec3::ZERO);
+        let count = if self.period.is_none() { 1 } else { 3_usize.pow(self.axes as u32) };
+        let way = |digit: usize| [0.0, 1.0, -1.0][digit % 3];
+        let shift = move |image: usize| match image {
+            0 => Vec3::ZERO,
+            _ => Vec3::new(way(image), way(image / 3), way(image / 9)) * period,
+        };
+        (0..count).map(shift).filter(move |&shift| things.shifted(shift).overlaps(area))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Walls<'a> {
+    pub(super) tiles: Option<&'a Layer>,
+    pub(super) solids: Option<&'a Solids>,
+    /// The team whose gates are open.
+    pub(super) team: Option<u16>,
+    pub(super) arena: Arena,
+    /// That of the body which meets them.
+    pub radius: f32,
+}
+
+impl Walls<'_> {
+    /// Shows `meet` each piece that may be within `reach` of a line, in no fixed order.
+    #[inline]
+    pub(super) fn along(
+        &self,
+        line: [Vec3; 2],
+        reach: f32,
+        mut meet: impl FnMut(Piece, Option<ObstacleId>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if let Some(tiles) = self.tiles {
+            tiles.along(line, reach, |piece| meet(piece, None))?;
+        }
+        if self.solids.is_some() { self.along_solids(line, reach, &mut meet) } else { Continue(()) }
+    }
+
+    fn along_solids(
+        &self,
+        [from, to]: [Vec3; 2],
+        reach: f32,
+        meet: &mut dyn FnMut(Piece, Option<ObstacleId>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(solids) = self.solids else { return Continue(()) };
+        let reach = reach + skin_at(from);
+        let area = Bounds::round([from, to]).grown(reach);
+        let across = (to - from).truncate().perp();
+        let (spread, slack) = (across.abs() * 0.5001, reach * across.length());
+        for shift in self.arena.images(solids.bounds(), area) {
+            let (area, start) = (area.shifted(-shift), (from - shift).truncate());
+            let wanted = |bounds: Bounds| {
+                bounds.overlaps(area)
+                    && across.dot(bounds.centre().truncate() - start).abs()
+                        <= spread.dot(bounds.size().truncate()) + slack
+            };
+            solids.visit(self.team, &wanted, |piece, id| meet(piece.shifted(shift), Some(id)))?;
+        }
+        if self.arena.enclosure.is_none() {
+            return Continue(());
+        }
+        self.edges()
+            .filter(|edge| edge.bounds().overlaps(area))
+            .try_for_each(|edge| meet(edge, None))
+    }
+
+    /// In a world that bounces, the blocks that keep the body's centre inside.
+    fn edges(&self) -> impl Iterator<Item = Piece> {
+        let (everywhere, radius) =
+            (Bounds::at(Vec3::ZERO).grown(8.0 * limits::MAGNITUDE), self.radius);
+        let axes = self.arena.axes;
+        self.arena.enclosure.into_iter().flat_map(move |size| {
+            (0..axes).flat_map(move |axis| {
+                let (mut below, mut above) = (everywhere, everywhere);
+                (below.max[axis], above.min[axis]) = (-radius, size[axis] + radius);
+                [below, above].map(Piece::Block)
+            })
+        })
+    }
+
+    /// The nearest piece to `point`, if there is one within `reach`.
+    #[inline]
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Hit> {
+        if self.is_plainly_clear(point, reach) {
+            return None;
+        }
+        let mut nearest = None;
+        let _ = self.along([point; 2], reach, |piece, _| {
+            nearest =
+                Hit::nearer(nearest, Some(piece.gap(point)).filter(|gap| gap.distance < reach));
+            Continue(())
+        });
+        nearest
+    }
+
+    /// Whether one glance shows that nothing is within `reach` of `point`.
+    #[inline]
+    pub fn is_plainly_clear(&self, point: Vec3, reach: f32) -> bool {
+        self.solids.is_none() && self.tiles.is_none_or(|tiles| tiles.clearance(point) >= reach)
+    }
+
+    /// Where a ball of radius `margin` that goes along the unit vector `direction` first touches
+    /// a piece, and that piece.
+    fn cast(&self, from: Vec3, direction: Vec3, length: f32, margin: f32) -> Option<(Hit, Piece)> {
+        let mut first: Option<(Hit, Piece)> = None;
+        let _ = self.along([from, from + direction * length], margin, |piece, _| {
+            if let Some(hit) = piece.cast(from, direction, length, margin)
+                && first.is_none_or(|(first, _)| hit.is_before(first))
+            {
+                first = Some((hit, piece));
+            }
+            Continue(())
+        });
+        first
+    }
+
+    /// Where the line from `from` by `apart` first meets a wall.
+    pub fn ray(&self, from: Vec3, apart: Vec3) -> Option<Hit> {
+        let (length, direction) = (apart.length(), apart.normalize_or(Vec3::X));
+        let tile = self.tiles.and_then(|tiles| tiles.ray(from, direction, length));
+        let solid = self.without_tiles().cast(from, direction, length, 0.0);
+        Hit::nearer(tile, solid.map(|(hit, _)| hit))
+    }
+
+    /// Whether none of them lies between two points.
+    pub fn sees<const D: usize>(&self, from: Point<D>, to: Point<D>, space: &Space<D>) -> bool {
+        let is_open = self.tiles.is_none() && self.solids.is_none();
+        is_open || self.ray(from.solid(), space.between(from, to).solid()).is_none()
+    }
+
+    /// Whether the body can go straight from one point of a 2D world to another. It may brush a
+    /// wall on one side, if it has that much to spare on the other.
+    pub(super) fn passes(&self, from: Vec2, to: Vec2) -> bool {
+        let line = [from, to].map(|end| end.extend(0.0));
+        if self.tiles.is_some_and(|tiles| line.iter().any(|&end| tiles.is_wall(end))) {
+            return false;
+        }
+        let radius = self.radius.max(0.5 * skin_at(line[0]));
+        let reach = (2.0 - BRUSH) * radius;
+        let mut room = [reach; 2];
+        let blocked = self.along(line, reach, |piece, _| {
+            let beside = piece.beside(from, to);
+            let side = &mut room[usize::from(beside < 0.0)];
+            *side = side.min(beside.abs());
+            let fits = *side >= BRUSH * radius && room[0] + room[1] >= 2.0 * SNUG * radius;
+            if fits { Continue(()) } else { Break(()) }
+        });
+        blocked.is_continue()
+    }
+
+    /// The same for a body that may not brush a wall.
+    pub(super) fn without_brushing(&self) -> Self {
+        Self { radius: self.radius * (SNUG / BRUSH), ..*self }
+    }
+
+    /// Whether `point` is inside something solid, or on its very surface.
+    pub fn covers(&self, point: Vec3) -> bool {
+        self.tiles.is_some_and(|tiles| tiles.is_wall(point))
+            || self.obstacle_at(point).is_some()
+            || self.edges().any(|edge| edge.gap(point).distance < 0.0)
+    }
+
+    /// The newest obstacle that covers `point`.
+    pub fn obstacle_at(&self, point: Vec3) -> Option<ObstacleId> {
+        let solids = self.solids?;
+        let images = self
+            .arena
+            .images(solids.bounds(), Bounds::at(point))
+            .filter(|&shift| shift != Vec3::ZERO);
+        let mut newest = images
+            .chain([Vec3::ZERO])
+            .filter_map(|shift| solids.fill_at(point - shift, self.team))
+            .max();
+        let _ = self.along_solids([point; 2], 0.0, &mut |piece, id| {
+            newest = newest.max(id.filter(|_| piece.gap(point).distance <= 0.0));
+            Continue(())
+        });
+        newest
+    }
+
+    /// How far a unit sees along -x, -y, +x and +y, if some tile is a wall within `range`.
+    #[inline]
+    pub fn horizon(&self, point: Vec3, range: f32) -> Option<[f32; 4]> {
+        self.tiles?.horizon(point, range)
+    }
+
+    pub(super) fn without_tiles(&self) -> Self {
+        Self { tiles: None, ..*self }
+    }
+
+    /// The same for one that is known to be far from every obstacle.
+    #[inline]
+    pub fn without_obstacles(&self) -> Self {
+        Self { solids: None, ..*self }
+    }
+
+    /// The same without the edges of a world that bounces.
+    #[inline]
+    pub fn without_edges(&self) -> Self {
+        Self { arena: Arena { enclosure: None, ..self.arena }, ..*self }
+    }
+}
