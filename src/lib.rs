@@ -60,3 +60,7 @@ struct SavesPage;
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../docs/replays.md")]
 struct ReplaysPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/maps.md")]
+struct LevelsPage;

@@ -74,3 +74,46 @@ def test_obstacles_block_sight_until_they_are_removed(world: throng.World) -> No
     world.remove_obstacle(ids[0])
     assert world.line_of_sight(start, end)
     assert world.ray_cast(start, end) is None
+
+
+def test_polygons_gates_and_the_orders_that_go_to_buildings() -> None:
+    world = throng.World(dt=0.1)
+    obstacles = [
+        throng.Outside([[0, 0], [30, 0], [30, 9], [0, 9]], [[0, 1, 2, 3]]),
+        throng.Fence([[10, 0], [10, 9]], open_to=[1]),
+        throng.Polygon([[20, 2], [26, 2], [23, 7]], [[[22, 3], [24, 3], [23, 4]]]),
+    ]
+    _, gate, tower = world.add_obstacles(obstacles)
+    assert list(world.obstacles().values()) == obstacles
+    assert [world.obstacle_at([21, 2.5]), world.obstacle_at([5, 5])] == [tower, None]
+    kind = world.add_kind(throng.Kind(radius=0.4, max_speed=3))
+    assert [world.can_reach(kind, [1, 1], [15, 1], team=team) for team in (0, 1)] == [False, True]
+
+    units = world.spawn_many(kind, [[2, 2], [2, 6]], teams=[0, 1])
+    world.order(units, throng.Approach(tower, 0.5))
+    world.step(100)
+    assert [event.kind for event in world.events()] == ["unreachable", "arrived"]
+    assert not world.can_see(units[0], units[1])
+    world.set_gate(gate, [0])
+    world.order(units[0], throng.MoveToAny([[29, 8], [14, 2]], within=1))
+    world.step(30)
+    assert [event.kind for event in world.events()] == ["arrived"]
+    world.remove_obstacles([gate, tower])
+    with pytest.raises(KeyError):
+        world.order(units, throng.Approach(tower))
+
+
+def test_a_tiled_level_is_read_and_terrain_changes_speed() -> None:
+    path = Path(__file__).parents[3] / "tests/fixtures/levels/keep.tmx"
+    level, world = throng.read_level(path, tile_size=2), throng.World(dt=0.1)
+    assert level.obstacles[level.names["well"]] == throng.Ball([17, 7], 1)
+    assert len(world.add_level(level)) == 9
+    with pytest.raises(ValueError, match="Walls"):
+        throng.read_level(path, walls=["Wals"])
+
+    slowed = throng.Kind(max_speed=4, speeds={Terrain.GROUND: 0.25})
+    kind = world.add_kind(slowed)
+    assert world.kind(kind) == slowed
+    world.order(world.spawn(kind, [1, 15]), throng.Move([21, 15]))
+    world.step(10)
+    assert world.positions()[0] == pytest.approx([2, 15], abs=0.1)

@@ -2,7 +2,7 @@
 
 use throng::formats::Scenario;
 use throng::glam::vec3;
-use throng::{Axes, EventKind, Execution, Formation, Order, Shape};
+use throng::{Axes, EventKind, Execution, Formation, Obstacle, Order, Shape};
 use throng_bevy::{Crowd, CrowdEvent, GiveOrder, Refusal};
 
 use crate::support::Game;
@@ -22,6 +22,19 @@ fn a_group_forms_up_and_then_takes_its_queued_order() {
         assert_eq!(own, [(EventKind::Arrived, 0), (EventKind::Arrived, 1)]);
         assert!(game.transform(entity).translation.abs_diff_eq(vec3(x, 0.0, -16.0), 1e-3));
     }
+}
+
+#[test]
+fn a_group_walks_round_a_fence_to_a_building() {
+    let mut game = Game::<2>::of_tanks();
+    let squad = [0, 3].map(|x| game.spawn(x, 0));
+    let walls = [Obstacle::fence([[-2.0, 3.0], [5.0, 3.0]]), Obstacle::ball([1.0, 9.0], 2.0)];
+    let tower = game.crowd().add_obstacles(walls).unwrap()[1];
+    game.world().write_message(GiveOrder::<2>::new(squad, Order::approach(tower, 0.2)));
+    let events = game.run::<CrowdEvent>(100);
+    assert_eq!(Vec::from_iter(events.iter().map(|event| event.kind)), [EventKind::Arrived; 2]);
+    let middle = game.crowd().to_host([1.0, 9.0]);
+    assert!(squad.iter().all(|&entity| game.transform(entity).translation.distance(middle) < 3.0));
 }
 
 #[test]

@@ -44,6 +44,11 @@ fn questions_get_the_right_answers() {
 }
 
 #[test]
+fn levels_have_polygons_gates_and_buildings_to_approach() {
+    run("levels");
+}
+
+#[test]
 fn saves_and_snapshots_resume_with_the_same_hash() {
     run("saves");
 }

@@ -1,6 +1,6 @@
 //! The controls of a strategy game.
 
-use throng::{Shape, Terrain};
+use throng::{Order, Shape, Terrain};
 
 use super::*;
 
@@ -137,4 +137,20 @@ fn walls_are_obstacles_without_a_map() {
     assert!(!sees(&user));
     user.click(LEFT, [0.0, 2.0]);
     assert!(sees(&user));
+}
+
+#[test]
+fn a_right_click_on_a_building_walks_up_to_it_and_a_polygon_is_drawn_filled() {
+    let mut user = User::<2>::built_in("town", 72);
+    user.with(Modifiers::COMMAND).key(Key::A);
+    user.click(RIGHT, [18.0, 22.0]);
+    let (world, house) = (user.world(), user.world().obstacle_id(6).unwrap());
+    assert!(world.agents().all(|agent| agent.orders().any(|(_, order)| order == Order::approach(house, 0.4))));
+
+    let area = |mark: &crate::view::Mark| match mark.figure {
+        crate::view::Figure::Triangle([a, b, c]) => 0.5 * (b - a).cross(c - a).length(),
+        _ => 0.0,
+    };
+    let filled: f32 = crate::view::scenery::Buildings::default().marks(world).iter().map(area).sum();
+    assert!((filled - 180.5).abs() < 0.01, "{filled}");
 }
