@@ -288,7 +288,7 @@ fn sum_pulls<S: Simd, const D: usize, const SEAM: bool, const MIXED: bool, const
                 mate &= own_kind.simd_eq(kinds[other] as i32);
             }
             if let Some(screen) = &screen {
-                mate = screen.unhidden(simd, mate, apart.length_squared(), other);
+                mate = screen.unhidden(simd, mate, apart, other);
             }
             count = if width::<S>() == MAX_LANES {
                 count + (one & mate.to_vector())

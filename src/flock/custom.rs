@@ -195,7 +195,7 @@ impl<const D: usize> Task<'_, D> {
             apart.store(&mut offsets, 0);
             let mut near = apart.length_squared().within(limit) & !rows.simd_eq(other as i32);
             if let Some(screen) = &screen {
-                near = screen.unhidden(simd, near, apart.length_squared(), other as usize);
+                near = screen.unhidden(simd, near, apart, other as usize);
             }
             for lane in set_lanes(lanes & bits::<S>(near)) {
                 lists[lane].push((other, point_at(&offsets, lane)));

@@ -92,7 +92,10 @@ impl<'a, const D: usize> Job<'a, D> {
     /// The same, having looked for walls within `range` of its rows.
     pub fn seeing(self, range: f32) -> Self {
         Self {
-            is_near_walls: self.surrounds().are_near(self.first..self.first + self.len, range),
+            is_near_walls: self
+                .surrounds()
+                .near(self.first..self.first + self.len, range)
+                .is_some(),
             ..self
         }
     }

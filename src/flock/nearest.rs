@@ -106,16 +106,14 @@ fn measure<S: Simd, const D: usize>(
     let (screen, reach) =
         (job.screen(row, count.constant(ask.far * 1.001)), count.constant(ask.far * ask.far));
     for &other in others {
-        let squared = before
-            .scene
-            .space
-            .between(here, Vectors::broadcast(simd, &positions, other as usize))
-            .length_squared();
+        let apart =
+            before.scene.space.between(here, Vectors::broadcast(simd, &positions, other as usize));
+        let squared = apart.length_squared();
         let mut mate = kind.simd_eq(before.kinds[other as usize] as i32);
         if let Some(screen) = &screen {
             let may_count =
                 mate & asked & squared.within(reach) & squared.within(least[least.len() - 1]);
-            mate = screen.unhidden(simd, may_count, squared, other as usize);
+            mate = screen.unhidden(simd, may_count, apart, other as usize);
         }
         let mut entering = Floats::select(mate, squared, none);
         for kept in &mut *least {
@@ -161,7 +159,9 @@ fn break_tie<const D: usize>(job: Job<'_, D>, row: usize, cutoff: f32, others: &
         .iter()
         .map(|&other| other as usize)
         .filter(|&other| other != job.first + row && before.kinds[other] as usize == kind)
-        .filter(|&other| !job.is_near_walls || job.surrounds().sees(job.first + row, other));
+        .filter(|&other| {
+            !job.is_near_walls || job.surrounds().sees(job.first + row, other, &Default::default())
+        });
     let mut near: Vec<_> = mates
         .map(|other| {
             (

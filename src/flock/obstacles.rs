@@ -43,9 +43,10 @@ pub(super) fn run<const D: usize>(
     let has_obstacles = !level.obstacles.all.is_empty() && survey(&mut vicinity, 0..job.len);
     for first in (0..job.len).step_by(RUN).filter(|_| has_obstacles || level.ground.is_some()) {
         let rows = first..job.len.min(first + RUN);
-        if (has_obstacles && survey(&mut vicinity, rows.clone())) || level.ground.is_some() {
+        let near = (has_obstacles && survey(&mut vicinity, rows.clone())).then_some(&vicinity);
+        if near.is_some() || level.ground.is_some() {
             for row in rows {
-                let steer = steer(job, row, point_at(velocity, row), &vicinity);
+                let steer = steer(job, row, point_at(velocity, row), near);
                 if let Some(steer) = steer {
                     (0..D).for_each(|axis| offset[axis][row] += steer[axis]);
                 }
@@ -72,7 +73,7 @@ fn steer<const D: usize>(
     job: Job<'_, D>,
     row: usize,
     velocity: Point<D>,
-    vicinity: &Vicinity,
+    near: Option<&Vicinity>,
 ) -> Option<Point<D>> {
     let (before, row) = (job.before, job.first + row);
     let kind = Some(&before.tunings[before.kinds[row] as usize])
@@ -80,8 +81,12 @@ fn steer<const D: usize>(
     let (here, speed, radius) =
         (point_at(&before.scene.positions, row).solid(), velocity.length(), kind.body.radius);
     let range = range(kind, speed, before.dt);
+    let near = near.filter(|near| !near.is_clear(here, reach(range, radius)));
+    if near.is_none() && before.level.is_far_from_tiles(before.kinds[row], here.truncate(), range) {
+        return None;
+    }
     let walls = before.level.walls(before.kinds[row], before.teams[row]).without_edges();
-    let walls = vicinity.narrow(walls, here, reach(range, radius));
+    let walls = near.map_or(walls.without_obstacles(), |near| walls.within(near));
 
     // A ray is thin, so a tile alongside also pushes.
     let shy = (radius + SHYNESS * range)

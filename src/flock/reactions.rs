@@ -90,7 +90,7 @@ fn answer<S: Simd, const D: usize>(
             let mut nearer = !apart.is_tiny()
                 & (squared.below(least) | (squared.within(least) & other_slot.simd_lt(slot)));
             if let Some(screen) = &screen {
-                nearer = screen.unhidden(simd, nearer, squared, other);
+                nearer = screen.unhidden(simd, nearer, apart, other);
             }
             (nearest, least, slot) = (
                 Vectors::select(nearer, apart, nearest),

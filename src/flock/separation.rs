@@ -65,7 +65,7 @@ fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool, const WALLED: bool>
             on_this_point -= stacked.to_vector();
             let mut intrudes = squared.below(limit) & !stacked;
             if let Some(screen) = &screen {
-                intrudes = screen.unhidden(simd, intrudes, squared, other as usize);
+                intrudes = screen.unhidden(simd, intrudes, apart, other as usize);
             }
             let weight = (scaled_range / squared.sqrt() - scale).masked(intrudes);
             for axis in 0..D {

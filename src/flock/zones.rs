@@ -91,8 +91,12 @@ fn wanted<S: Simd, const D: usize, const SEAM: bool, const WALLED: bool>(
                 kind.simd_eq(kinds[$other] as i32) & !apart.is_tiny()
             };
             if let Some(screen) = &screen {
-                let squared = apart.length_squared();
-                mate = screen.unhidden(simd, mate & squared.within(outer), squared, $other);
+                mate = screen.unhidden(
+                    simd,
+                    mate & apart.length_squared().within(outer),
+                    apart,
+                    $other,
+                );
             }
             (apart, apart * (scale / apart.length()), mate)
         }};

@@ -1,5 +1,6 @@
 //! The level as one kind meets it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
@@ -19,6 +20,7 @@ const SKIN: f32 = 0.02;
 #[derive(Clone)]
 pub(super) struct Profile {
     pub class: Class,
+    pub flies: bool,
     /// What a tile of each terrain costs its routes.
     weights: Arc<[u16; 256]>,
     cheapest: u32,
@@ -60,7 +62,18 @@ impl Profile {
         let open = weights.iter().map(|&weight| u32::from(weight)).filter(|&weight| weight > 0);
         let (cheapest, dearest) = (open.clone().min().unwrap_or(1), open.max().unwrap_or(1));
         let (frame, footprint) = (Frame::default(), footprint.finish());
-        Ok(Self { class, weights, cheapest, dearest, radius, walls, screens, frame, footprint })
+        Ok(Self {
+            flies: class.flies(),
+            class,
+            weights,
+            cheapest,
+            dearest,
+            radius,
+            walls,
+            screens,
+            frame,
+            footprint,
+        })
     }
 
     pub fn costs<'a>(&'a self, ground: Option<&'a Ground>) -> Costs<'a> {
@@ -132,9 +145,10 @@ pub(crate) struct Footing<'a> {
     pub(super) eased: u32,
 }
 
-impl Footing<'_> {
-    pub(super) fn lattice(&self) -> Arc<Lattice> {
-        self.lattices.get(self.footprint, &self.walls, self.frame)
+impl<'a> Footing<'a> {
+    #[inline]
+    pub(super) fn lattice(&self) -> Cow<'a, Arc<Lattice>> {
+        self.lattices.get(self.of[0], self.footprint, &self.walls, self.frame)
     }
 
     /// The side of a cell of its lattice.

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::footing::{Footing, Profile};
 use super::lattice::{Frame, Lattices};
 use super::shapes::{Bounds, Building, ObstacleId, Obstacles};
-use super::tiles::{Change, Ground, Map};
+use super::tiles::{Change, Ground, Layer, Map};
 use super::walls::{Arena, Wall, Walls};
 use crate::agents::{Kind, Terrain};
 use crate::codec::{Fault, Memoised, Sink, Walk, load, require};
@@ -179,6 +179,7 @@ impl<const D: usize> Level<D> {
         if changed {
             self.lattices = Lattices::default();
         }
+        self.lattices.fit(self.profiles.len());
         Ok(if changed { Upheaval::Everywhere } else { Upheaval::Within(Vec::new()) })
     }
 
@@ -246,7 +247,7 @@ impl<const D: usize> Level<D> {
         if !changed.is_empty() {
             self.version = self.version.wrapping_add(1);
             self.eased = if eases { self.version } else { self.eased };
-            changed.iter().for_each(|&bounds| self.lattices.note_edit(bounds));
+            self.lattices.note_edits(&changed);
         }
         Upheaval::Within(changed)
     }
@@ -276,6 +277,7 @@ impl<const D: usize> Level<D> {
         Walls {
             tiles: self.ground.as_ref().map(|ground| &ground.layers[0]),
             solids: (!self.obstacles.all.is_empty()).then_some(&self.obstacles.solids),
+            vicinity: None,
             team: None,
             arena: self.arena,
             radius: 0.0,
@@ -289,16 +291,35 @@ impl<const D: usize> Level<D> {
         let Some(profile) = self.profiles.get(kind as usize) else { return all };
         Walls {
             tiles: self.ground.as_ref().map(|ground| &ground.layers[layer(profile)]),
-            solids: all.solids.filter(|_| D > 2 || !profile.class.flies()),
+            solids: all.solids.filter(|_| D > 2 || !profile.flies),
             team: Some(team as u16).filter(|team| self.keyholders.contains(team)),
             ..all
         }
     }
 
+    /// The tiles that stop this kind, on a map.
+    #[inline]
+    pub fn tiles(&self, kind: u32) -> Option<&Layer> {
+        self.ground.as_ref().map(|ground| &ground.layers[self.profiles[kind as usize].walls])
+    }
+
+    /// Whether one glance shows that no tile is within `reach` of a body of this kind at `point`.
+    #[inline]
+    pub fn is_far_from_tiles(&self, kind: u32, point: Vec2, reach: f32) -> bool {
+        self.tiles(kind)
+            .is_none_or(|tiles| tiles.clearance(point) >= 1.01 * self.radius(kind) + reach)
+    }
+
+    /// How far this kind keeps from walls.
+    #[inline]
+    pub fn radius(&self, kind: u32) -> f32 {
+        self.profiles.get(kind as usize).map_or(0.0, |profile| profile.radius)
+    }
+
     /// What stops an agent of this kind and team.
     #[inline]
     pub fn walls(&self, kind: u32, team: u32) -> Walls<'_> {
-        let radius = self.profiles.get(kind as usize).map_or(0.0, |profile| profile.radius);
+        let radius = self.radius(kind);
         Walls { arena: self.arena, radius, ..self.view(kind, team, |profile| profile.walls) }
     }
 
@@ -323,9 +344,8 @@ impl<const D: usize> Level<D> {
     /// What hides an agent of the `target` kind from one of this kind and team. If either flies,
     /// only the walls of that one do.
     pub fn sight(&self, kind: u32, team: u32, target: u32) -> Walls<'_> {
-        let flies = |kind: &u32| {
-            self.profiles.get(*kind as usize).is_some_and(|profile| profile.class.flies())
-        };
+        let flies =
+            |kind: &u32| self.profiles.get(*kind as usize).is_some_and(|profile| profile.flies);
         match [kind, target].into_iter().find(flies) {
             Some(flier) => self.screens(flier, team),
             None => self.view(kind, team, |_| 0),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Command, World};
-use crate::agents::Terrain;
+use crate::agents::{Terrain, point_at};
 use crate::error::{Error, Result, check_vector};
 use crate::level::{Bounds, Building, Map, Obstacle, ObstacleId, Wall};
 use crate::math::{Boundary, Point, Vector};
@@ -179,25 +179,24 @@ impl<const D: usize> World<D> {
     /// The rows of the agents whose bodies may touch a box.
     fn rows_near(&self, bounds: Bounds) -> Vec<usize> {
         let (state, len) = (&self.state, self.len());
-        let (positions, radii) = (state.agents.rows.position.axes(), &state.agents.units.radius);
+        let positions = state.agents.rows.position.axes();
         let skin = 1e-3 + 1e-5 * bounds.min.abs().max(bounds.max.abs()).max_element();
-        let skin = skin + self.map().map_or(0.0, |map| 0.05 * map.tile_size);
         let middle = state.space.wrapped(Point::<D>::of_solid(bounds.centre()));
         let half: Vec3 = 0.5 * bounds.size() + skin;
-        let is_near = |axis: usize, place: f32, radius: f32| {
-            state.space.shortest_on(axis, place - middle[axis]).abs() <= half[axis] + 1.1 * radius
+        let is_near = |row: &usize| {
+            let apart = state.space.between(middle, point_at(&positions, *row));
+            let radius = state.level.radius(state.agents.rows.kind[*row]);
+            (0..D).all(|axis| apart[axis].abs() <= half[axis] + 1.1 * radius)
         };
-        let mut rows = Vec::new();
-        for first in (0..len).step_by(RUN) {
-            let run = first..len.min(first + RUN);
-            let places = positions[0][run.clone()].iter().zip(&radii[run.clone()]);
-            if places.fold(false, |any, (&place, &radius)| any | is_near(0, place, radius)) {
-                rows.extend(run.filter(|&row| {
-                    (0..D).all(|axis| is_near(axis, positions[axis][row], radii[row]))
-                }));
-            }
-        }
-        rows
+        let reach =
+            if state.space.wraps() { f32::INFINITY } else { half.x + 1.1 * state.level.widest() };
+        let may_be_near =
+            |run: &[f32]| run.iter().fold(false, |any, x| any | ((x - middle[0]).abs() <= reach));
+        let runs = positions[0][..len]
+            .chunks(RUN)
+            .zip((0..).step_by(RUN))
+            .filter(|(run, _)| may_be_near(run));
+        runs.flat_map(|(run, first)| first..first + run.len()).filter(is_near).collect()
     }
 
     /// Wakes an agent, and gets it out of any wall without crossing one that `stood` before.

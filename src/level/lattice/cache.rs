@@ -1,8 +1,9 @@
 //! The lattices that have been asked for. Each follows from the level alone, so none is saved, and
 //! when it is made or brought up to date cannot reach a result.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Frame, Lattice};
 use crate::level::shapes::Bounds;
@@ -18,29 +19,54 @@ struct Entry {
     edits: Vec<Bounds>,
 }
 
-/// By the digest of the footprint that each is for.
 #[derive(Default)]
-pub(in crate::level) struct Lattices(Mutex<BTreeMap<u64, Entry>>);
+pub(in crate::level) struct Lattices {
+    /// By the digest of the footprint that each is for.
+    entries: Mutex<BTreeMap<u64, Entry>>,
+    /// For each kind, its lattice with every gate shut, once that has been asked for since the last
+    /// edit. Threads read these without taking turns.
+    ready: Vec<OnceLock<Arc<Lattice>>>,
+}
 
 impl Clone for Lattices {
     fn clone(&self) -> Self {
-        Self(Mutex::new(self.lock().clone()))
+        Self { entries: Mutex::new(self.lock().clone()), ready: self.ready.clone() }
     }
 }
 
 impl Lattices {
     fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn note_edit(&mut self, bounds: Bounds) {
+    pub fn fit(&mut self, kinds: usize) {
+        self.ready.resize_with(kinds, OnceLock::new);
+    }
+
+    pub fn note_edits(&mut self, edits: &[Bounds]) {
+        self.ready.fill_with(OnceLock::new);
         self.lock().retain(|_, entry| {
-            entry.edits.push(bounds);
+            entry.edits.extend(edits);
             entry.edits.len() <= MOST_EDITS * entry.lattice.pages.len()
         });
     }
 
-    pub fn get(&self, footprint: u64, walls: &Walls<'_>, frame: &Frame) -> Arc<Lattice> {
+    #[inline]
+    pub fn get(
+        &self,
+        kind: u32,
+        footprint: u64,
+        walls: &Walls<'_>,
+        frame: &Frame,
+    ) -> Cow<'_, Arc<Lattice>> {
+        let fetch = || self.fetch(footprint, walls, frame);
+        match walls.team {
+            None => Cow::Borrowed(self.ready[kind as usize].get_or_init(fetch)),
+            Some(_) => Cow::Owned(fetch()),
+        }
+    }
+
+    fn fetch(&self, footprint: u64, walls: &Walls<'_>, frame: &Frame) -> Arc<Lattice> {
         let mut entries = self.lock();
         let entry = entries.entry(footprint).or_insert_with(|| Entry {
             lattice: Arc::new(Lattice::new(walls, *frame)),

@@ -12,7 +12,7 @@ use glam::{IVec2, Vec2, Vec3};
 use super::frame::{Frame, Node, cell_of, centre_of, each_within, is_centre};
 use super::page::{LINK, fits_tiles};
 use crate::level::shapes::{Bounds, Rim, Span, skin_at};
-use crate::level::walls::{SNUG, Walls};
+use crate::level::walls::{SNUG, Vicinity, Walls};
 
 /// A disc that is wider than the body by this many cells holds the centre of some cell.
 const ROOMY: f32 = 0.75;
@@ -41,20 +41,25 @@ struct Tracer<'a> {
     widest: f32,
     /// The end of the last span, which is the start of the next.
     last: Option<(Rim, Option<Middle>)>,
-    found: Vec<Node>,
+    found: &'a mut Vec<Node>,
 }
 
 /// The extra nodes within some cells, in order.
 pub(super) fn find(walls: &Walls<'_>, frame: &Frame, cells: [IVec2; 2]) -> Vec<Node> {
     let (area, widest) = (frame.bounds_of(cells), walls.radius + ROOMY * frame.cell);
-    let mut tracer = Tracer { walls, frame, area, widest, last: None, found: Vec::new() };
+    let (mut found, mut vicinity) = (Vec::new(), Vicinity::default());
     let traced = if fits_tiles(walls) { walls.without_tiles() } else { *walls };
     let reach = 0.5 * area.size().max_element() + widest + LINK * frame.cell;
     let _ = traced.without_edges().along([area.centre(); 2], reach, |piece, _| {
+        let Bounds { min, max } = piece.bounds();
+        let near =
+            Bounds { min: min.max(area.grown(reach).min), max: max.min(area.grown(reach).max) };
+        vicinity.survey(walls, near.grown(2.0 * widest + frame.cell));
+        let walls = &walls.within(&vicinity);
+        let mut tracer = Tracer { walls, frame, area, widest, last: None, found: &mut found };
         piece.outline().into_iter().for_each(|span| tracer.trace(span, 0));
         Continue(())
     });
-    let mut found = tracer.found;
     found.retain(|&node| {
         cell_of(node).clamp(cells[0], cells[1]) == cell_of(node) && !is_centre(node)
     });
@@ -115,7 +120,7 @@ impl Tracer<'_> {
     fn middle(&self, rim: Rim) -> Option<Middle> {
         let (touch, normal) = (rim.out(0.0).extend(0.0), rim.normal.extend(0.0));
         let skin = skin_at(touch);
-        if self.walls.tiles.is_some_and(|tiles| tiles.is_wall(touch + normal * self.walls.radius)) {
+        if self.walls.tiles.is_some_and(|tiles| tiles.is_wall(rim.out(self.walls.radius))) {
             return None;
         }
         // The nearest point of another wall, if that is within the disc of this radius.

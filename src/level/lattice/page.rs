@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::frame::{Frame, Node, cell_of, centre_of, each_within, is_centre};
-use crate::level::walls::{SNUG, Walls};
+use crate::level::walls::{SNUG, Vicinity, Walls};
 
 /// The cells along a page's side.
 pub(super) const SIDE: i32 = 16;
@@ -137,7 +137,10 @@ impl Page {
         extras: Arc<Vec<Node>>,
         nearby: impl Iterator<Item = Node>,
     ) -> Self {
-        let (survey, cells) = (Survey::new(walls, frame, corner), [corner, corner + (SIDE - 1)]);
+        let (cells, mut vicinity) = ([corner, corner + (SIDE - 1)], Vicinity::default());
+        vicinity.survey(walls, frame.bounds_of(cells).grown(1.2 * walls.radius + 3.0 * frame.cell));
+        let walls = &walls.within(&vicinity);
+        let survey = Survey::new(walls, frame, corner);
         let in_reach =
             |node: &Node| cell_of(*node).clamp(cells[0] - HALO, cells[1] + HALO) == cell_of(*node);
         let nearby = Vec::from_iter(nearby.filter(in_reach));

@@ -46,7 +46,8 @@ impl TileDistances {
         if lattice.region(start)? != lattice.region(root)? {
             return None;
         }
-        let mut field = Field::new(footing.frame, footing.costs, &[root], start, Metric::FINE);
+        let mut field =
+            Field::new(footing.frame, footing.costs, &[root], start, Metric::FINE, false);
         field.settle(start, &lattice, footing.costs, &mut { u32::MAX });
         let mut moves = [0.0; 3];
         for ((from, _), (to, _)) in field.descent(start).zip(field.descent(start).skip(1)) {

@@ -27,8 +27,21 @@ const LANES: usize = 4;
 /// and by a group.
 const KEPT_STEPS: [u64; 2] = [8, 1000];
 
-/// A footprint, and the nodes that a field leads to.
-pub(super) type Key = (u64, Vec<[i32; 2]>);
+/// What a field is of: a footprint, and the nodes that it leads to.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    pub footprint: u64,
+    pub root: [i32; 2],
+    pub other_roots: Vec<[i32; 2]>,
+}
+
+record!([] Key { footprint, root, other_roots });
+
+impl Key {
+    fn roots(&self) -> impl Iterator<Item = Node> {
+        std::iter::once(&self.root).chain(&self.other_roots).map(|&root| root.into())
+    }
+}
 
 /// A unit's use of a field.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,10 +112,10 @@ impl Routes {
         &'a self,
         level: &'a Level<D>,
     ) -> impl Iterator<Item = FlowField<'a>> {
-        self.entries.iter().filter_map(|((_, roots), entry)| {
+        self.entries.iter().filter_map(|(key, entry)| {
             Some(FlowField {
                 frame: level.footing(entry.of[0], entry.of[1])?.frame,
-                root: (*roots.first()?).into(),
+                root: key.root.into(),
                 field: &entry.current.as_ref()?.field,
             })
         })
@@ -159,11 +172,11 @@ impl Routes {
         let quota = budget / lanes.len().max(2) as u32;
         let spent = crew.map(lanes, |lane| {
             let mut budget = quota;
-            for ((_, roots), entry) in lane {
+            for (key, entry) in lane {
                 if budget > 0
                     && let Some(footing) = footing(entry.of)
                 {
-                    entry.search(roots, footing, &mut budget);
+                    entry.search(key, footing, &mut budget);
                     (entry.last_used, entry.last_searched) = (step, step);
                 }
             }
@@ -204,8 +217,8 @@ impl Entry {
     fn take(&mut self, requests: &[Request], step: u64) {
         let mut wanted = requests.iter().filter_map(|request| request.wanted).peekable();
         if let Some(&first) = wanted.peek().filter(|_| self.wanted.is_empty()) {
-            let to_root = |&root: &[i32; 2]| Metric::COARSE.between(first.into(), root.into());
-            let length = requests[0].key.1.iter().map(to_root).min().unwrap_or(0) / 16;
+            let to_root = |root| Metric::COARSE.between(first.into(), root);
+            let length = requests[0].key.roots().map(to_root).min().unwrap_or(0) / 16;
             self.renewing = self.current.as_ref().is_some_and(|search| search.is_stale);
             let goes_on = self.current.is_some() && !self.renewing;
             self.turn = if goes_on { 0 } else { step * 16 + u64::from(length) };
@@ -217,22 +230,25 @@ impl Entry {
         (self.of, self.last_used) = (requests[0].of, step);
     }
 
-    fn search(&mut self, roots: &[[i32; 2]], footing: Footing<'_>, budget: &mut u32) {
+    fn search(&mut self, key: &Key, footing: Footing<'_>, budget: &mut u32) {
         /// Making a field costs as much as settling this many nodes.
         const SETTING_UP: u32 = 50;
         let search = if self.renewing { &mut self.successor } else { &mut self.current };
         let search = search.get_or_insert_with(|| {
             *budget = budget.saturating_sub(SETTING_UP);
-            let roots = Vec::from_iter(roots.iter().map(|&root| Node::from(root)));
+            let roots = Vec::from_iter(key.roots());
             let focus = self.wanted[self.wanted.len() / 2].into();
-            let mut field = Field::new(footing.frame, footing.costs, &roots, focus, Metric::COARSE);
+            let is_hasty = !self.shared && self.wanted.len() == 1 && footing.costs.is_even();
+            let mut field =
+                Field::new(footing.frame, footing.costs, &roots, focus, Metric::COARSE, is_hasty);
             field.version = footing.version;
             Search { field: Arc::new(field.into()), is_stale: false }
         });
         let (field, lattice) = (Arc::make_mut(&mut search.field), footing.lattice());
         let mut settle = |node: &mut [i32; 2]| {
             // An edit may have taken the node away, and then the search would never find it.
-            lattice.region((*node).into()) != lattice.region(roots[0].into()) && roots.len() == 1
+            let region = lattice.region((*node).into());
+            key.roots().all(|root| lattice.region(root) != region)
                 || field.settle((*node).into(), &lattice, footing.costs, budget)
         };
         while self.wanted.pop_if(&mut settle).is_some() {}

@@ -5,6 +5,11 @@ use glam::Vec2;
 use super::field::Metric;
 use crate::level::footing::Footing;
 use crate::level::lattice::{Node, cell_of};
+use crate::level::shapes::Bounds;
+use crate::level::walls::Vicinity;
+
+/// Among obstacles, the nodes of a route that are looked at first.
+const NEAR: usize = 20;
 
 /// The furthest node of a route that can be reached in a straight line.
 #[derive(Clone, Copy)]
@@ -42,10 +47,17 @@ impl Footing<'_> {
         nodes.push(route.next()?);
         let (first, start) = nodes[0];
         let lead_in = here.distance(self.frame.point(first));
+        // Most of the lines that are tried end among the first nodes.
+        let mut vicinity = Vicinity::default();
+        nodes.extend(route.by_ref().take(if self.walls.solids.is_some() { NEAR } else { 0 }));
+        let ends = nodes.iter().map(|&(node, _)| self.frame.point(node)).chain([here]);
+        let area = Bounds::round(ends.map(|end| end.extend(0.0))).grown(1.2 * self.walls.radius);
+        vicinity.survey(&self.walls, area);
+        let walls = self.walls.within(&vicinity);
         let in_reach = |(node, cost): (Node, u32)| {
             let point = self.frame.point(node);
             if self.costs.is_even() {
-                return self.walls.passes(here, point);
+                return walls.passes(here, point);
             }
             // A field measures a slanting line as too long, which must not pay for dear ground.
             let measured = self.length_of(Metric::COARSE.between(first, node));
@@ -55,7 +67,11 @@ impl Footing<'_> {
         };
         let (mut good, mut bad) = (0, None);
         while bad.is_none() {
-            nodes.extend(route.by_ref().take((nodes.len() * 2).max(8)));
+            nodes.extend(route.by_ref().take(if good + 1 == nodes.len() {
+                (nodes.len() * 2).max(8)
+            } else {
+                0
+            }));
             match nodes.len() - 1 {
                 last if last == good => break,
                 last if in_reach(nodes[last]) => good = last,

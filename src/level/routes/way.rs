@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 
+use super::ledger::Key;
 use super::shortcut::Glimpse;
 use super::stream::{FURTHEST, Stream};
 use super::trail::{Trail, Wariness};
@@ -249,11 +250,9 @@ impl Way {
         let Look { footing, traveller, node, hub, .. } = *look;
         let Traveller { position: here, step, .. } = *traveller;
         let choices = reachable_choices(look);
-        let mut roots = Vec::from_iter(choices.iter().map(|(_, root)| root.to_array()));
-        if roots.is_empty() {
-            roots.push(self.choose_root(look).to_array());
-        }
-        let key = (footing.footprint, roots);
+        let mut roots = choices.iter().map(|(_, root)| root.to_array());
+        let root = roots.next().unwrap_or_else(|| self.choose_root(look).to_array());
+        let key = Key { footprint: footing.footprint, root, other_roots: roots.collect() };
         let search = routes.search_for(&key).filter(|search| search.field.settled(node).is_some());
         let found = if hub.is_some() {
             search.and_then(|search| {
@@ -308,13 +307,14 @@ impl Way {
     /// Keeps to its last aim while it waits for a route, or else makes for its target.
     fn wait(&mut self, look: &Look<'_>) {
         let Traveller { position: here, target, stride, step, .. } = *look.traveller;
+        let was_waiting = self.approach == Approach::Unknown && self.aim == target;
         if self.approach != Approach::Via
             || here.distance(self.aim) < 2.0 * stride
             || !look.footing.walls.passes(here, self.aim)
         {
             (self.approach, self.aim, self.beyond) = (Approach::Unknown, target, 0.0);
         }
-        self.due = step + if look.hub.is_some() { 4 } else { 1 };
+        self.due = step + if look.hub.is_some() || was_waiting { 4 } else { 1 };
     }
 
     fn take_aim(&mut self, look: &Look<'_>, Glimpse { node, cost, hidden, .. }: Glimpse) {

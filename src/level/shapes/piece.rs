@@ -47,7 +47,8 @@ impl Bounds {
 
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        let below = |a: Vec3, b: Vec3| (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z);
+        below(self.min, other.max) & below(other.min, self.max)
     }
 
     #[inline]
@@ -163,6 +164,21 @@ impl Piece {
             Self::Edge { from, to, .. } => {
                 along(off_line(from, to, point.truncate()).extend(0.0), 0.0)
                     .unwrap_or_else(|| Hit { distance: 0.0, normal: outward(from, to).extend(0.0) })
+            }
+        }
+    }
+
+    /// How far beyond `point` its furthest part lies, along a unit vector.
+    #[inline]
+    pub fn furthest_along(self, way: Vec3, point: Vec3) -> f32 {
+        match self {
+            Self::Block(Bounds { min, max }) => {
+                ((min - point) * way).max((max - point) * way).element_sum()
+            }
+            Self::Ball { centre, radius } => (centre - point).dot(way) + radius,
+            Self::Edge { from, to, .. } => {
+                let along = |end: Vec2| (end.extend(0.0) - point).dot(way);
+                along(from).max(along(to))
             }
         }
     }

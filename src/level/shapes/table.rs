@@ -135,7 +135,7 @@ impl Solids {
     }
 
     #[inline]
-    fn admits(&self, id: ObstacleId, team: Option<u16>) -> bool {
+    pub fn admits(&self, id: ObstacleId, team: Option<u16>) -> bool {
         team.is_some_and(|team| self.gates.get(&id).is_some_and(|teams| teams.contains(&team)))
     }
 
@@ -145,11 +145,11 @@ impl Solids {
         &self,
         team: Option<u16>,
         wanted: &impl Fn(Bounds) -> bool,
-        mut meet: impl FnMut(Piece, ObstacleId) -> ControlFlow<()>,
+        mut meet: impl FnMut(Bounds, Piece, ObstacleId) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.pieces.visit(wanted, &mut |_, (piece, id)| match self.admits(id, team) {
+        self.pieces.visit(wanted, &mut |bounds, (piece, id)| match self.admits(id, team) {
             true => ControlFlow::Continue(()),
-            false => meet(piece, id),
+            false => meet(bounds, piece, id),
         })
     }
 
@@ -159,7 +159,7 @@ impl Solids {
         let _ = self.fills.visit(&|bounds| bounds.overlaps(here), &mut |bounds, fill| {
             let ray = Bounds { min: point, max: point.with_x(bounds.max.x) };
             let mut is_inside = fill.is_outside;
-            let _ = self.visit(None, &|bounds| bounds.overlaps(ray), |piece, id| {
+            let _ = self.visit(None, &|bounds| bounds.overlaps(ray), |_, piece, id| {
                 is_inside ^= id == fill.id && lies_along_x(piece, point);
                 ControlFlow::Continue(())
             });

@@ -27,7 +27,7 @@ pub(in crate::level) fn tile_of(point: Vec2) -> IVec2 {
 
 /// It takes and gives world units.
 #[derive(Clone)]
-pub(in crate::level) struct Layer {
+pub(crate) struct Layer {
     pub(super) blocking: Blocking,
     pub size: IVec2,
     pub tile_size: f32,
@@ -79,37 +79,51 @@ impl Layer {
     }
 
     #[inline]
-    pub fn tile_at(&self, point: Vec3) -> IVec2 {
-        tile_of(point.truncate() / self.tile_size)
+    pub fn tile_at(&self, point: Vec2) -> IVec2 {
+        tile_of(point / self.tile_size)
     }
 
     #[inline]
-    pub fn is_wall(&self, point: Vec3) -> bool {
+    pub fn is_wall(&self, point: Vec2) -> bool {
         self.room(self.tile_at(point)) == 0
     }
 
     /// No wall is nearer to `point` than this. Inside one it is negative.
     #[inline]
-    pub fn clearance(&self, point: Vec3) -> f32 {
+    pub fn clearance(&self, point: Vec2) -> f32 {
         (f32::from(self.room(self.tile_at(point))) - 1.0) * self.tile_size
     }
 
     #[inline]
     pub fn bounds_of(&self, min: IVec2, max: IVec2) -> Bounds {
-        let [min, max] = [min, max + 1].map(|tile| (tile.as_vec2() * self.tile_size).extend(0.0));
-        Bounds { min, max }
+        let corner = |tile: IVec2| (tile.as_vec2() * self.tile_size).extend(0.0);
+        Bounds { min: corner(min), max: corner(max + 1) }
     }
 
     /// Shows `meet` each wall that may be within `reach` of a line, from its start on.
     #[inline]
-    pub fn along(
+    pub(in crate::level) fn along(
         &self,
-        [from, to]: [Vec3; 2],
+        from: Vec2,
+        to: Vec2,
         reach: f32,
         mut meet: impl FnMut(Piece) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let [from, to] = [from, to].map(|end| end.truncate() / self.tile_size);
-        let (apart, reach) = (to - from, reach / self.tile_size);
+        let (from, to, reach) =
+            (from / self.tile_size, to / self.tile_size, reach / self.tile_size);
+        let apart = to - from;
+        if apart == Vec2::ZERO {
+            let on_map = |corner: Vec2| tile_of(corner).clamp(IVec2::NEG_ONE, self.size);
+            let (first, last) = (on_map(from - reach), on_map(from + reach));
+            for row in first.y..last.y + 1 {
+                let room = &self.room[self.place(first.with_y(row))..=self.place(last.with_y(row))];
+                for (column, _) in (first.x..).zip(room).filter(|&(_, &room)| room == 0) {
+                    let tile = IVec2::new(column, row);
+                    meet(Piece::upright(self.bounds_of(tile, tile)))?;
+                }
+            }
+            return ControlFlow::Continue(());
+        }
         // It walks the strips of tiles across the longer axis, and leaps over those that have room.
         let (major, minor) = if apart.x.abs() >= apart.y.abs() { (0, 1) } else { (1, 0) };
         let slope = if apart[major] == 0.0 { 0.0 } else { apart[minor] / apart[major] };
@@ -138,12 +152,12 @@ impl Layer {
     /// Where a ray along the unit vector `direction` meets a wall, if that is within `length`.
     /// From inside a wall it meets it at once.
     pub fn ray(&self, from: Vec3, direction: Vec3, length: f32) -> Option<Hit> {
-        match self.clearance(from) {
+        match self.clearance(from.truncate()) {
             room if room < 0.0 => return Some(Hit { distance: 0.0, normal: -direction }),
             room if room > length => return None,
             _ => {}
         }
-        let mut tile = self.tile_at(from);
+        let mut tile = self.tile_at(from.truncate());
         let step = IVec2::select(direction.truncate().cmplt(Vec2::ZERO), -IVec2::ONE, IVec2::ONE);
         let to_edge = |tile: IVec2, axis: usize| match direction[axis] {
             0.0 => f32::INFINITY,
@@ -169,8 +183,9 @@ impl Layer {
 
     /// How far a unit at `point` sees along -x, -y, +x and +y, if some wall is within `range`.
     /// What lies beyond is on the other side of a wall.
-    pub fn horizon(&self, point: Vec3, range: f32) -> Option<[f32; 4]> {
-        let (tile, point) = (self.tile_at(point), point.truncate() / self.tile_size);
+    #[inline]
+    pub fn horizon(&self, point: Vec2, range: f32) -> Option<[f32; 4]> {
+        let (tile, point) = (self.tile_at(point), point / self.tile_size);
         let (room, most) = (i32::from(self.room(tile)), floor(range / self.tile_size).min(64));
         (room <= most).then(|| {
             [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y].map(|step| {

@@ -5,7 +5,8 @@ mod layer;
 mod map;
 
 pub(crate) use self::ground::{Change, Ground};
-pub(super) use self::layer::{Layer, floor, tile_of};
+pub(crate) use self::layer::Layer;
+pub(super) use self::layer::{floor, tile_of};
 pub use self::map::Map;
 pub(crate) use self::map::check_tile_size;
 pub(super) use self::map::{ROUTE_BUDGET, ROUTE_MEMORY};

@@ -58,6 +58,7 @@ impl Arena {
 pub(crate) struct Walls<'a> {
     pub(super) tiles: Option<&'a Layer>,
     pub(super) solids: Option<&'a Solids>,
+    pub(super) vicinity: Option<&'a Vicinity>,
     /// The team whose gates are open.
     pub(super) team: Option<u16>,
     pub(super) arena: Arena,
@@ -75,7 +76,8 @@ impl Walls<'_> {
         mut meet: impl FnMut(Piece, Option<ObstacleId>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Some(tiles) = self.tiles {
-            tiles.along(line, reach, |piece| meet(piece, None))?;
+            tiles
+                .along(line[0].truncate(), line[1].truncate(), reach, |piece| meet(piece, None))?;
         }
         if self.solids.is_some() { self.along_solids(line, reach, &mut meet) } else { Continue(()) }
     }
@@ -91,14 +93,29 @@ impl Walls<'_> {
         let area = Bounds::round([from, to]).grown(reach);
         let across = (to - from).truncate().perp();
         let (spread, slack) = (across.abs() * 0.5001, reach * across.length());
-        for shift in self.arena.images(solids.bounds(), area) {
-            let (area, start) = (area.shifted(-shift), (from - shift).truncate());
-            let wanted = |bounds: Bounds| {
-                bounds.overlaps(area)
-                    && across.dot(bounds.centre().truncate() - start).abs()
-                        <= spread.dot(bounds.size().truncate()) + slack
-            };
-            solids.visit(self.team, &wanted, |piece, id| meet(piece.shifted(shift), Some(id)))?;
+        let is_met = |bounds: Bounds, area: Bounds, start: Vec2| {
+            let aside = across.dot(bounds.centre().truncate() - start).abs();
+            bounds.overlaps(area) & (aside <= spread.dot(bounds.size().truncate()) + slack)
+        };
+        let listed = self.vicinity.and_then(|near| {
+            Some((near, near.sieve(area, |bounds| is_met(bounds, area, from.truncate()))?))
+        });
+        if let Some((vicinity, mut bits)) = listed {
+            while bits != 0 {
+                let (piece, id) = vicinity.piece(bits.trailing_zeros());
+                bits &= bits - 1;
+                if !solids.admits(id, self.team) {
+                    meet(piece, Some(id))?;
+                }
+            }
+        } else {
+            for shift in self.arena.images(solids.bounds(), area) {
+                let (area, start) = (area.shifted(-shift), (from - shift).truncate());
+                let wanted = |bounds| is_met(bounds, area, start);
+                solids.visit(self.team, &wanted, |_, piece, id| {
+                    meet(piece.shifted(shift), Some(id))
+                })?;
+            }
         }
         if self.arena.enclosure.is_none() {
             return Continue(());
@@ -110,10 +127,10 @@ impl Walls<'_> {
 
     /// In a world that bounces, the blocks that keep the body's centre inside.
     fn edges(&self) -> impl Iterator<Item = Piece> {
-        let (everywhere, radius) =
-            (Bounds::at(Vec3::ZERO).grown(8.0 * limits::MAGNITUDE), self.radius);
-        let axes = self.arena.axes;
+        let (everywhere, axes) =
+            (Bounds::at(Vec3::ZERO).grown(8.0 * limits::MAGNITUDE), self.arena.axes);
         self.arena.enclosure.into_iter().flat_map(move |size| {
+            let radius = self.least_gap(size);
             (0..axes).flat_map(move |axis| {
                 let (mut below, mut above) = (everywhere, everywhere);
                 (below.max[axis], above.min[axis]) = (-radius, size[axis] + radius);
@@ -140,7 +157,8 @@ impl Walls<'_> {
     /// Whether one glance shows that nothing is within `reach` of `point`.
     #[inline]
     pub fn is_plainly_clear(&self, point: Vec3, reach: f32) -> bool {
-        self.solids.is_none() && self.tiles.is_none_or(|tiles| tiles.clearance(point) >= reach)
+        self.solids.is_none()
+            && self.tiles.is_none_or(|tiles| tiles.clearance(point.truncate()) >= reach)
     }
 
     /// Where a ball of radius `margin` that goes along the unit vector `direction` first touches
@@ -162,7 +180,8 @@ impl Walls<'_> {
     pub fn ray(&self, from: Vec3, apart: Vec3) -> Option<Hit> {
         let (length, direction) = (apart.length(), apart.normalize_or(Vec3::X));
         let tile = self.tiles.and_then(|tiles| tiles.ray(from, direction, length));
-        let solid = self.without_tiles().cast(from, direction, length, 0.0);
+        let solid =
+            self.solids.and_then(|_| self.without_tiles().cast(from, direction, length, 0.0));
         Hit::nearer(tile, solid.map(|(hit, _)| hit))
     }
 
@@ -175,8 +194,8 @@ impl Walls<'_> {
     /// Whether the body can go straight from one point of a 2D world to another. It may brush a
     /// wall on one side, if it has that much to spare on the other.
     pub(super) fn passes(&self, from: Vec2, to: Vec2) -> bool {
-        let line = [from, to].map(|end| end.extend(0.0));
-        if self.tiles.is_some_and(|tiles| line.iter().any(|&end| tiles.is_wall(end))) {
+        let line = [from.extend(0.0), to.extend(0.0)];
+        if self.tiles.is_some_and(|tiles| tiles.is_wall(from) || tiles.is_wall(to)) {
             return false;
         }
         let radius = self.radius.max(0.5 * skin_at(line[0]));
@@ -199,7 +218,7 @@ impl Walls<'_> {
 
     /// Whether `point` is inside something solid, or on its very surface.
     pub fn covers(&self, point: Vec3) -> bool {
-        self.tiles.is_some_and(|tiles| tiles.is_wall(point))
+        self.tiles.is_some_and(|tiles| tiles.is_wall(point.truncate()))
             || self.obstacle_at(point).is_some()
             || self.edges().any(|edge| edge.gap(point).distance < 0.0)
     }
@@ -222,17 +241,12 @@ impl Walls<'_> {
         newest
     }
 
-    /// How far a unit sees along -x, -y, +x and +y, if some tile is a wall within `range`.
     #[inline]
-    pub fn horizon(&self, point: Vec3, range: f32) -> Option<[f32; 4]> {
-        self.tiles?.horizon(point, range)
-    }
-
     pub(super) fn without_tiles(&self) -> Self {
         Self { tiles: None, ..*self }
     }
 
-    /// The same for one that is known to be far from every obstacle.
+    /// The same without the obstacles.
     #[inline]
     pub fn without_obstacles(&self) -> Self {
         Self { solids: None, ..*self }

@@ -208,7 +208,7 @@ impl<'a> Walls<'a> {
     fn offer_exits(&self, piece: Piece, point: Vec3, offer: &mut dyn FnMut(Vec3)) {
         let radius = self.size_at(point - piece.gap(point).normal * piece.gap(point).distance).0;
         piece.exits(point, radius, self.arena.axes, |exit| {
-            if self.tiles.is_none_or(|tiles| !tiles.is_wall(exit)) {
+            if self.tiles.is_none_or(|tiles| !tiles.is_wall(exit.truncate())) {
                 offer(exit);
             }
         });

@@ -34,7 +34,8 @@ impl Walls<'_> {
     }
 
     fn slide_near_walls(&self, from: Vec3, travel: Vec3) -> Option<Vec3> {
-        let is_in_tile = |point| self.tiles.is_some_and(|tiles| tiles.is_wall(point));
+        let is_in_tile =
+            |point: Vec3| self.tiles.is_some_and(|tiles| tiles.is_wall(point.truncate()));
         if is_in_tile(from) {
             return Some(from);
         }

@@ -1,89 +1,115 @@
-//! Ruling obstacles out for many agents at once. Rows lie in the order of the index, so one walk of
-//! the tree serves a run of them. This only saves time, and changes no result.
+//! The obstacles near one place, listed once for many questions. Rows lie in the order of the index,
+//! so one list serves a run of them. This only saves time, and changes no result.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::Walls;
-use crate::level::shapes::{Bounds, skin_at};
+use crate::level::shapes::{Bounds, ObstacleId, Piece, skin_at};
 
-/// With more pieces than this near a run of rows, each agent does better to walk the tree.
-const MOST_PIECES: usize = 48;
+/// With more pieces than this, it is quicker to walk the tree.
+const MOST_PIECES: usize = 40;
 
-/// The boxes of the pieces that are near some agents.
-#[derive(Default)]
+/// Every piece whose box overlaps an area.
 pub(crate) struct Vicinity {
+    area: Bounds,
     boxes: Vec<Bounds>,
+    pieces: Vec<(Piece, ObstacleId)>,
+}
+
+impl Default for Vicinity {
+    fn default() -> Self {
+        Self { area: Bounds::EMPTY, boxes: Vec::new(), pieces: Vec::new() }
+    }
 }
 
 impl Vicinity {
     /// Lists the pieces of `walls`' obstacles that overlap an `area`. Returns whether there are any.
     pub fn survey(&mut self, walls: &Walls<'_>, area: Bounds) -> bool {
+        self.area = area.grown(4.0 * (skin_at(area.min) + skin_at(area.max)));
         self.boxes.clear();
+        self.pieces.clear();
         let Some(solids) = walls.solids else { return false };
-        let area = area.grown(4.0 * (skin_at(area.min) + skin_at(area.max)));
-        // An agent that has crossed a seam has been outside the box round its two ends.
-        let area = if walls.arena.period.is_some_and(|period| area.size().cmpgt(0.5 * period).any())
-        {
-            Bounds::at(Vec3::ZERO).grown(f32::MAX)
-        } else {
-            area
-        };
-        for shift in walls.arena.images(solids.bounds(), area) {
-            let near = area.shifted(-shift);
-            let listed = solids.visit(None, &|bounds| bounds.overlaps(near), |piece, _| {
-                self.boxes.push(piece.bounds().shifted(shift));
-                if self.boxes.len() > MOST_PIECES { Break(()) } else { Continue(()) }
-            });
+        for shift in walls.arena.images(solids.bounds(), self.area) {
+            let near = self.area.shifted(-shift);
+            let listed =
+                solids.visit(None, &|bounds| bounds.overlaps(near), |bounds, piece, id| {
+                    self.boxes.push(bounds.shifted(shift));
+                    self.pieces.push((piece.shifted(shift), id));
+                    if self.boxes.len() > MOST_PIECES { Break(()) } else { Continue(()) }
+                });
             if listed.is_break() {
-                self.boxes = vec![area];
-                break;
+                self.area = Bounds::EMPTY;
+                return true;
             }
         }
         !self.boxes.is_empty()
     }
 
-    /// `walls` for a point of that area, without the obstacles if none is within `reach` of it.
+    /// One bit for each piece whose box is `wanted`, if it has all that overlap `area`.
     #[inline]
-    pub fn narrow<'a>(&self, walls: Walls<'a>, point: Vec3, reach: f32) -> Walls<'a> {
+    pub(super) fn sieve(&self, area: Bounds, wanted: impl Fn(Bounds) -> bool) -> Option<u64> {
+        let bits = || {
+            self.boxes.iter().rev().fold(0, |bits, &bounds| bits << 1 | u64::from(wanted(bounds)))
+        };
+        (self.area.holds(area.min) & self.area.holds(area.max)).then(bits)
+    }
+
+    #[inline]
+    pub(super) fn piece(&self, place: u32) -> (Piece, ObstacleId) {
+        self.pieces[place as usize]
+    }
+
+    /// Whether it is sure that no obstacle is within `reach` of `point`.
+    #[inline]
+    pub fn is_clear(&self, point: Vec3, reach: f32) -> bool {
         let area = Bounds::at(point).grown(reach + 2.0 * skin_at(point));
-        let is_near = self.boxes.iter().fold(false, |any, bounds| any | bounds.overlaps(area));
-        if is_near { walls } else { walls.without_obstacles() }
+        self.sieve(area, |bounds| bounds.overlaps(area)) == Some(0)
     }
 }
 
-impl Walls<'_> {
-    /// Whether the box round some piece of an obstacle overlaps `area`.
-    pub fn are_in(&self, area: Bounds) -> bool {
-        let area = area.grown(4.0 * (skin_at(area.min) + skin_at(area.max)));
-        self.solids.is_some_and(|solids| {
-            self.arena.images(solids.bounds(), area).any(|shift| {
-                let near = area.shifted(-shift);
-                solids.visit(None, &|bounds| bounds.overlaps(near), |_, _| Break(())).is_break()
-            })
-        })
+impl<'a> Walls<'a> {
+    /// The same walls, which answer sooner within a `vicinity`.
+    #[inline]
+    pub fn within(self, vicinity: &'a Vicinity) -> Self {
+        Self { vicinity: Some(vicinity), ..self }
     }
 
     /// Whether no wall of a 2D world touches a square.
     pub(in crate::level) fn are_clear_of(&self, square: Bounds) -> bool {
         let (middle, reach) = (square.centre(), 0.5 * square.size().x);
-        self.tiles.is_none_or(|tiles| tiles.clearance(middle) >= reach)
+        self.tiles.is_none_or(|tiles| tiles.clearance(middle.truncate()) >= reach)
             && self.without_tiles().along([middle; 2], reach, |_, _| Break(())).is_continue()
     }
 
-    /// A distance from `point` within which there is no wall. It looks no further than `reach`.
-    pub fn clearance(&self, point: Vec3, reach: f32) -> f32 {
-        let to_tile = self.tiles.map_or(reach, |tiles| tiles.clearance(point).min(reach));
-        let to_obstacle =
-            self.without_tiles().nearest(point, to_tile.min(crate::limits::MAGNITUDE));
-        to_obstacle.map_or(to_tile, |hit| hit.distance - skin_at(point)).max(0.0)
+    /// What lies within `reach` of `point`, or `None` if nothing does.
+    pub fn outlook(&self, point: Vec3, reach: f32) -> Option<Outlook> {
+        let (nearest, skin) = (self.nearest(point, reach)?, skin_at(point));
+        let (normal, mut clear) = (nearest.normal, reach);
+        let depth = (nearest.distance - 2.0 * skin).max(0.0);
+        let _ = self.along([point; 2], reach, |piece, _| {
+            if depth == 0.0 || piece.furthest_along(normal, point) > -depth - skin {
+                clear = clear.min(piece.gap(point).distance - skin);
+            }
+            Continue(())
+        });
+        Some(Outlook { normal, depth, clear: clear.max(0.0) })
     }
+}
+
+/// No wall lies nearer to a point than `clear`, unless it is more than `depth` behind the point, as
+/// seen along `normal`.
+pub(crate) struct Outlook {
+    pub normal: Vec3,
+    pub depth: f32,
+    pub clear: f32,
 }
 
 impl Bounds {
     /// The box round some rows of a vector column.
+    #[inline]
     pub fn of_columns(axes: &[impl AsRef<[f32]>], rows: Range<usize>) -> Self {
         let mut bounds = Self::at(Vec3::ZERO);
         for (axis, values) in axes.iter().enumerate() {
@@ -93,20 +119,16 @@ impl Bounds {
     }
 }
 
-/// The least and the greatest, by a loop that the compiler can vectorise.
+/// The least and the greatest.
+#[inline]
 fn range_of(values: &[f32]) -> (f32, f32) {
     let least = |a: f32, b: f32| if b < a { b } else { a };
     let most = |a: f32, b: f32| if b > a { b } else { a };
-    let (runs, rest) = values.as_chunks::<8>();
-    let (mut low, mut high) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
-    for run in runs {
-        for lane in 0..8 {
-            (low[lane], high[lane]) = (least(low[lane], run[lane]), most(high[lane], run[lane]));
-        }
-    }
+    let (runs, rest) = values.as_chunks::<4>();
+    let (low, high) =
+        runs.iter().fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |(low, high), &run| {
+            (low.min(run.into()), high.max(run.into()))
+        });
     let rest = rest.iter().copied();
-    (
-        low.into_iter().chain(rest.clone()).fold(f32::INFINITY, least),
-        high.into_iter().chain(rest).fold(f32::NEG_INFINITY, most),
-    )
+    (rest.clone().fold(low.min_element(), least), rest.fold(high.max_element(), most))
 }

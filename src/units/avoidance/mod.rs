@@ -302,9 +302,9 @@ fn horizon<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Option<
     let mut horizon = None;
     for lane in set_lanes(lanes) {
         let (row, body) = (tile.row + lane, &crowd.tuning(tile.row + lane).body);
-        let walls = crowd.level.walls(crowd.kind[row], crowd.team[row]);
+        let tiles = crowd.level.tiles(crowd.kind[row])?;
         if let Some(sides) =
-            walls.horizon(crowd.position.get(row).solid(), body.foresight + body.radius)
+            tiles.horizon(crowd.position.get(row).xy(), body.foresight + body.radius)
         {
             let horizon = horizon.get_or_insert([[f32::INFINITY; MAX_LANES]; 4]);
             (0..4).for_each(|side| horizon[side][lane] = sides[side]);

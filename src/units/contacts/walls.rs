@@ -41,16 +41,18 @@ pub(crate) fn run<const D: usize>(
             if job.status[run.clone()].iter().all(is_still) {
                 continue;
             }
-            if (has_obstacles && job.survey(&mut vicinity, run.clone())) || level.ground.is_some() {
-                for row in run {
-                    if !is_still(&job.status[row]) {
-                        job.sweep(row, &vicinity);
-                    }
-                }
-            } else {
+            let near =
+                (has_obstacles && job.survey(&mut vicinity, run.clone())).then_some(&vicinity);
+            if near.is_none() && level.ground.is_none() {
                 job.own.felt[run]
                     .iter_mut()
                     .for_each(|felt| *felt = felt.with(Felt::WALLED, false));
+                continue;
+            }
+            for row in run {
+                if !is_still(&job.status[row]) {
+                    job.sweep(row, near);
+                }
             }
         }
     });
@@ -67,30 +69,34 @@ struct Job<'a, const D: usize> {
 impl<const D: usize> Job<'_, D> {
     /// Lists the obstacles that the agents in some rows may have met. Returns whether there are any.
     fn survey(&self, vicinity: &mut Vicinity, rows: Range<usize>) -> bool {
-        let level = self.shared.level;
-        let ends = [&self.rows.previous, &self.rows.position];
-        let area = || {
-            ends.map(|end| Bounds::of_columns(end, rows.clone()))
-                .into_iter()
-                .fold(Bounds::EMPTY, Bounds::union)
-        };
-        !level.obstacles.all.is_empty()
-            && vicinity.survey(&level.opaque(), area().grown(level.widest()))
+        let Shared { level, space, .. } = self.shared;
+        if level.obstacles.all.is_empty() {
+            return false;
+        }
+        let area = Bounds::of_columns(&self.rows.previous, rows.clone())
+            .union(Bounds::of_columns(&self.rows.position, rows));
+        // An agent that has crossed a seam has been outside the box round its two ends.
+        let may_cross = (0..D).any(|axis| area.size()[axis] > 0.5 * space.period[axis]);
+        vicinity.survey(&level.opaque(), area.grown(1.1 * level.widest())) || may_cross
     }
 
+    /// `near` has the obstacles that it may have met, if there are any.
     #[inline]
-    fn sweep(&mut self, row: usize, vicinity: &Vicinity) {
+    fn sweep(&mut self, row: usize, near: Option<&Vicinity>) {
         let (Shared { level, space, .. }, rows) = (self.shared, &self.rows);
         let (from, wanted) = (point_at(&rows.previous, row), point_at(&rows.position, row));
-        let tried = space.between(from, wanted);
-        let walls = level.walls(rows.kind[row], rows.team[row]);
-        let walls =
-            vicinity.narrow(walls, from.solid(), walls.radius + tried.solid().abs().max_element());
-        let slid = walls.slide(from.solid(), tried.solid());
-        let end = slid.map_or(wanted, |end| space.nearest_inside(Point::of_solid(end)));
-        self.own.felt[row] = self.own.felt[row].with(Felt::WALLED, end != wanted);
-        if end != wanted {
-            self.stop(row, [from, wanted, end]);
+        let (tried, kind) = (space.between(from, wanted), rows.kind[row]);
+        let reach = tried.solid().abs().max_element();
+        let near = near.filter(|near| !near.is_clear(wanted.solid(), level.radius(kind) + reach));
+        self.own.felt[row] = self.own.felt[row].with(Felt::WALLED, false);
+        if near.is_some() || !level.is_far_from_tiles(kind, from.xy(), reach) {
+            let walls = level.walls(kind, rows.team[row]);
+            let walls = near.map_or(walls.without_obstacles(), |near| walls.within(near));
+            let slid = walls.slide(from.solid(), tried.solid());
+            let end = slid.map(|end| space.nearest_inside(Point::of_solid(end)));
+            if let Some(end) = end.filter(|&end| end != wanted) {
+                self.stop(row, [from, wanted, end]);
+            }
         }
     }
 
@@ -114,6 +120,7 @@ impl<const D: usize> Job<'_, D> {
         set_point(&mut self.rows.velocity, row, new);
         set_point(&mut self.remainder, row, Point::ZERO);
         let has_a_circle = tunings[self.rows.kind[row] as usize].turn_radius > 0.0;
+        self.own.felt[row] = self.own.felt[row] | Felt::WALLED;
         self.own.slip[row] = if has_a_circle { 1.0 - made } else { 0.0 };
         // A push that a wall took up disturbs nobody, and a wall's own push does.
         let disturbed = end != from && (status.has(Status::DISTURBED) || tried.is_tiny());

@@ -145,12 +145,17 @@ fn a_right_click_on_a_building_walks_up_to_it_and_a_polygon_is_drawn_filled() {
     user.with(Modifiers::COMMAND).key(Key::A);
     user.click(RIGHT, [18.0, 22.0]);
     let (world, house) = (user.world(), user.world().obstacle_id(6).unwrap());
-    assert!(world.agents().all(|agent| agent.orders().any(|(_, order)| order == Order::approach(house, 0.4))));
+    assert!(
+        world
+            .agents()
+            .all(|agent| agent.orders().any(|(_, order)| order == Order::approach(house, 0.4)))
+    );
 
     let area = |mark: &crate::view::Mark| match mark.figure {
         crate::view::Figure::Triangle([a, b, c]) => 0.5 * (b - a).cross(c - a).length(),
         _ => 0.0,
     };
-    let filled: f32 = crate::view::scenery::Buildings::default().marks(world).iter().map(area).sum();
+    let filled: f32 =
+        crate::view::scenery::Buildings::default().marks(world).iter().map(area).sum();
     assert!((filled - 180.5).abs() < 0.01, "{filled}");
 }

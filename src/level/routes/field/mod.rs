@@ -17,6 +17,12 @@ use crate::level::lattice::{
 /// Lengths are measured between places that are rounded to this many bits of a cell.
 const GRAIN: i32 = 4;
 
+/// An estimate of what is left is weighed in these parts. A hasty search adds one of them.
+const PARTS: u32 = 16;
+
+/// The buckets by which a hasty search may fall back, as it gains on its focus.
+const FALLBACK: u32 = 96;
+
 /// The integer lengths of a straight move and of a diagonal one.
 #[derive(Clone, Copy)]
 pub(in crate::level) struct Metric {
@@ -42,6 +48,10 @@ impl Metric {
         (3 * self.diagonal * costs.dearest + 2).next_power_of_two() as usize
     }
 
+    fn hasty_buckets(self, costs: Costs<'_>) -> usize {
+        (self.buckets(costs) + FALLBACK as usize).next_power_of_two()
+    }
+
     #[inline]
     pub fn between(self, from: Node, to: Node) -> u32 {
         let apart = ((from >> (FRACTION - GRAIN)) - (to >> (FRACTION - GRAIN))).abs().as_uvec2();
@@ -55,8 +65,10 @@ pub(in crate::level) struct Field {
     pub version: u32,
     metric: Metric,
     focus: Node,
-    /// The least that a length can cost, or zero if the search is not aimed.
+    /// The least that a length can cost, in [`PARTS`], or zero if the search is not aimed.
     bias: u32,
+    /// No node of the frontier is above this level.
+    top: u32,
     /// The pages along each side.
     size: IVec2,
     pages: Vec<Option<Box<Page>>>,
@@ -69,22 +81,26 @@ pub(in crate::level) struct Field {
     waiting: usize,
 }
 
-record!([] Field { version, metric, focus, bias, size, pages, buckets, level, used, waiting });
+record!([] Field { version, metric, focus, bias, top, size, pages, buckets, level, used, waiting });
 
 fn pages_of(frame: &Frame) -> IVec2 {
     (frame.size + (SIDE - 1)) / SIDE
 }
 
 impl Field {
-    /// With several `roots` it cannot be aimed at the `focus`, and spreads evenly from each.
+    /// With several `roots` it cannot be aimed at the `focus`, and spreads evenly from each. A search
+    /// that `is_hasty` accepts a way that is longer than the best by up to one of [`PARTS`]. Among
+    /// scattered obstacles it then looks at a small part of the nodes.
     pub fn new(
         frame: &Frame,
         costs: Costs<'_>,
         roots: &[Node],
         focus: Node,
         metric: Metric,
+        is_hasty: bool,
     ) -> Self {
-        let (size, bias) = (pages_of(frame), if roots.len() == 1 { costs.cheapest } else { 0 });
+        let (size, bias) =
+            (pages_of(frame), if roots.len() == 1 { costs.cheapest * PARTS } else { 0 });
         let mut field = Self {
             version: 0,
             metric,
@@ -93,12 +109,26 @@ impl Field {
             size,
             pages: std::iter::repeat_with(|| None).take(size.element_product() as usize).collect(),
             buckets: vec![Vec::new(); metric.buckets(costs)],
-            level: roots.first().map_or(0, |&root| metric.between(root, focus).wrapping_mul(bias)),
+            level: 0,
+            top: 0,
             used: 0,
             waiting: 0,
         };
+        if is_hasty && bias > 0 {
+            field.bias += costs.cheapest;
+            field.buckets.resize(metric.hasty_buckets(costs), Vec::new());
+        }
+        field.level = roots.first().map_or(0, |&root| field.estimate(root));
+        field.top = field.level;
         roots.iter().for_each(|&root| field.offer(root, 0, Onward::Node(root)));
         field
+    }
+
+    /// The least cost from a node to the focus, or for a hasty search a little more.
+    #[inline]
+    fn estimate(&self, node: Node) -> u32 {
+        (u64::from(self.metric.between(node, self.focus)) * u64::from(self.bias) / u64::from(PARTS))
+            as u32
     }
 
     /// Checks a field that has been loaded. What its nodes hold can mislead a unit, but no more.
@@ -107,7 +137,8 @@ impl Field {
         let shaped = self.size == pages_of(frame)
             && self.pages.len() == self.size.element_product() as usize
             && (self.metric.straight, self.metric.diagonal) == (straight, diagonal)
-            && self.buckets.len() == self.metric.buckets(costs);
+            && [self.metric.buckets(costs), self.metric.hasty_buckets(costs)]
+                .contains(&self.buckets.len());
         require(shaped, "it is not of this level and class")?;
         let counted = self.used == self.pages.iter().flatten().count()
             && self.waiting == self.buckets.iter().map(Vec::len).sum();
@@ -217,11 +248,18 @@ impl Field {
             Box::default()
         });
         if page.improve(node, cost, onward) {
-            let level =
-                cost.wrapping_add(self.metric.between(node, self.focus).wrapping_mul(self.bias));
-            let mask = self.buckets.len() - 1;
-            let ahead = (level.wrapping_sub(self.level) as i32 >> GRAIN).clamp(0, mask as i32);
-            self.buckets[((self.level >> GRAIN) as usize + ahead as usize) & mask].push(node);
+            // The frontier must fit the ring of buckets.
+            let (level, mask) = (cost.wrapping_add(self.estimate(node)), self.buckets.len() - 1);
+            let [below_top, above_level] =
+                [self.top.wrapping_sub(level), level.wrapping_sub(self.level)]
+                    .map(|gap| gap as i32);
+            let span = (mask as i32 - 1) << GRAIN;
+            let level = level.wrapping_add_signed(
+                (below_top.max(span) - span).wrapping_sub(above_level.max(span) - span),
+            );
+            self.level = if above_level < 0 { level } else { self.level };
+            self.top = if below_top < 0 { level } else { self.top };
+            self.buckets[(level >> GRAIN) as usize & mask].push(node);
             self.waiting += 1;
         }
     }
