@@ -114,7 +114,7 @@ fn a_change_to_any_saved_field_is_refused_or_changes_the_hash() {
         "stream.breadth",
         "wariness.setbacks",
         "entries.turn",
-        "field.level",
+        "frontier.level",
     ] {
         assert!(accepted.iter().any(|path| path.ends_with(end)), "{end}");
     }

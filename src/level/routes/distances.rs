@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::field::{Field, Metric};
+use super::field::{Aim, Field, Metric};
 use crate::agents::{Class, Kind};
 use crate::error::Result;
 use crate::level::lattice::{cell_of, centre_of};
@@ -46,8 +46,7 @@ impl TileDistances {
         if lattice.region(start)? != lattice.region(root)? {
             return None;
         }
-        let mut field =
-            Field::new(footing.frame, footing.costs, &[root], start, Metric::FINE, false);
+        let mut field = Field::new(&footing, &[root], Aim::At(start), Metric::FINE);
         field.settle(start, &lattice, footing.costs, &mut { u32::MAX });
         let mut moves = [0.0; 3];
         for ((from, _), (to, _)) in field.descent(start).zip(field.descent(start).skip(1)) {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::FlowField;
-use super::field::{Field, Metric};
+use super::field::{Aim, Field, Metric};
 use crate::codec::{Fault, Memoised, record, require};
 use crate::exec::Crew;
 use crate::level::footing::Footing;
@@ -132,7 +132,7 @@ impl Routes {
             let footing = footing.ok_or_else(|| Fault::new("there is no such footprint"))?;
             require(entry.last_used.max(entry.last_searched) <= step, "it was used in the future")?;
             let mut searches = entry.current.iter().chain(&entry.successor);
-            searches.try_for_each(|search| search.field.validate(footing.frame, footing.costs))
+            searches.try_for_each(|search| search.field.validate(footing.frame))
         })
     }
 
@@ -223,6 +223,10 @@ impl Entry {
             let goes_on = self.current.is_some() && !self.renewing;
             self.turn = if goes_on { 0 } else { step * 16 + u64::from(length) };
         }
+        // A lone unit walks on while it waits for its turn, and needs no way from where it has been.
+        if self.current.is_none() && !self.shared && wanted.peek().is_some() {
+            self.wanted.clear();
+        }
         self.wanted.extend(wanted);
         self.wanted.sort_unstable();
         self.wanted.dedup();
@@ -238,10 +242,10 @@ impl Entry {
             *budget = budget.saturating_sub(SETTING_UP);
             let roots = Vec::from_iter(key.roots());
             let focus = self.wanted[self.wanted.len() / 2].into();
-            let is_hasty = !self.shared && self.wanted.len() == 1 && footing.costs.is_even();
-            let mut field =
-                Field::new(footing.frame, footing.costs, &roots, focus, Metric::COARSE, is_hasty);
-            field.version = footing.version;
+            let is_scattered = footing.walls.solids.is_some() && footing.costs.is_even();
+            let aim =
+                if is_scattered && !self.shared { Aim::Hastily(focus) } else { Aim::At(focus) };
+            let field = Field::new(&footing, &roots, aim, Metric::COARSE);
             Search { field: Arc::new(field.into()), is_stale: false }
         });
         let (field, lattice) = (Arc::make_mut(&mut search.field), footing.lattice());

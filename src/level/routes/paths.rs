@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::field::{Field, Metric};
+use super::field::{Aim, Field, Metric};
 use crate::level::footing::Footing;
 use crate::level::lattice::{Lattice, Node};
 use crate::level::tiles::ROUTE_BUDGET;
@@ -45,7 +45,7 @@ impl Footing<'_> {
         }
         let lattice = self.lattice();
         let [start, root] = self.ends(&lattice, from, to)?;
-        let mut field = Field::new(self.frame, self.costs, &[root], start, Metric::COARSE, false);
+        let mut field = Field::new(self, &[root], Aim::At(start), Metric::COARSE);
         field.settle(start, &lattice, self.costs, &mut { u32::MAX });
         let trail = Vec::from_iter(field.descent(start));
         let (mut corners, mut passed) = (vec![from], 0);
@@ -122,10 +122,8 @@ impl Footing<'_> {
         };
         let nodes = Vec::from_iter(places.iter().map(|place| Some(reached(place)?.0)));
         let focus = nodes.iter().flatten().next().copied().unwrap_or_default();
-        let (mut field, mut budget) = (
-            Field::new(self.frame, self.costs, &roots, focus, Metric::COARSE, false),
-            ROUTE_BUDGET,
-        );
+        let (mut field, mut budget) =
+            (Field::new(self, &roots, Aim::At(focus), Metric::COARSE), ROUTE_BUDGET);
         let is_known = nodes
             .iter()
             .flatten()

@@ -21,6 +21,9 @@ const LONGEST_WAIT: [u64; 2] = [120, 20];
 /// The steps between two looks of a group's member whose field is being renewed.
 const WAIT_FOR_RENEWAL: u64 = 16;
 
+/// The most cells for which a unit among obstacles goes nearly all the way to its aim before it looks.
+const BOLDEST: f32 = 16.0;
+
 /// On a route that is no longer than this many times the straight line, no opening saves much.
 const DIRECT: f32 = 1.1;
 
@@ -271,7 +274,11 @@ impl Way {
         if hub.is_some() || found.is_none() || self.trail.outdated {
             let wanted = search.is_none_or(|search| search.is_stale).then_some(node.into());
             let shared = hub.is_some() || (traveller.group.is_some() && !choices.is_empty());
-            requests.push(Request { key, of: footing.of, wanted, shared });
+            // Units near each other mostly ask the same.
+            let request = Request { key, of: footing.of, wanted, shared };
+            if !requests.iter().rev().take(4).any(|other| *other == request) {
+                requests.push(request);
+            }
             if wanted.is_some() || hub.is_none() {
                 self.due = step + if hub.is_some() { WAIT_FOR_RENEWAL } else { 3 };
             }
@@ -360,8 +367,11 @@ impl Way {
         (self.approach, self.aim, self.beyond) = (approach, aim, beyond);
         // Members of a group look at different places, and so in different steps.
         let part = 0.4 + f32::from(self.phase % 16) / 64.0;
-        let least = if approach == Approach::Straight { footing.cell() } else { 0.0 };
-        self.leash = (part * traveller.position.distance(aim) - traveller.stride).max(least);
+        let (distance, cell) = (traveller.position.distance(aim), footing.cell());
+        // Among obstacles every aim is near, and looking as soon would cost more than it gains.
+        let bold = footing.walls.solids.map_or(0.0, |_| (distance - cell).min(BOLDEST * cell));
+        let least = if approach == Approach::Straight { cell } else { 0.0 };
+        self.leash = ((part * distance).max(bold) - traveller.stride).max(least);
     }
 }
 

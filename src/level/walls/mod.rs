@@ -54,6 +54,40 @@ impl Arena {
     }
 }
 
+/// A line with a margin round it, as boxes are tested against it.
+#[derive(Clone, Copy)]
+struct Sweep {
+    area: Bounds,
+    /// In the xy plane: its start, and a vector across it that is as long as it is.
+    start: Vec2,
+    across: Vec2,
+    /// How far along that vector a box reaches for each unit of its size, and how far the margin does.
+    spread: Vec2,
+    slack: f32,
+}
+
+impl Sweep {
+    #[inline]
+    fn new(from: Vec3, to: Vec3, reach: f32) -> Self {
+        let (reach, across) = (reach + skin_at(from), (to - from).truncate().perp());
+        let area = Bounds { min: from.min(to), max: from.max(to) }.grown(reach);
+        Self {
+            area,
+            start: from.truncate(),
+            across,
+            spread: across.abs() * 0.5001,
+            slack: reach * across.length(),
+        }
+    }
+
+    #[inline]
+    fn may_meet(&self, bounds: Bounds) -> bool {
+        let aside = self.across.dot(bounds.centre().truncate() - self.start).abs();
+        bounds.overlaps(self.area)
+            & (aside <= self.spread.dot(bounds.size().truncate()) + self.slack)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Walls<'a> {
     pub(super) tiles: Option<&'a Layer>,
@@ -89,17 +123,8 @@ impl Walls<'_> {
         meet: &mut dyn FnMut(Piece, Option<ObstacleId>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Some(solids) = self.solids else { return Continue(()) };
-        let reach = reach + skin_at(from);
-        let area = Bounds::round([from, to]).grown(reach);
-        let across = (to - from).truncate().perp();
-        let (spread, slack) = (across.abs() * 0.5001, reach * across.length());
-        let is_met = |bounds: Bounds, area: Bounds, start: Vec2| {
-            let aside = across.dot(bounds.centre().truncate() - start).abs();
-            bounds.overlaps(area) & (aside <= spread.dot(bounds.size().truncate()) + slack)
-        };
-        let listed = self.vicinity.and_then(|near| {
-            Some((near, near.sieve(area, |bounds| is_met(bounds, area, from.truncate()))?))
-        });
+        let sweep = Sweep::new(from, to, reach);
+        let listed = self.vicinity.and_then(|near| Some((near, near.sieve(&sweep)?)));
         if let Some((vicinity, mut bits)) = listed {
             while bits != 0 {
                 let (piece, id) = vicinity.piece(bits.trailing_zeros());
@@ -109,9 +134,13 @@ impl Walls<'_> {
                 }
             }
         } else {
-            for shift in self.arena.images(solids.bounds(), area) {
-                let (area, start) = (area.shifted(-shift), (from - shift).truncate());
-                let wanted = |bounds| is_met(bounds, area, start);
+            for shift in self.arena.images(solids.bounds(), sweep.area) {
+                let sweep = Sweep {
+                    area: sweep.area.shifted(-shift),
+                    start: (from - shift).truncate(),
+                    ..sweep
+                };
+                let wanted = |bounds| sweep.may_meet(bounds);
                 solids.visit(self.team, &wanted, |_, piece, id| {
                     meet(piece.shifted(shift), Some(id))
                 })?;
@@ -121,7 +150,7 @@ impl Walls<'_> {
             return Continue(());
         }
         self.edges()
-            .filter(|edge| edge.bounds().overlaps(area))
+            .filter(|edge| edge.bounds().overlaps(sweep.area))
             .try_for_each(|edge| meet(edge, None))
     }
 

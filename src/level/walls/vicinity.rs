@@ -6,16 +6,17 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use super::Walls;
+use super::{Sweep, Walls};
 use crate::level::shapes::{Bounds, ObstacleId, Piece, skin_at};
 
 /// With more pieces than this, it is quicker to walk the tree.
-const MOST_PIECES: usize = 40;
+const MOST_PIECES: usize = 60;
 
 /// Every piece whose box overlaps an area.
 pub(crate) struct Vicinity {
     area: Bounds,
-    boxes: Vec<Bounds>,
+    /// The lowest and the highest corners of the pieces' boxes, by axis, four pieces at a time.
+    boxes: Vec<[[Vec4; 3]; 2]>,
     pieces: Vec<(Piece, ObstacleId)>,
 }
 
@@ -32,13 +33,14 @@ impl Vicinity {
         self.boxes.clear();
         self.pieces.clear();
         let Some(solids) = walls.solids else { return false };
+        self.boxes.reserve(MOST_PIECES / 4 + 1);
+        self.pieces.reserve(MOST_PIECES / 4);
         for shift in walls.arena.images(solids.bounds(), self.area) {
             let near = self.area.shifted(-shift);
             let listed =
                 solids.visit(None, &|bounds| bounds.overlaps(near), |bounds, piece, id| {
-                    self.boxes.push(bounds.shifted(shift));
-                    self.pieces.push((piece.shifted(shift), id));
-                    if self.boxes.len() > MOST_PIECES { Break(()) } else { Continue(()) }
+                    self.add(bounds.shifted(shift), piece.shifted(shift), id);
+                    if self.pieces.len() > MOST_PIECES { Break(()) } else { Continue(()) }
                 });
             if listed.is_break() {
                 self.area = Bounds::EMPTY;
@@ -48,12 +50,36 @@ impl Vicinity {
         !self.boxes.is_empty()
     }
 
-    /// One bit for each piece whose box is `wanted`, if it has all that overlap `area`.
     #[inline]
-    pub(super) fn sieve(&self, area: Bounds, wanted: impl Fn(Bounds) -> bool) -> Option<u64> {
-        let bits = || {
-            self.boxes.iter().rev().fold(0, |bits, &bounds| bits << 1 | u64::from(wanted(bounds)))
+    fn add(&mut self, bounds: Bounds, piece: Piece, id: ObstacleId) {
+        let place = self.pieces.len();
+        if place.is_multiple_of(4) {
+            self.boxes.push([[Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]]);
+        }
+        let [min, max] = &mut self.boxes[place / 4];
+        for axis in 0..3 {
+            (min[axis][place % 4], max[axis][place % 4]) = (bounds.min[axis], bounds.max[axis]);
+        }
+        self.pieces.push((piece, id));
+    }
+
+    /// One bit for each piece whose box overlaps the area of a `sweep` and may be in its way, if it
+    /// has all such pieces.
+    #[inline]
+    pub(super) fn sieve(&self, sweep: &Sweep) -> Option<u64> {
+        let Sweep { area, start, across, spread, slack } = *sweep;
+        let four = |[min, max]: &[[Vec4; 3]; 2]| {
+            let overlaps = |axis: usize| {
+                min[axis].cmple(Vec4::splat(area.max[axis]))
+                    & max[axis].cmpge(Vec4::splat(area.min[axis]))
+            };
+            let aside = |axis: usize| ((min[axis] + max[axis]) * 0.5 - start[axis]) * across[axis];
+            let room = (max[0] - min[0]) * spread.x + (max[1] - min[1]) * spread.y + slack;
+            (overlaps(0) & overlaps(1) & overlaps(2) & (aside(0) + aside(1)).abs().cmple(room))
+                .bitmask()
         };
+        let bits =
+            || self.boxes.iter().rev().fold(0, |bits, boxes| bits << 4 | u64::from(four(boxes)));
         (self.area.holds(area.min) & self.area.holds(area.max)).then(bits)
     }
 
@@ -65,8 +91,7 @@ impl Vicinity {
     /// Whether it is sure that no obstacle is within `reach` of `point`.
     #[inline]
     pub fn is_clear(&self, point: Vec3, reach: f32) -> bool {
-        let area = Bounds::at(point).grown(reach + 2.0 * skin_at(point));
-        self.sieve(area, |bounds| bounds.overlaps(area)) == Some(0)
+        self.sieve(&Sweep::new(point, point, reach + skin_at(point))) == Some(0)
     }
 }
 

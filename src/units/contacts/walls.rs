@@ -16,7 +16,7 @@ use crate::units::{Felt, Shared};
 const HEAD_ON: f32 = 0.15;
 
 /// The rows for which the obstacles that are near are listed at once.
-const RUN: usize = 16;
+const RUN: usize = 32;
 
 /// Changes the positions and the velocities of `rows`, and drops the `remainder` of an agent that it stops.
 pub(crate) fn run<const D: usize>(

@@ -3,151 +3,74 @@
 //! It is an A* search outward from the root, aimed at those who asked first. It can stop and go on,
 //! over an edit too, and it holds memory only where it has been.
 
+mod frontier;
+mod metric;
 mod page;
 
 use glam::IVec2;
 
-use self::page::{CELLS, Page, SIDE};
+pub(super) use self::frontier::Aim;
+use self::frontier::Frontier;
+use self::metric::GRAIN;
+pub(super) use self::metric::Metric;
+use self::page::{CELLS, Onward, Page, SIDE};
 use crate::codec::{Fault, record, require};
-use crate::level::footing::Costs;
+use crate::level::footing::{Costs, Footing};
 use crate::level::lattice::{
     FRACTION, Frame, Lattice, MOVES, Node, cell_of, centre_of, each_within,
 };
-
-/// Lengths are measured between places that are rounded to this many bits of a cell.
-const GRAIN: i32 = 4;
-
-/// An estimate of what is left is weighed in these parts. A hasty search adds one of them.
-const PARTS: u32 = 16;
-
-/// The buckets by which a hasty search may fall back, as it gains on its focus.
-const FALLBACK: u32 = 96;
-
-/// The integer lengths of a straight move and of a diagonal one.
-#[derive(Clone, Copy)]
-pub(in crate::level) struct Metric {
-    straight: u32,
-    diagonal: u32,
-}
-
-record!([] Metric { straight, diagonal });
-
-impl Metric {
-    /// Within 1%, which straightening a route more than makes up for, and quick.
-    pub const COARSE: Self = Self { straight: 5, diagonal: 7 };
-    /// Within 2 parts in a million.
-    pub const FINE: Self = Self { straight: 408, diagonal: 577 };
-
-    /// The length of one cell.
-    pub const fn cell(self) -> u32 {
-        self.straight << GRAIN
-    }
-
-    /// Enough buckets that no two levels of a frontier share one.
-    fn buckets(self, costs: Costs<'_>) -> usize {
-        (3 * self.diagonal * costs.dearest + 2).next_power_of_two() as usize
-    }
-
-    fn hasty_buckets(self, costs: Costs<'_>) -> usize {
-        (self.buckets(costs) + FALLBACK as usize).next_power_of_two()
-    }
-
-    #[inline]
-    pub fn between(self, from: Node, to: Node) -> u32 {
-        let apart = ((from >> (FRACTION - GRAIN)) - (to >> (FRACTION - GRAIN))).abs().as_uvec2();
-        apart.max_element() * self.straight + apart.min_element() * (self.diagonal - self.straight)
-    }
-}
+use crate::math::lanes::set_lanes;
 
 #[derive(Clone)]
 pub(in crate::level) struct Field {
     /// That of the level when the search began.
     pub version: u32,
-    metric: Metric,
-    focus: Node,
-    /// The least that a length can cost, in [`PARTS`], or zero if the search is not aimed.
-    bias: u32,
-    /// No node of the frontier is above this level.
-    top: u32,
     /// The pages along each side.
     size: IVec2,
     pages: Vec<Option<Box<Page>>>,
-    /// The nodes on the frontier, by their cost plus the least that is left to the focus, modulo the
-    /// number of buckets. One bucket spans a fifth of a cell.
-    buckets: Vec<Vec<Node>>,
-    level: u32,
-    /// How many pages and how many nodes of the frontier there are.
+    /// How many of those there are.
     used: usize,
-    waiting: usize,
+    frontier: Frontier,
 }
 
-record!([] Field { version, metric, focus, bias, top, size, pages, buckets, level, used, waiting });
+record!([] Field { version, size, pages, used, frontier });
 
 fn pages_of(frame: &Frame) -> IVec2 {
     (frame.size + (SIDE - 1)) / SIDE
 }
 
 impl Field {
-    /// With several `roots` it cannot be aimed at the `focus`, and spreads evenly from each. A search
-    /// that `is_hasty` accepts a way that is longer than the best by up to one of [`PARTS`]. Among
-    /// scattered obstacles it then looks at a small part of the nodes.
-    pub fn new(
-        frame: &Frame,
-        costs: Costs<'_>,
-        roots: &[Node],
-        focus: Node,
-        metric: Metric,
-        is_hasty: bool,
-    ) -> Self {
-        let (size, bias) =
-            (pages_of(frame), if roots.len() == 1 { costs.cheapest * PARTS } else { 0 });
+    /// With several `roots` it cannot keep to its `aim`, and spreads evenly from each.
+    pub fn new(footing: &Footing<'_>, roots: &[Node], aim: Aim, metric: Metric) -> Self {
+        let (size, aim) =
+            (pages_of(footing.frame), if roots.len() == 1 { aim } else { Aim::Around });
         let mut field = Self {
-            version: 0,
-            metric,
-            focus,
-            bias,
+            version: footing.version,
             size,
             pages: std::iter::repeat_with(|| None).take(size.element_product() as usize).collect(),
-            buckets: vec![Vec::new(); metric.buckets(costs)],
-            level: 0,
-            top: 0,
             used: 0,
-            waiting: 0,
+            frontier: Frontier::new(
+                metric,
+                footing.costs,
+                aim,
+                roots.first().copied().unwrap_or_default(),
+            ),
         };
-        if is_hasty && bias > 0 {
-            field.bias += costs.cheapest;
-            field.buckets.resize(metric.hasty_buckets(costs), Vec::new());
-        }
-        field.level = roots.first().map_or(0, |&root| field.estimate(root));
-        field.top = field.level;
         roots.iter().for_each(|&root| field.offer(root, 0, Onward::Node(root)));
         field
     }
 
-    /// The least cost from a node to the focus, or for a hasty search a little more.
-    #[inline]
-    fn estimate(&self, node: Node) -> u32 {
-        (u64::from(self.metric.between(node, self.focus)) * u64::from(self.bias) / u64::from(PARTS))
-            as u32
-    }
-
     /// Checks a field that has been loaded. What its nodes hold can mislead a unit, but no more.
-    pub fn validate(&self, frame: &Frame, costs: Costs<'_>) -> Result<(), Fault> {
-        let Metric { straight, diagonal } = Metric::COARSE;
-        let shaped = self.size == pages_of(frame)
+    pub fn validate(&self, frame: &Frame) -> Result<(), Fault> {
+        let is_whole = self.size == pages_of(frame)
             && self.pages.len() == self.size.element_product() as usize
-            && (self.metric.straight, self.metric.diagonal) == (straight, diagonal)
-            && [self.metric.buckets(costs), self.metric.hasty_buckets(costs)]
-                .contains(&self.buckets.len());
-        require(shaped, "it is not of this level and class")?;
-        let counted = self.used == self.pages.iter().flatten().count()
-            && self.waiting == self.buckets.iter().map(Vec::len).sum();
-        require(counted, "its counts are wrong")
+            && self.used == self.pages.iter().flatten().count();
+        require(is_whole, "it is not of this level")
     }
 
     /// What it holds, by a count that is the same on every target.
     pub fn bytes(&self) -> usize {
-        self.used * 5 * CELLS + self.pages.len() * 8 + self.buckets.len() * 64
+        self.used * 5 * CELLS + self.pages.len() * 8 + self.frontier.bytes()
     }
 
     #[inline]
@@ -203,16 +126,9 @@ impl Field {
         costs: Costs<'_>,
         budget: &mut u32,
     ) -> bool {
-        let mask = self.buckets.len() - 1;
-        while self.waiting > 0 {
-            if *budget == 0 {
-                return false;
-            }
-            let Some(here) = self.buckets[(self.level >> GRAIN) as usize & mask].pop() else {
-                self.level = self.level.wrapping_add(1 << GRAIN);
-                continue;
-            };
-            self.waiting -= 1;
+        let metric = self.frontier.metric;
+        while *budget > 0 {
+            let Some(here) = self.frontier.pop() else { return true };
             let Some(page) = self.page_of(here).and_then(|page| self.pages[page].as_mut()) else {
                 continue;
             };
@@ -220,27 +136,27 @@ impl Field {
             *budget -= 1;
 
             let ((moves, links), weight) = (lattice.ways_out(here), costs.at(cell_of(here)));
-            let after_move = [self.metric.straight, self.metric.diagonal]
-                .map(|length| cost.wrapping_add((length << GRAIN) * weight));
-            let mut moves = moves & page.improved_by(cell_of(here), after_move);
-            while moves != 0 {
-                let number = moves.trailing_zeros() as usize;
-                moves &= moves - 1;
-                let next = here + (MOVES[number] << FRACTION);
-                self.offer(next, after_move[number / 4], Onward::Move(number as u8 ^ 1));
+            let after = |length: u32| cost.wrapping_add((length << GRAIN) * weight);
+            let after_move = [after(metric.straight), after(metric.diagonal)];
+            let next = |number: usize| here + (MOVES[number] << FRACTION);
+            match page.improve_round(cell_of(here), moves, after_move) {
+                Some(better) => set_lanes(better.into())
+                    .for_each(|number| self.frontier.push(next(number), after_move[number / 4])),
+                None => set_lanes(moves.into()).for_each(|number| {
+                    self.offer(next(number), after_move[number / 4], Onward::back(number))
+                }),
             }
             for &next in links {
-                let length = self.metric.between(here, next).max(1);
+                let length = metric.between(here, next).max(1);
                 self.offer(next, cost.wrapping_add(length * weight), Onward::Node(here));
             }
             if here == until {
-                break;
+                return true;
             }
         }
-        true
+        false
     }
 
-    #[inline]
     fn offer(&mut self, node: Node, cost: u32, onward: Onward) {
         let Some(page) = self.page_of(node) else { return };
         let page = self.pages[page].get_or_insert_with(|| {
@@ -248,27 +164,7 @@ impl Field {
             Box::default()
         });
         if page.improve(node, cost, onward) {
-            // The frontier must fit the ring of buckets.
-            let (level, mask) = (cost.wrapping_add(self.estimate(node)), self.buckets.len() - 1);
-            let [below_top, above_level] =
-                [self.top.wrapping_sub(level), level.wrapping_sub(self.level)]
-                    .map(|gap| gap as i32);
-            let span = (mask as i32 - 1) << GRAIN;
-            let level = level.wrapping_add_signed(
-                (below_top.max(span) - span).wrapping_sub(above_level.max(span) - span),
-            );
-            self.level = if above_level < 0 { level } else { self.level };
-            self.top = if below_top < 0 { level } else { self.top };
-            self.buckets[(level >> GRAIN) as usize & mask].push(node);
-            self.waiting += 1;
+            self.frontier.push(node, cost);
         }
     }
-}
-
-/// The way from a node toward a root.
-#[derive(Clone, Copy)]
-enum Onward {
-    /// One of [`MOVES`], by its place.
-    Move(u8),
-    Node(Node),
 }

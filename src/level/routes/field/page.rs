@@ -2,9 +2,9 @@
 
 use glam::IVec2;
 
-use super::Onward;
 use crate::codec::{Fault, Sink, Walk, load, record, require};
 use crate::level::lattice::{FRACTION, MOVES, Node, cell_of, is_centre};
+use crate::math::lanes::set_lanes;
 
 pub(super) const SIDE: i32 = 32;
 pub(super) const CELLS: usize = (SIDE * SIDE) as usize;
@@ -14,6 +14,22 @@ const SEEN: u8 = 1 << 3;
 const SETTLED: u8 = 1 << 4;
 /// The way on is no move, and stands among the page's links.
 const LINKED: u8 = 1 << 5;
+
+/// The way from a node toward a root.
+#[derive(Clone, Copy)]
+pub(super) enum Onward {
+    /// One of [`MOVES`], by its place.
+    Move(u8),
+    Node(Node),
+}
+
+impl Onward {
+    /// The opposite of the move at this place.
+    #[inline]
+    pub fn back(number: usize) -> Self {
+        Self::Move(number as u8 ^ 1)
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Page {
@@ -111,21 +127,30 @@ impl Page {
         (std::mem::replace(mark, *mark | SETTLED) & SETTLED == 0).then_some(cost)
     }
 
-    /// The moves from a cell that may find a better way, at these costs for a straight one and a
-    /// diagonal one. Most do not, and sieving them without a branch halves the time of a search.
+    /// Offers a way through a cell to those that some `moves` lead to, at these costs for a straight
+    /// one and a diagonal one. Returns the moves that were better, or does nothing if the cell is at
+    /// the edge. Most are not better, and sieving them without a branch halves the time of a search.
     #[inline]
-    pub fn improved_by(&self, cell: IVec2, costs: [u32; 2]) -> u8 {
+    pub fn improve_round(&mut self, cell: IVec2, moves: u8, costs: [u32; 2]) -> Option<u8> {
         if ((cell & (SIDE - 1)) - 1).as_uvec2().max_element() >= SIDE as u32 - 2 {
-            return u8::MAX;
+            return None;
         }
+        let other = |step: IVec2| {
+            number_of(cell).wrapping_add_signed((step.y * SIDE + step.x) as isize) % CELLS
+        };
         let mut better = 0;
-        for (number, step) in MOVES.iter().enumerate() {
-            let other =
-                number_of(cell).wrapping_add_signed((step.y * SIDE + step.x) as isize) % CELLS;
-            better |= u8::from(improves(self.marks[other], self.costs[other], costs[number / 4]))
-                << number;
+        for (number, &step) in MOVES.iter().enumerate() {
+            better |= u8::from(improves(
+                self.marks[other(step)],
+                self.costs[other(step)],
+                costs[number / 4],
+            )) << number;
         }
-        better
+        for number in set_lanes((better & moves).into()) {
+            let other = other(MOVES[number]);
+            (self.costs[other], self.marks[other]) = (costs[number / 4], SEEN | (number as u8 ^ 1));
+        }
+        Some(better & moves)
     }
 
     /// Takes a way to a node if it is the best so far, and says whether it was.
