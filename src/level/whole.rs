@@ -9,7 +9,7 @@ use super::footing::{Footing, Profile};
 use super::lattice::{Frame, Lattices};
 use super::shapes::{Bounds, Building, ObstacleId, Obstacles};
 use super::tiles::{Change, Ground, Layer, Map};
-use super::walls::{Arena, Wall, Walls};
+use super::walls::{Arena, Wall, Walls, is_short_step};
 use crate::agents::{Kind, Terrain};
 use crate::codec::{Fault, Memoised, Sink, Walk, load, require};
 use crate::error::{Error, Result};
@@ -109,6 +109,11 @@ impl<const D: usize> Level<D> {
     #[inline]
     pub fn widest(&self) -> f32 {
         self.widest
+    }
+
+    #[inline]
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// The box round the map or, without one, round the obstacles.
@@ -308,6 +313,15 @@ impl<const D: usize> Level<D> {
     pub fn is_far_from_tiles(&self, kind: u32, point: Vec2, reach: f32) -> bool {
         self.tiles(kind)
             .is_none_or(|tiles| tiles.clearance(point) >= 1.01 * self.radius(kind) + reach)
+    }
+
+    /// Whether it is plain that no obstacle changes a body's `step` to `end`. That shows only once
+    /// its kind's lattice has been made, so it may only save time.
+    #[inline]
+    pub fn is_step_into_the_open(&self, kind: u32, end: Vec2, step: Vec2) -> bool {
+        self.lattices.ready(kind).is_some_and(|lattice| {
+            is_short_step(self.radius(kind), end, step) && lattice.is_ample(end)
+        })
     }
 
     /// How far this kind keeps from walls.

@@ -39,8 +39,8 @@ proptest! {
     ) {
         for (part, ending) in [(1.015, Arrived), (0.985, Unreachable)] {
             let mut army = Army::with(Settings::new().dt(0.1));
-            if tile > 0 {
-                army.set_map(Map::new(42 / tile, 42 / tile).unwrap().tile_size(tile as f32)).unwrap();
+            if let Some(side) = 42_u32.checked_div(tile) {
+                army.set_map(Map::new(side, side).unwrap().tile_size(tile as f32)).unwrap();
             }
             let (walls, [from, to]) = two_rooms(2.0 * radius * part, length, angle, middle.into());
             army.add_obstacles(walls).unwrap();

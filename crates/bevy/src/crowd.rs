@@ -24,22 +24,22 @@ pub struct Crowd<const D: usize> {
 
 #[derive(Debug)]
 enum Source<const D: usize> {
-    World(World<D>),
+    World(Box<World<D>>),
     #[cfg(feature = "formats")]
-    Run(Run<D>),
+    Run(Box<Run<D>>),
 }
 
 impl<const D: usize> Crowd<D> {
     /// A crowd that is drawn in these axes: [`Axes::YUpRightHanded`] in a 3D scene, and
     /// [`Axes::ZUp`] for sprites.
     pub fn new(world: World<D>, axes: Axes) -> Self {
-        Self { source: Source::World(world), axes, links: Links::default() }
+        Self { source: Source::World(world.into()), axes, links: Links::default() }
     }
 
     /// As [`new`](Self::new), for a scenario, whose orders and edits come at their steps.
     #[cfg(feature = "formats")]
     pub fn from_run(run: Run<D>, axes: Axes) -> Self {
-        Self { source: Source::Run(run), axes, links: Links::default() }
+        Self { source: Source::Run(run.into()), axes, links: Links::default() }
     }
 
     /// The axes that it is drawn in.

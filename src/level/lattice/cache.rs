@@ -66,6 +66,11 @@ impl Lattices {
         }
     }
 
+    #[inline]
+    pub fn ready(&self, kind: u32) -> Option<&Lattice> {
+        Some(self.ready.get(kind as usize)?.get()?)
+    }
+
     fn fetch(&self, footprint: u64, walls: &Walls<'_>, frame: &Frame) -> Arc<Lattice> {
         let mut entries = self.lock();
         let entry = entries.entry(footprint).or_insert_with(|| Entry {

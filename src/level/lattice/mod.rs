@@ -167,6 +167,13 @@ impl Lattice {
         Some((number, page.parts[page.number(node)?])).filter(|&(_, part)| part > 0)
     }
 
+    /// Whether the body is clear of every obstacle anywhere in the cell at `point`.
+    #[inline]
+    pub fn is_ample(&self, point: Vec2) -> bool {
+        let cell = self.frame.cell_at(point);
+        self.frame.has(cell) && self.pages[self.number_of(cell >> SIDE.ilog2())].is_ample(cell)
+    }
+
     /// Equal for two nodes if there is a way between them.
     #[inline]
     pub fn region(&self, node: Node) -> Option<u32> {

@@ -50,6 +50,8 @@ pub(super) struct Page {
     pub part_count: u16,
     /// Whether a wall may lie between a point and the centre of its own cell.
     pub is_tight: bool,
+    /// For each row, a bit for each cell that is [ample](Room::Ample).
+    ample: [u16; SIDE as usize],
 }
 
 /// What a body finds at the centre of a cell.
@@ -59,6 +61,7 @@ enum Room {
     None,
     /// It fits, but a wall is near enough to cut a move.
     Tight,
+    /// It is clear of every obstacle anywhere in the cell.
     Ample,
 }
 
@@ -125,6 +128,7 @@ impl Page {
             parts: vec![1; CELLS],
             part_count: 1,
             is_tight: false,
+            ample: [u16::MAX; _],
         }
     }
 
@@ -146,6 +150,9 @@ impl Page {
         let nearby = Vec::from_iter(nearby.filter(in_reach));
         let is_tight = survey.rooms.iter().any(|&room| room == Room::Tight || room == Room::None);
         let mut page = Self { moves: [0; CELLS], extras, is_tight, ..Self::open() };
+        for cell in each_within(cells).filter(|&cell| survey.at(cell) != Room::Ample) {
+            page.ample[(cell.y - corner.y) as usize] &= !(1 << (cell.x - corner.x));
+        }
         page.find_moves(walls, frame, &survey, cells);
         page.find_links(walls, frame, &survey, cells, &nearby);
         page.find_parts(&survey, cells);
@@ -233,6 +240,11 @@ impl Page {
     #[inline]
     fn number_of(cell: IVec2) -> usize {
         ((cell.y & (SIDE - 1)) * SIDE + (cell.x & (SIDE - 1))) as usize
+    }
+
+    #[inline]
+    pub fn is_ample(&self, cell: IVec2) -> bool {
+        self.ample[(cell.y & (SIDE - 1)) as usize] >> (cell.x & (SIDE - 1)) & 1 == 1
     }
 
     /// The number of a node that lies on this page, unless an edit has taken it away.

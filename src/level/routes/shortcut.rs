@@ -49,10 +49,12 @@ impl Footing<'_> {
         let lead_in = here.distance(self.frame.point(first));
         // Most of the lines that are tried end among the first nodes.
         let mut vicinity = Vicinity::default();
-        nodes.extend(route.by_ref().take(if self.walls.solids.is_some() { NEAR } else { 0 }));
-        let ends = nodes.iter().map(|&(node, _)| self.frame.point(node)).chain([here]);
-        let area = Bounds::round(ends.map(|end| end.extend(0.0))).grown(1.2 * self.walls.radius);
-        vicinity.survey(&self.walls, area);
+        if self.walls.solids.is_some() {
+            nodes.extend(route.by_ref().take(NEAR));
+            let ends = nodes.iter().map(|&(node, _)| self.frame.point(node)).chain([here]);
+            let area = Bounds::round(ends.map(|end| end.extend(0.0)));
+            vicinity.survey(&self.walls, area.grown(1.2 * self.walls.radius));
+        }
         let walls = self.walls.within(&vicinity);
         let in_reach = |(node, cost): (Node, u32)| {
             let point = self.frame.point(node);

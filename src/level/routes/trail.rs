@@ -83,7 +83,9 @@ impl Trail {
             self.nodes[place].0 == node || footing.walls.passes(here, point(place))
         };
         let from = if footing.costs.is_even() { [aimed, nearest] } else { [nearest, aimed] };
-        let Some(from) = from.into_iter().find(in_view) else {
+        // One that has been pushed behind a tree may still see those between.
+        let between = (nearest + 1..aimed).rev().take(if footing.costs.is_even() { 16 } else { 0 });
+        let Some(from) = from.into_iter().chain(between).find(in_view) else {
             (self.nodes, self.passed) = (Arc::default(), 0);
             return None;
         };

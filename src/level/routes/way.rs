@@ -137,8 +137,17 @@ impl Way {
         (self.leash - position.distance(self.origin), self.due.saturating_sub(step + 1) as u32)
     }
 
-    /// Takes a step's turn. Returns whether it has a new route, whose length has no bearing on the old.
+    /// Whether a unit `here` should look again, on a level of this `version`.
     #[inline]
+    pub fn is_due(&mut self, version: u32, here: Vec2, step: u64) -> bool {
+        if self.version != version {
+            self.due = self.due.min(step + u64::from(self.phase % 4));
+        }
+        step >= self.due || here.distance_squared(self.origin) >= self.leash * self.leash * 0.8
+    }
+
+    /// Looks again. Returns whether it has a new route, whose length has no bearing on the old.
+    #[inline(never)]
     pub fn update(
         &mut self,
         footing: &Footing<'_>,
@@ -147,12 +156,6 @@ impl Way {
         requests: &mut Vec<Request>,
     ) -> bool {
         let Traveller { position: here, step, .. } = *traveller;
-        if self.version != footing.version {
-            self.due = self.due.min(step + u64::from(self.phase % 4));
-        }
-        if step < self.due && here.distance_squared(self.origin) < self.leash * self.leash * 0.8 {
-            return false;
-        }
         (self.origin, self.leash) = (here, f32::INFINITY);
         self.due = step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
         let was_known = self.approach != Approach::Unknown;
@@ -174,7 +177,6 @@ impl Way {
         here.distance(self.aim) + self.beyond
     }
 
-    #[inline(never)]
     fn look(
         &mut self,
         footing: &Footing<'_>,

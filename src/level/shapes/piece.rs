@@ -219,6 +219,19 @@ impl Piece {
         };
         let nearer = |a: f32, b: f32| if b.abs() < a.abs() { b } else { a };
         let of_corners = |corners: &[Vec2]| {
+            // Mostly all lie to one side, and the one that is nearest to the line is abreast of it.
+            let nearest = corners
+                .iter()
+                .copied()
+                .fold(corners[0], |a, b| if side(b).abs() < side(a).abs() { b } else { a });
+            let (along, squared) =
+                ((nearest - start).dot(end - start), end.distance_squared(start));
+            if 0.0 < along
+                && along < squared
+                && corners.iter().all(|&corner| side(corner) * side(nearest) > 0.0)
+            {
+                return side(nearest) / squared.sqrt();
+            }
             let ends = nearer(of_end(start), of_end(end));
             corners.iter().map(|&corner| of_corner(corner)).fold(ends, nearer)
         };

@@ -12,6 +12,7 @@ use glam::{Vec2, Vec3};
 
 pub(crate) use self::room::{Sides, Wall};
 pub(super) use self::room::{about_as_near, distinct_sides};
+pub(super) use self::slide::is_short_step;
 pub(crate) use self::vicinity::Vicinity;
 use super::shapes::{Bounds, Hit, ObstacleId, Piece, Solids, skin_at};
 use super::tiles::Layer;

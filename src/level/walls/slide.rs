@@ -12,6 +12,13 @@ const CORE: f32 = 0.98;
 /// A move shorter than this part of the radius cannot reach the core between two clear ends.
 const SHORT: f32 = 0.3;
 
+/// Whether a body of this `radius` is sure to be left alone, if it ends a `step` clear of every wall.
+#[inline]
+pub(in crate::level) fn is_short_step(radius: f32, end: Vec2, step: Vec2) -> bool {
+    let most = 0.99 * SHORT * radius;
+    step.length_squared() < most * most && radius > 2.0 * skin_at(end.extend(0.0))
+}
+
 impl Walls<'_> {
     /// The body's radius at `point`, and the distance that it may come to without being pushed.
     #[inline]

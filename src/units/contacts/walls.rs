@@ -32,7 +32,7 @@ pub(crate) fn run<const D: usize>(
     let jobs = lens.zip(rows.parts()).zip(status.parts().zip(remainder.parts()).zip(own.parts()));
     crew.for_each(jobs, |((len, rows), ((status, remainder), own))| {
         let mut job = Job { shared, rows, status, remainder, own };
-        let mut vicinity = Vicinity::default();
+        let (mut vicinity, mut doubtful) = (Vicinity::default(), Vec::new());
         let has_obstacles = job.survey(&mut vicinity, 0..len);
         for first in (0..len).step_by(RUN) {
             let run = first..len.min(first + RUN);
@@ -41,18 +41,22 @@ pub(crate) fn run<const D: usize>(
             if job.status[run.clone()].iter().all(is_still) {
                 continue;
             }
-            let near =
-                (has_obstacles && job.survey(&mut vicinity, run.clone())).then_some(&vicinity);
-            if near.is_none() && level.ground.is_none() {
-                job.own.felt[run]
-                    .iter_mut()
-                    .for_each(|felt| *felt = felt.with(Felt::WALLED, false));
+            job.own.felt[run.clone()].iter_mut().zip(&job.status[run.clone()]).for_each(
+                |(felt, status)| {
+                    *felt = felt.with(Felt::WALLED, felt.has(Felt::WALLED) & is_still(status));
+                },
+            );
+            if !has_obstacles && level.ground.is_none() {
                 continue;
             }
-            for row in run {
-                if !is_still(&job.status[row]) {
-                    job.sweep(row, near);
-                }
+            doubtful.clear();
+            doubtful.extend(run.clone().filter(|&row| {
+                !is_still(&job.status[row]) && !job.is_plainly_free(row, has_obstacles)
+            }));
+            // For a few, it is quicker that each walks the tree.
+            let is_worth_a_list = has_obstacles && doubtful.len() > RUN / 2;
+            if !is_worth_a_list || job.survey(&mut vicinity, run) || level.ground.is_some() {
+                doubtful.iter().for_each(|&row| job.sweep(row, &vicinity));
             }
         }
     });
@@ -80,23 +84,30 @@ impl<const D: usize> Job<'_, D> {
         vicinity.survey(&level.opaque(), area.grown(1.1 * level.widest())) || may_cross
     }
 
-    /// `near` has the obstacles that it may have met, if there are any.
+    /// Where an agent was, where it would be, and the move between those.
     #[inline]
-    fn sweep(&mut self, row: usize, near: Option<&Vicinity>) {
-        let (Shared { level, space, .. }, rows) = (self.shared, &self.rows);
-        let (from, wanted) = (point_at(&rows.previous, row), point_at(&rows.position, row));
-        let (tried, kind) = (space.between(from, wanted), rows.kind[row]);
-        let reach = tried.solid().abs().max_element();
-        let near = near.filter(|near| !near.is_clear(wanted.solid(), level.radius(kind) + reach));
-        self.own.felt[row] = self.own.felt[row].with(Felt::WALLED, false);
-        if near.is_some() || !level.is_far_from_tiles(kind, from.xy(), reach) {
-            let walls = level.walls(kind, rows.team[row]);
-            let walls = near.map_or(walls.without_obstacles(), |near| walls.within(near));
-            let slid = walls.slide(from.solid(), tried.solid());
-            let end = slid.map(|end| space.nearest_inside(Point::of_solid(end)));
-            if let Some(end) = end.filter(|&end| end != wanted) {
-                self.stop(row, [from, wanted, end]);
-            }
+    fn attempt(&self, row: usize) -> [Point<D>; 3] {
+        let (from, wanted) =
+            (point_at(&self.rows.previous, row), point_at(&self.rows.position, row));
+        [from, wanted, self.shared.space.between(from, wanted)]
+    }
+
+    /// Whether a glance at the tiles, and at a lattice if there is one, shows that no wall is in its way.
+    #[inline]
+    fn is_plainly_free(&self, row: usize, has_obstacles: bool) -> bool {
+        let ([from, wanted, tried], kind, level) =
+            (self.attempt(row), self.rows.kind[row], self.shared.level);
+        level.is_far_from_tiles(kind, from.xy(), tried.solid().abs().max_element())
+            && (!has_obstacles || level.is_step_into_the_open(kind, wanted.xy(), tried.xy()))
+    }
+
+    fn sweep(&mut self, row: usize, vicinity: &Vicinity) {
+        let (Shared { level, space, .. }, [from, wanted, tried]) = (self.shared, self.attempt(row));
+        let walls = level.walls(self.rows.kind[row], self.rows.team[row]).within(vicinity);
+        let slid = walls.slide(from.solid(), tried.solid());
+        let end = slid.map(|end| space.nearest_inside(Point::of_solid(end)));
+        if let Some(end) = end.filter(|&end| end != wanted) {
+            self.stop(row, [from, wanted, end]);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{ColumnsPart, Known};
 use crate::agents::{Status, Tuning, point_at, set_point};
-use crate::level::{Approach, Footing, Request, Stream, Traveller, Way};
+use crate::level::{Approach, Request, Stream, Traveller, Way};
 use crate::math::{Point, Real, pace};
 use crate::units::Gait;
 use crate::units::messages::{Bearing, Destination, Felt, Finish, Leg, Manoeuvre};
@@ -72,10 +72,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             finish: std::mem::replace(&mut destination.finish, Finish::Pass),
         };
         self.aim_at(destination.point, &mut leg);
-        match level.footing(self.job.kinds[self.row], self.job.teams[self.row]) {
-            Some(footing) => self.follow_route(&footing, &destination, &mut leg, requests),
-            None if level.is_empty() => {}
-            None => self.skirt_obstacles(&mut leg),
+        if level.has_routes() {
+            self.follow_route(&destination, &mut leg, requests);
+        } else if !level.is_empty() {
+            self.skirt_obstacles(&mut leg);
         }
         let is_straight =
             |short: &Point<D>| level.is_empty() || (!leg.loose && short.length() < leg.distance);
@@ -116,7 +116,6 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     #[inline(never)]
     fn follow_route(
         &mut self,
-        footing: &Footing<'_>,
         destination: &Destination<D>,
         leg: &mut Leg<D>,
         requests: &mut Vec<Request>,
@@ -131,15 +130,21 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if self.felt.has(Felt::WALLED) || self.status.has(Status::CHASING) {
             way.hurry(shared.step);
         }
-        let traveller = Traveller {
-            position: self.position.xy(),
-            target: destination.point.xy(),
-            choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
-            group: destination.stream.map(Stream::flat),
-            stride,
-            step: shared.step,
-        };
-        self.bearing.rerouted = way.update(footing, shared.routes, &traveller, requests);
+        let (kind, team) = (self.job.kinds[self.row], self.job.teams[self.row]);
+        let footing = || shared.level.footing(kind, team);
+        if way.is_due(shared.level.version(), self.position.xy(), shared.step)
+            && let Some(footing) = footing()
+        {
+            let traveller = Traveller {
+                position: self.position.xy(),
+                target: destination.point.xy(),
+                choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
+                group: destination.stream.map(Stream::flat),
+                stride,
+                step: shared.step,
+            };
+            self.bearing.rerouted = way.update(&footing, shared.routes, &traveller, requests);
+        }
         let flat = |point: glam::Vec2| Point::flat(point.x, point.y);
         let (approach, aim, beyond, end) =
             (way.approach, flat(way.aim), way.beyond, way.end.map(flat));
@@ -153,7 +158,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             (leg.beyond, leg.loose) = (beyond, approach == Approach::Via);
             self.aim_at(aim, leg);
         }
-        if leg.loose && stride > leg.distance {
+        if leg.loose
+            && stride > leg.distance
+            && let Some(footing) = footing()
+        {
             // A long stride would carry it far past the bend.
             leg.top_speed =
                 leg.top_speed.at_most(leg.distance.at_least(footing.cell()) / shared.dt);

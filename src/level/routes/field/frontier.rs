@@ -8,9 +8,6 @@ use crate::level::lattice::Node;
 /// An estimate of what is left is weighed in these parts. A hasty search adds one of them.
 const PARTS: u32 = 8;
 
-/// The buckets by which a hasty search may fall back, as it gains on its focus.
-const FALLBACK: u32 = 96;
-
 /// Where a search spreads to first.
 #[derive(Clone, Copy)]
 pub(in crate::level) enum Aim {
@@ -50,10 +47,14 @@ impl Frontier {
         let (focus, parts, fallback) = match aim {
             Aim::Around => (root, 0, 0),
             Aim::At(focus) => (focus, PARTS, 0),
-            Aim::Hastily(focus) => (focus, PARTS + 1, FALLBACK),
+            // Its level falls as it gains on the focus, by as much as it adds to the estimate.
+            Aim::Hastily(focus) => {
+                (focus, PARTS + 1, (metric.between(root, focus) >> GRAIN) / PARTS)
+            }
         };
         // A link raises the level by less than three diagonals.
-        let buckets = (3 * metric.diagonal * costs.dearest + 2 + fallback).next_power_of_two();
+        let buckets =
+            (3 * metric.diagonal * costs.dearest + 2 + fallback.min(4096)).next_power_of_two();
         let (bias, buckets) = (parts * costs.cheapest, vec![Vec::new(); buckets as usize]);
         let frontier = Self { metric, focus, bias, buckets, level: 0, top: 0, count: 0 };
         let level = frontier.estimate(root);
