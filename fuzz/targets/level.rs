@@ -9,7 +9,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     throng_fuzz::file("props.tsx", include_bytes!("../../tests/fixtures/levels/props.tsx"));
     throng_fuzz::file("well.tx", include_bytes!("../../tests/fixtures/levels/well.tx"));
     let name = if bytes.starts_with(b"<") { "a.tmx" } else { "a.mesh" };
-    let Ok(level) = read_level(throng_fuzz::file(name, bytes), &LevelOptions::new()) else { return };
+    let Ok(level) = read_level(throng_fuzz::file(name, bytes), &LevelOptions::new()) else {
+        return;
+    };
     let mut world = World2::with_execution(Settings::new(), Execution::new().threads(1)).unwrap();
     let point = world.add_kind(Kind::new()).unwrap();
     if level.add_to(&mut world).is_ok() {

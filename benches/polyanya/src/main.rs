@@ -35,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut ratios = [Vec::new(), Vec::new()];
     for trip in &trips {
         let ours = timed(&mut asking[0], || world.route(point, trip.start, trip.goal))?;
-        let theirs = timed(&mut asking[1], || peer.path(Vec2::from(trip.start), Vec2::from(trip.goal)));
+        let theirs =
+            timed(&mut asking[1], || peer.path(Vec2::from(trip.start), Vec2::from(trip.goal)));
         let lengths = [ours.map(|route| route.length), theirs.map(|path| path.length)];
         for (ratios, length) in ratios.iter_mut().zip(lengths) {
             ratios.push(f64::from(length.unwrap_or(f32::INFINITY)) / trip.length);

@@ -359,6 +359,8 @@ typedef struct ThrongKind {
   // Its movement class: how many tiles of the way each terrain counts as, or 0 if it blocks.
   // Default: 1 for '.', 'G' and 'S', and 0 for the rest.
   uint8_t costs[256];
+  // The factor on its speeds on each terrain, from 0.01 to 100. Default: 1 for all.
+  float speeds[256];
 } ThrongKind;
 
 // An agent that a unit could lock on to.
@@ -445,6 +447,55 @@ typedef struct ThrongMetrics {
   uint64_t largest_group;
 } ThrongMetrics;
 
+// The shape of an obstacle, and which of its fields count. All but the first two are 2D only.
+typedef uint32_t ThrongObstacleKind;
+// A disc or a sphere, of `centre` and `radius`.
+#define THRONG_OBSTACLE_KIND_BALL 0
+// A box from `min` to `max`.
+#define THRONG_OBSTACLE_KIND_CUBOID 1
+// The `points` are its corners. With `ring_sizes`, they are its outline and then its holes.
+#define THRONG_OBSTACLE_KIND_POLYGON 2
+// A wall of no thickness through the `points`.
+#define THRONG_OBSTACLE_KIND_FENCE 3
+// All that a navigation mesh leaves out. The `points` are its vertices, `indices` lists the
+// corners of each polygon in turn, and `ring_sizes` says how many each has.
+#define THRONG_OBSTACLE_KIND_OUTSIDE 4
+
+// Something solid, which agents go round and cannot enter or see through.
+typedef struct ThrongObstacle {
+  // Set by `throng_default_obstacle`.
+  size_t struct_size;
+  // Default: polygon.
+  ThrongObstacleKind kind;
+  // Default: the origin.
+  struct ThrongVec3 centre;
+  // Default: 0.
+  float radius;
+  // Default: the origin.
+  struct ThrongVec3 min;
+  // Default: the origin.
+  struct ThrongVec3 max;
+  // Default: null.
+  const struct ThrongVec3 *points;
+  // Default: 0.
+  size_t point_count;
+  // Places among the `points`. Default: null.
+  const uint32_t *indices;
+  // Default: 0.
+  size_t index_count;
+  // Default: null, which is one ring of a polygon, and the triangles of a mesh.
+  const uint32_t *ring_sizes;
+  // Default: 0.
+  size_t ring_count;
+  // The teams that walk and see through it, which make it a gate. Default: null.
+  const uint16_t *open_to;
+  // Default: 0.
+  size_t team_count;
+} ThrongObstacle;
+
+// An obstacle of one world.
+typedef uint64_t ThrongObstacleId;
+
 // What an order asks for, and which of its fields count.
 typedef uint32_t ThrongOrderKind;
 // Go to `goal` and rest there. A group takes the `shape`, `facing`, `spacing` and `match_speed`.
@@ -463,6 +514,10 @@ typedef uint32_t ThrongOrderKind;
 #define THRONG_ORDER_KIND_HOLD 6
 // Go back to the kind's flock rules. It has no ending event.
 #define THRONG_ORDER_KIND_RESUME 7
+// Go to whichever of the `points` is soonest, and rest there.
+#define THRONG_ORDER_KIND_MOVE_TO_ANY 8
+// Go to the nearest free place within `range` of the `building`, and rest there.
+#define THRONG_ORDER_KIND_APPROACH 9
 
 // The figure that a group forms.
 typedef uint32_t ThrongShape;
@@ -510,10 +565,14 @@ typedef struct ThrongOrder {
   ThrongTurn turn;
   // Edge to edge. Default: 0.
   float range;
-  // The waypoints.
+  // The waypoints, or the goals of which any will do.
   const struct ThrongVec3 *points;
   // Default: 0.
   size_t point_count;
+  // A move ends as soon as a unit is this near. Default: 0.
+  float within;
+  // Default: 0.
+  ThrongObstacleId building;
 } ThrongOrder;
 
 // Whom a query may find. A null filter lets it find anybody.
@@ -550,9 +609,6 @@ typedef struct ThrongExecution {
   // The instruction set, such as "off" or "avx2". Default: null, which is the best there is.
   const char *simd;
 } ThrongExecution;
-
-// An obstacle of one world.
-typedef uint64_t ThrongObstacleId;
 
 // Where a ray meets a wall or an obstacle.
 typedef struct ThrongRayHit {
@@ -723,6 +779,15 @@ ThrongStatus throng_read_save(const char *path, struct ThrongSave **save);
 // Writes a save to a file, which is replaced whole or not at all.
 ThrongStatus throng_write_save(const char *path, const struct ThrongSave *save);
 
+// Reads a level into an open 2D world: a Tiled `.tmx`, a `.png` in which dark is wall, a `.mesh` or
+// a Moving AI map. `walls` names the Tiled layers that are solid. If it is null, they are those
+// named "collision" or "walls".
+ThrongStatus throng_world_read_level(struct ThrongWorld *world,
+                                     const char *path,
+                                     float tile_size,
+                                     const char *const *walls,
+                                     size_t wall_count);
+
 // Adds a kind of agent. `id` may be null.
 ThrongStatus throng_world_add_kind(struct ThrongWorld *world,
                                    const struct ThrongKind *kind,
@@ -810,14 +875,22 @@ ThrongStatus throng_world_tiles(const struct ThrongWorld *world,
                                 uint32_t *columns,
                                 float *tile_size);
 
-// Whether an agent of this kind can get from one point to the other. It needs no search.
+// Whether an agent of this kind and of team 0 can get from one point to the other. It needs no search.
 ThrongStatus throng_world_can_reach(const struct ThrongWorld *world,
                                     ThrongKindId kind,
                                     struct ThrongVec3 from,
                                     struct ThrongVec3 to,
                                     ThrongBool *can);
 
-// The corners of the way that an agent of this kind would take, both ends included. If there is no
+// As `throng_world_can_reach`, through the gates that are open to a team.
+ThrongStatus throng_world_can_team_reach(const struct ThrongWorld *world,
+                                         ThrongKindId kind,
+                                         uint16_t team,
+                                         struct ThrongVec3 from,
+                                         struct ThrongVec3 to,
+                                         ThrongBool *can);
+
+// The corners of the way that an agent of this kind and of team 0 would take, both ends included. If there is no
 // way, there are none and the length is infinite. `length` may be null.
 ThrongStatus throng_world_route(const struct ThrongWorld *world,
                                 ThrongKindId kind,
@@ -827,6 +900,17 @@ ThrongStatus throng_world_route(const struct ThrongWorld *world,
                                 size_t capacity,
                                 size_t *count,
                                 float *length);
+
+// As `throng_world_route`, through the gates that are open to a team.
+ThrongStatus throng_world_team_route(const struct ThrongWorld *world,
+                                     ThrongKindId kind,
+                                     uint16_t team,
+                                     struct ThrongVec3 from,
+                                     struct ThrongVec3 to,
+                                     struct ThrongVec3 *points,
+                                     size_t capacity,
+                                     size_t *count,
+                                     float *length);
 
 // What the last step cost.
 ThrongStatus throng_world_stats(const struct ThrongWorld *world,
@@ -846,6 +930,51 @@ ThrongStatus throng_world_metrics(const struct ThrongWorld *world,
                                   float group_range,
                                   struct ThrongMetrics *metrics,
                                   size_t item_size);
+
+// Adds all of these obstacles or, if one is refused, none. Their ids count up by one from `first`,
+// which may be null. Agents that they cover go out at once.
+ThrongStatus throng_world_add_obstacles(struct ThrongWorld *world,
+                                        const struct ThrongObstacle *obstacles,
+                                        size_t count,
+                                        ThrongObstacleId *first);
+
+// Adds one disc or sphere. `id` may be null.
+ThrongStatus throng_world_add_ball(struct ThrongWorld *world,
+                                   struct ThrongVec3 centre,
+                                   float radius,
+                                   ThrongObstacleId *id);
+
+// Adds one box whose sides lie along the axes. `id` may be null.
+ThrongStatus throng_world_add_cuboid(struct ThrongWorld *world,
+                                     struct ThrongVec3 min,
+                                     struct ThrongVec3 max,
+                                     ThrongObstacleId *id);
+
+// Removes an obstacle.
+ThrongStatus throng_world_remove_obstacle(struct ThrongWorld *world, ThrongObstacleId id);
+
+// Removes all of these obstacles or, if one is not there, none.
+ThrongStatus throng_world_remove_obstacles(struct ThrongWorld *world,
+                                           const ThrongObstacleId *ids,
+                                           size_t count);
+
+// Opens an obstacle to these teams, and shuts it to all others.
+ThrongStatus throng_world_set_gate(struct ThrongWorld *world,
+                                   ThrongObstacleId id,
+                                   const uint16_t *open_to,
+                                   size_t team_count);
+
+// The id of every obstacle, in the order they were added.
+ThrongStatus throng_world_obstacles(const struct ThrongWorld *world,
+                                    ThrongObstacleId *ids,
+                                    size_t capacity,
+                                    size_t *count);
+
+// The newest obstacle that covers a point, if one is `found`.
+ThrongStatus throng_world_obstacle_at(const struct ThrongWorld *world,
+                                      struct ThrongVec3 point,
+                                      ThrongObstacleId *id,
+                                      ThrongBool *found);
 
 // Gives one order to these agents, as a group. Each reports its end with one event that carries
 // `id`, which may be null.
@@ -983,27 +1112,18 @@ ThrongStatus throng_world_notes(const struct ThrongWorld *world,
 // How many steps the world's scenario asks for. Nothing stops it from taking more.
 ThrongStatus throng_world_planned_steps(const struct ThrongWorld *world, uint64_t *steps);
 
-// Adds a disc or a sphere that agents steer round and cannot enter or see through. No route is
-// planned round it. `id` may be null.
-ThrongStatus throng_world_add_ball(struct ThrongWorld *world,
-                                   struct ThrongVec3 centre,
-                                   float radius,
-                                   ThrongObstacleId *id);
-
-// As `throng_world_add_ball`, with a box whose sides lie along the axes.
-ThrongStatus throng_world_add_cuboid(struct ThrongWorld *world,
-                                     struct ThrongVec3 min,
-                                     struct ThrongVec3 max,
-                                     ThrongObstacleId *id);
-
-// Removes a ball or a cuboid.
-ThrongStatus throng_world_remove_obstacle(struct ThrongWorld *world, ThrongObstacleId id);
-
 // Whether no opaque tile and no obstacle lies between two points.
 ThrongStatus throng_world_line_of_sight(const struct ThrongWorld *world,
                                         struct ThrongVec3 from,
                                         struct ThrongVec3 to,
                                         ThrongBool *clear);
+
+// Whether no wall hides `other` from `agent`, as lock-on judges it. An aircraft sees over what it
+// can fly over, and a team sees through its own gates.
+ThrongStatus throng_world_can_see(const struct ThrongWorld *world,
+                                  ThrongAgentId agent,
+                                  ThrongAgentId other,
+                                  ThrongBool *can);
 
 // Where the line from one point to another first meets an opaque tile or an obstacle.
 ThrongStatus throng_world_ray_cast(const struct ThrongWorld *world,

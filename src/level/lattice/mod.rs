@@ -186,9 +186,8 @@ impl Lattice {
         self.page_at(node).map_or((0, &[]), |page| self.pages[page].ways_out(node))
     }
 
-    pub fn leads(&self, from: Node, to: Node) -> bool {
-        self.page_at(from)
-            .is_some_and(|page| self.pages[page].neighbours(from).any(|next| next == to))
+    pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {
+        self.page_at(node).into_iter().flat_map(move |page| self.pages[page].neighbours(node))
     }
 
     /// A node that a body at `point` can go straight to. Beyond the frame there are no walls.

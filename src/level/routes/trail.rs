@@ -32,7 +32,7 @@ record!([] Trail { nodes, passed, version, outdated } check |trail| {
 });
 
 fn is_whole(lattice: &Lattice, nodes: &[(Node, u32)]) -> bool {
-    nodes.windows(2).all(|pair| lattice.leads(pair[0].0, pair[1].0))
+    nodes.windows(2).all(|pair| lattice.neighbours(pair[0].0).any(|next| next == pair[1].0))
 }
 
 impl Trail {

@@ -252,19 +252,30 @@ impl Way {
         routes: &Routes,
         requests: &mut Vec<Request>,
     ) -> Option<Glimpse> {
-        let Look { footing, traveller, node, hub, .. } = *look;
+        let Look { footing, lattice, traveller, node, hub } = *look;
         let Traveller { position: here, step, .. } = *traveller;
         let choices = reachable_choices(look);
         let mut roots = choices.iter().map(|(_, root)| root.to_array());
         let root = roots.next().unwrap_or_else(|| self.choose_root(look).to_array());
         let key = Key { footprint: footing.footprint, root, other_roots: roots.collect() };
-        let search = routes.search_for(&key).filter(|search| search.field.settled(node).is_some());
+        // A lone unit may have walked on a little, since it asked for the way from where it was.
+        let starts =
+            || std::iter::once(node).chain(lattice.neighbours(node).filter(|_| hub.is_none()));
+        let (search, start) = routes
+            .search_for(&key)
+            .and_then(|search| {
+                Some((search, starts().find(|&start| search.field.settled(start).is_some())?))
+            })
+            .unzip();
         let found = if hub.is_some() {
             search.and_then(|search| {
                 footing.furthest(here, search.field.descent(node).take(HORIZON), 4)
             })
         } else {
-            if search.is_some_and(|search| self.trail.renew(footing, search, node)) {
+            if search
+                .zip(start)
+                .is_some_and(|(search, start)| self.trail.renew(footing, search, start))
+            {
                 self.wariness.tempt(step);
             }
             self.trail.follow(footing, here, node, self.aim)
@@ -338,9 +349,10 @@ impl Way {
                 < 2.0 * (hub.unwrap_or(target).distance(target) + footing.cell());
         let at_root = cost == 0 && here.distance(point) < 0.5 * footing.cell() + stride;
         if cost == 0 && self.sooner.is_none() && footing.walls.passes(here, last) {
-            let cost = footing.costs.along(footing.frame, here, point)
-                + footing.cell() * footing.costs.dearest as f32;
-            if at_root || footing.is_shortcut(here, last, cost) {
+            let Footing { costs, frame, .. } = *footing;
+            let by_the_root =
+                || costs.along(frame, here, point) + frame.cell * costs.dearest as f32;
+            if at_root || costs.is_even() || costs.along(frame, here, last) <= by_the_root() {
                 return self.head_for(footing, traveller, Approach::Straight, last, 0.0);
             }
         }

@@ -21,24 +21,29 @@ pub(in crate::units) trait Duty<const D: usize> {
     /// What comes of that step.
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D>;
 
+    /// The duty that it ends with, which by default answers the next four questions for it.
+    fn inner(&self) -> Option<&dyn Duty<D>> {
+        None
+    }
+
     /// Its flags among [`Status::OF_DUTY`].
     fn status(&self) -> Status {
-        Status::LED
+        self.inner().map_or(Status::LED, Duty::status)
     }
 
     /// The point that it will come to stand on, if it has one.
     fn place(&self) -> Option<Point<D>> {
-        None
+        self.inner()?.place()
     }
 
     /// While it makes straight for that place, the radius of the crowd that shares it.
     fn crowd(&self) -> Option<f32> {
-        None
+        self.inner()?.crowd()
     }
 
     /// A digest of the goal that it shares with others, or zero.
     fn site(&self) -> u32 {
-        0
+        self.inner().map_or(0, Duty::site)
     }
 
     /// Whether a unit that stands still at `position` has nothing to do until it is disturbed.

@@ -1,7 +1,6 @@
 //! The approach order: go and stand beside a building.
 
 use super::{Assignment, Given, Giving, Order, Task};
-use crate::agents::Status;
 use crate::codec::record;
 use crate::error::{Result, check_amount};
 use crate::groups::{Formation, Group};
@@ -90,20 +89,8 @@ impl<const D: usize> Duty<D> for Approach<D> {
         }
     }
 
-    fn status(&self) -> Status {
-        self.trip.status()
-    }
-
-    fn place(&self) -> Option<Point<D>> {
-        self.trip.place()
-    }
-
-    fn crowd(&self) -> Option<f32> {
-        self.trip.crowd()
-    }
-
-    fn site(&self) -> u32 {
-        self.trip.site()
+    fn inner(&self) -> Option<&dyn Duty<D>> {
+        Some(&self.trip)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Assignment, Given, Giving, Order, Task};
-use crate::agents::{Status, check_position};
+use crate::agents::check_position;
 use crate::codec::{Fault, record, require};
 use crate::error::Result;
 use crate::groups::{Formation, Group, Path};
@@ -94,20 +94,8 @@ impl<const D: usize> Duty<D> for MoveToAny<D> {
         }
     }
 
-    fn status(&self) -> Status {
-        self.trip.status()
-    }
-
-    fn place(&self) -> Option<Point<D>> {
-        self.trip.place()
-    }
-
-    fn crowd(&self) -> Option<f32> {
-        self.trip.crowd()
-    }
-
-    fn site(&self) -> u32 {
-        self.trip.site()
+    fn inner(&self) -> Option<&dyn Duty<D>> {
+        Some(&self.trip)
     }
 }
 

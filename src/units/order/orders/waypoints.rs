@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Assignment, Given, Giving, Order, Task};
-use crate::agents::{Status, check_position};
+use crate::agents::check_position;
 use crate::codec::{Fault, record, require};
 use crate::error::Result;
 use crate::groups::{Formation, Group, Path};
@@ -121,20 +121,12 @@ impl<const D: usize> Duty<D> for Waypoints<D> {
         }
     }
 
-    fn status(&self) -> Status {
-        self.trip.status()
-    }
-
-    fn place(&self) -> Option<Point<D>> {
-        self.trip.place()
+    fn inner(&self) -> Option<&dyn Duty<D>> {
+        Some(&self.trip)
     }
 
     fn crowd(&self) -> Option<f32> {
         self.trip.crowd().filter(|_| self.after == 0)
-    }
-
-    fn site(&self) -> u32 {
-        self.trip.site()
     }
 }
 
