@@ -8,6 +8,14 @@ use crate::level::lattice::Node;
 /// An estimate of what is left is weighed in these parts. A hasty search adds one of them.
 const PARTS: u32 = 8;
 
+/// How often a hasty search turns to another asker, and by how many cells that one must be off. With
+/// more askers than that, one search of everything is cheaper.
+const TURNS: u8 = 3;
+const FAR_OFF: u32 = 8;
+
+/// The most buckets beyond those that one link needs.
+const MOST_SPARE: u32 = 8192;
+
 /// Where a search spreads to first.
 #[derive(Clone, Copy)]
 pub(in crate::level) enum Aim {
@@ -33,9 +41,10 @@ pub(super) struct Frontier {
     level: u32,
     top: u32,
     count: usize,
+    turns_left: u8,
 }
 
-record!([] Frontier { metric, focus, bias, buckets, level, top, count } check |frontier| {
+record!([] Frontier { metric, focus, bias, buckets, level, top, count, turns_left } check |frontier| {
     let Frontier { metric, buckets, count, .. } = frontier;
     let is_whole = buckets.len().is_power_of_two() && *count == buckets.iter().map(Vec::len).sum();
     crate::codec::require(is_whole && buckets.len() > 2 && *metric == Metric::COARSE, "it is of no search")
@@ -44,21 +53,49 @@ record!([] Frontier { metric, focus, bias, buckets, level, top, count } check |f
 impl Frontier {
     /// For a search that starts at `root`.
     pub fn new(metric: Metric, costs: Costs<'_>, aim: Aim, root: Node) -> Self {
-        let (focus, parts, fallback) = match aim {
+        let (focus, parts, turns_left) = match aim {
             Aim::Around => (root, 0, 0),
             Aim::At(focus) => (focus, PARTS, 0),
-            // Its level falls as it gains on the focus, by as much as it adds to the estimate.
-            Aim::Hastily(focus) => {
-                (focus, PARTS + 1, (metric.between(root, focus) >> GRAIN) / PARTS)
-            }
+            Aim::Hastily(focus) => (focus, PARTS + 1, TURNS),
         };
+        let (bias, buckets) = (parts * costs.cheapest, Vec::new());
+        let mut frontier =
+            Self { metric, focus, bias, buckets, level: 0, top: 0, count: 0, turns_left };
+        frontier.make_room(costs, &[(root, 0)]);
+        frontier
+    }
+
+    /// Empties it, and gives it buckets for a search that goes on from these nodes at these costs.
+    fn make_room(&mut self, costs: Costs<'_>, nodes: &[(Node, u32)]) {
+        let levels = nodes.iter().map(|&(node, cost)| cost.saturating_add(self.estimate(node)));
+        let (lowest, highest) = (levels.clone().min().unwrap_or(0), levels.max().unwrap_or(0));
+        // A hasty search's level falls as it gains on the focus, by what it adds to the estimate.
+        let fall = if self.bias > PARTS * costs.cheapest { lowest / PARTS } else { 0 };
+        let spare = (((highest - lowest) >> GRAIN) + (fall >> GRAIN)).min(MOST_SPARE);
         // A link raises the level by less than three diagonals.
-        let buckets =
-            (3 * metric.diagonal * costs.dearest + 2 + fallback.min(4096)).next_power_of_two();
-        let (bias, buckets) = (parts * costs.cheapest, vec![Vec::new(); buckets as usize]);
-        let frontier = Self { metric, focus, bias, buckets, level: 0, top: 0, count: 0 };
-        let level = frontier.estimate(root);
-        Self { level, top: level, ..frontier }
+        let buckets = (3 * self.metric.diagonal * costs.dearest + 2 + spare).next_power_of_two();
+        self.buckets = vec![Vec::new(); buckets as usize];
+        (self.level, self.top, self.count) = (lowest, lowest, 0);
+    }
+
+    /// Has a hasty search make for `focus`, if that is far from where it was going. `cost_of` gives
+    /// the cost of a node that is not yet settled.
+    pub fn turn_to(
+        &mut self,
+        focus: Node,
+        costs: Costs<'_>,
+        cost_of: impl Fn(Node) -> Option<u32>,
+    ) {
+        if self.turns_left > 0
+            && self.metric.between(self.focus, focus) > FAR_OFF * self.metric.cell()
+        {
+            let nodes =
+                self.buckets.iter().flatten().filter_map(|&node| Some((node, cost_of(node)?)));
+            let nodes = Vec::from_iter(nodes);
+            (self.focus, self.turns_left) = (focus, self.turns_left - 1);
+            self.make_room(costs, &nodes);
+            nodes.into_iter().for_each(|(node, cost)| self.push(node, cost));
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -39,6 +39,14 @@ fn pages_of(frame: &Frame) -> IVec2 {
     (frame.size + (SIDE - 1)) / SIDE
 }
 
+/// The number of a node's page, among so many along each side.
+#[inline]
+fn page_of(size: IVec2, node: Node) -> Option<usize> {
+    let page = cell_of(node) >> SIDE.ilog2();
+    let inside = (page.x as u32) < size.x as u32 && (page.y as u32) < size.y as u32;
+    inside.then(|| (page.y * size.x + page.x) as usize)
+}
+
 impl Field {
     /// With several `roots` it cannot keep to its `aim`, and spreads evenly from each.
     pub fn new(footing: &Footing<'_>, roots: &[Node], aim: Aim, metric: Metric) -> Self {
@@ -73,17 +81,10 @@ impl Field {
         self.used * 5 * CELLS + self.pages.len() * 8 + self.frontier.bytes()
     }
 
-    #[inline]
-    fn page_of(&self, node: Node) -> Option<usize> {
-        let page = cell_of(node) >> SIDE.ilog2();
-        let inside = (page.x as u32) < self.size.x as u32 && (page.y as u32) < self.size.y as u32;
-        inside.then(|| (page.y * self.size.x + page.x) as usize)
-    }
-
     /// The cost from a settled node to a root, and the next node on the way. A root's is itself.
     #[inline]
     pub fn settled(&self, node: Node) -> Option<(u32, Node)> {
-        self.pages[self.page_of(node)?].as_ref()?.settled(node)
+        self.pages[page_of(self.size, node)?].as_ref()?.settled(node)
     }
 
     /// The nodes from a settled one to a root, each with its cost.
@@ -103,7 +104,8 @@ impl Field {
     pub fn reaches(&self, [first, last]: [IVec2; 2]) -> bool {
         let mut pages = each_within([first, last].map(|cell| cell >> SIDE.ilog2()));
         pages.any(|page| {
-            self.page_of(centre_of(page * SIDE)).is_some_and(|page| self.pages[page].is_some())
+            page_of(self.size, centre_of(page * SIDE))
+                .is_some_and(|page| self.pages[page].is_some())
         })
     }
 
@@ -126,10 +128,14 @@ impl Field {
         costs: Costs<'_>,
         budget: &mut u32,
     ) -> bool {
-        let metric = self.frontier.metric;
+        let Self { size, pages, frontier, .. } = self;
+        frontier
+            .turn_to(until, costs, |node| pages[page_of(*size, node)?].as_ref()?.unsettled(node));
+        let metric = frontier.metric;
         while *budget > 0 {
             let Some(here) = self.frontier.pop() else { return true };
-            let Some(page) = self.page_of(here).and_then(|page| self.pages[page].as_mut()) else {
+            let Some(page) = page_of(self.size, here).and_then(|page| self.pages[page].as_mut())
+            else {
                 continue;
             };
             let Some(cost) = page.settle(here) else { continue };
@@ -158,7 +164,7 @@ impl Field {
     }
 
     fn offer(&mut self, node: Node, cost: u32, onward: Onward) {
-        let Some(page) = self.page_of(node) else { return };
+        let Some(page) = page_of(self.size, node) else { return };
         let page = self.pages[page].get_or_insert_with(|| {
             self.used += 1;
             Box::default()

@@ -113,6 +113,19 @@ impl Page {
         }
     }
 
+    /// The cost so far of a node that has been reached and not settled.
+    pub fn unsettled(&self, node: Node) -> Option<u32> {
+        let cell = number_of(cell_of(node));
+        let (mark, cost) = match is_centre(node) {
+            true => (self.marks[cell], self.costs[cell]),
+            false => self
+                .link_of(node)
+                .ok()
+                .map(|place| (self.links[place].mark, self.links[place].cost))?,
+        };
+        (mark & (SEEN | SETTLED) == SEEN).then_some(cost)
+    }
+
     /// Settles a node, and returns its cost, unless it was settled before.
     #[inline]
     pub fn settle(&mut self, node: Node) -> Option<u32> {
