@@ -9,7 +9,7 @@ use throng::{
     Boids, Boundary, Kind, Map, Obstacle, Order, Scatter, Settings, Spawn, Terrain, World2, limits,
 };
 
-use crate::army::{Army, soldier, walled};
+use crate::army::{Army, block, soldier, walled};
 use crate::support::{assert_near, assert_same_bits, bird, seeded, steps, world};
 
 /// Two rooms, whose only join is a `gap` this wide between two walls or two points, turned by `angle`.
@@ -50,6 +50,21 @@ proptest! {
             army.finish(14.0);
             prop_assert_eq!(army.heard(id), [ending]);
         }
+    }
+}
+
+#[test]
+fn nobody_in_a_crush_at_a_narrow_gap_is_told_that_there_is_no_way() {
+    for (angle, length) in [(0.3, 0.0), (1.1, 1.5), (2.0, 0.6), (4.4, 0.0)] {
+        let mut army = Army::with(Settings::new().dt(0.05));
+        let (walls, [from, to]) = two_rooms(0.81, length, angle, Vec2::ZERO);
+        army.add_obstacles(walls).unwrap();
+        let ids = army.add(soldier().radius(0.4), 0, block(6, 6, 0.85, from.into()));
+        army.send(&ids, to);
+        army.run(20.0);
+        assert!(
+            army.count(Unreachable) == 0 && army.places().iter().any(|at| at.distance(to) < 3.0)
+        );
     }
 }
 

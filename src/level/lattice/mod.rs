@@ -211,15 +211,12 @@ impl Lattice {
             .filter(|&node| self.part(node).is_some());
         let mut nodes = Vec::from_iter(centres.chain(extras.copied().filter(is_near)));
         nodes.sort_by_key(|&node| self.frame.point(node).distance_squared(point).to_bits());
-        let is_clear = |node: &&Node| walls.passes(point, self.frame.point(**node));
-        // A body that is wedged has no clear way to any.
-        let is_seen = |node: &&Node| {
-            walls.nearest(point.extend(0.0), 0.9 * walls.radius).is_some()
-                && walls
-                    .ray(point.extend(0.0), (self.frame.point(**node) - point).extend(0.0))
-                    .is_none()
-        };
-        nodes.iter().find(is_clear).or_else(|| nodes.iter().find(is_seen)).copied()
+        // A body that is wedged has a way only for one that is a little thinner, or for its centre.
+        let is_crushed = walls.nearest(point.extend(0.0), 0.9 * walls.radius).is_some();
+        [1.0, 0.97].into_iter().chain(is_crushed.then_some(0.0)).find_map(|part| {
+            let walls = Walls { radius: part * walls.radius, ..*walls };
+            nodes.iter().copied().find(|&node| walls.passes(point, self.frame.point(node)))
+        })
     }
 
     /// The nodes of a region that are nearest to `point`, one on each side that is about as near.

@@ -21,6 +21,9 @@ const LONGEST_WAIT: [u64; 2] = [120, 20];
 /// The steps between two looks of a group's member whose field is being renewed.
 const WAIT_FOR_RENEWAL: u64 = 16;
 
+/// The steps between two looks of a unit that has lost its route in a nook.
+const WAIT_IN_A_NOOK: u64 = 4;
+
 /// The most cells for which a unit among obstacles goes nearly all the way to its aim before it looks.
 const BOLDEST: f32 = 16.0;
 
@@ -156,11 +159,22 @@ impl Way {
         requests: &mut Vec<Request>,
     ) -> bool {
         let Traveller { position: here, step, .. } = *traveller;
-        (self.origin, self.leash) = (here, f32::INFINITY);
+        let last_look = std::mem::replace(&mut self.origin, here);
+        self.leash = f32::INFINITY;
         self.due = step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
         let was_known = self.approach != Approach::Unknown;
         let old = if was_known { self.left_from(here) } else { self.promised };
+        let from_there = self.left_from(last_look);
+        let was_in_reach = self.knows_it_is_in_reach(footing, traveller);
         self.look(footing, routes, traveller, requests);
+        if was_in_reach && self.end.is_some() {
+            // Nothing has changed, so it has only been pushed into a nook that the lattice does not
+            // lead out of. It goes back the way it came.
+            (self.end, self.origin, self.leash) = (None, last_look, f32::INFINITY);
+            (self.approach, self.aim, self.beyond) = (Approach::Via, last_look, from_there);
+            (self.due, self.trail) = (step + WAIT_IN_A_NOOK, Trail::default());
+            return false;
+        }
         if self.approach == Approach::Unknown {
             self.promised = old;
             return false;
@@ -205,6 +219,16 @@ impl Way {
             Some(glimpse) => self.take_aim(&look, glimpse),
             None => self.wait(&look),
         }
+    }
+
+    /// Whether it is on a route to its very target, and nothing has changed since it last looked.
+    fn knows_it_is_in_reach(&self, footing: &Footing<'_>, traveller: &Traveller<'_>) -> bool {
+        let Traveller { target, group, .. } = *traveller;
+        let has_own_route =
+            !self.trail.outdated && (group.is_none() || self.trail.root().is_some());
+        (self.approach, self.end, self.version, self.target)
+            == (Approach::Via, None, footing.version, target)
+            && (has_own_route || group.is_some_and(|group| group.hub.xy() == target))
     }
 
     /// Whether there is no use in trying the straight line again.
