@@ -202,6 +202,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     fn plan_cruise(&mut self, leg: &Leg<D>, destination: &Destination<D>) {
         let (kind, shared, row) = (self.kind, self.job.shared, self.row);
         let is_plain = destination.margin < f32::INFINITY
+            && !self.bearing.guessing
             && self.gait.circle() == 0.0
             && self.speed >= 0.0
             && leg.top_speed >= kind.max_speed

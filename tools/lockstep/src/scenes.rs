@@ -92,9 +92,9 @@ fn house(number: u64) -> Obstacle<2> {
     let part = |salt: u64, below: u64| {
         ((number * 7 + 3) * (salt * salt * 31 + 17) % (10 * below + 1)) as f32 / 10.0
     };
-    Obstacle::polygon(
-        (1..6).map(|corner| [part(11, 75) + part(corner, 6), part(12, 55) + part(corner + 5, 7)]),
-    )
+    let (x, y) = (part(11, 75), part(12, 55));
+    let loose = (1..4).map(|corner| [x + part(corner, 6), y + 0.5 + part(corner + 5, 7)]);
+    Obstacle::polygon([[x, y], [x + 5.3, y + 0.1]].into_iter().chain(loose))
 }
 
 pub fn town_turn(world: &mut World2) -> Result<()> {
