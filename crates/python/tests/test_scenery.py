@@ -113,7 +113,7 @@ def test_a_tiled_level_is_read_and_terrain_changes_speed() -> None:
 
     slowed = throng.Kind(max_speed=4, speeds={Terrain.GROUND: 0.25})
     kind = world.add_kind(slowed)
-    assert world.kind(kind) == slowed
+    assert world.kinds()[kind] == slowed
     world.order(world.spawn(kind, [1, 15]), throng.Move([21, 15]))
     world.step(10)
     assert world.positions()[0] == pytest.approx([2, 15], abs=0.1)
