@@ -514,7 +514,7 @@ typedef uint32_t ThrongOrderKind;
 #define THRONG_ORDER_KIND_HOLD 6
 // Go back to the kind's flock rules. It has no ending event.
 #define THRONG_ORDER_KIND_RESUME 7
-// Go to whichever of the `points` is soonest, and rest there.
+// Go to whichever of the `goals` is soonest, and rest there.
 #define THRONG_ORDER_KIND_MOVE_TO_ANY 8
 // Go to the nearest free place within `range` of the `building`, and rest there.
 #define THRONG_ORDER_KIND_APPROACH 9
@@ -565,7 +565,7 @@ typedef struct ThrongOrder {
   ThrongTurn turn;
   // Edge to edge. Default: 0.
   float range;
-  // The waypoints, or the goals of which any will do.
+  // The waypoints.
   const struct ThrongVec3 *points;
   // Default: 0.
   size_t point_count;
@@ -573,6 +573,10 @@ typedef struct ThrongOrder {
   float within;
   // Default: 0.
   ThrongObstacleId building;
+  // The goals of which any will do.
+  const struct ThrongVec3 *goals;
+  // How many `goals` there are.
+  size_t goal_count;
 } ThrongOrder;
 
 // Whom a query may find. A null filter lets it find anybody.
@@ -1226,6 +1230,7 @@ THRONG_DEFAULT(spawn, ThrongSpawn)
 THRONG_DEFAULT(scatter, ThrongScatter)
 THRONG_DEFAULT(order, ThrongOrder)
 THRONG_DEFAULT(map, ThrongMap)
+THRONG_DEFAULT(obstacle, ThrongObstacle)
 THRONG_DEFAULT(filter, ThrongFilter)
 
 #undef THRONG_DEFAULT

@@ -35,7 +35,7 @@ impl ThrongOrderKind {
     pub const HOLD: Self = Self(6);
     /// Go back to the kind's flock rules. It has no ending event.
     pub const RESUME: Self = Self(7);
-    /// Go to whichever of the `points` is soonest, and rest there.
+    /// Go to whichever of the `goals` is soonest, and rest there.
     pub const MOVE_TO_ANY: Self = Self(8);
     /// Go to the nearest free place within `range` of the `building`, and rest there.
     pub const APPROACH: Self = Self(9);
@@ -99,7 +99,7 @@ pub struct ThrongOrder {
     pub turn: ThrongTurn,
     /// Edge to edge. Default: 0.
     pub range: f32,
-    /// The waypoints, or the goals of which any will do.
+    /// The waypoints.
     pub points: *const ThrongVec3,
     /// Default: 0.
     pub point_count: usize,
@@ -107,6 +107,10 @@ pub struct ThrongOrder {
     pub within: f32,
     /// Default: 0.
     pub building: ThrongObstacleId,
+    /// The goals of which any will do.
+    pub goals: *const ThrongVec3,
+    /// How many `goals` there are.
+    pub goal_count: usize,
 }
 
 impl Default for ThrongOrder {
@@ -128,18 +132,25 @@ impl Default for ThrongOrder {
             point_count: 0,
             within: 0.0,
             building: 0,
+            goals: std::ptr::null(),
+            goal_count: 0,
         }
     }
 }
 
 impl ThrongOrder {
-    fn to_order<const D: usize>(self, world: &World<D>, points: &[ThrongVec3]) -> Result<Order<D>> {
+    fn to_order<const D: usize>(
+        self,
+        world: &World<D>,
+        points: &[ThrongVec3],
+        goals: &[ThrongVec3],
+    ) -> Result<Order<D>> {
         Ok(match self.kind {
             ThrongOrderKind::MOVE => {
                 Order::move_in(self.formation()?, self.goal).within(self.within)
             }
             ThrongOrderKind::MOVE_TO_ANY => {
-                Order::move_to_any(points.iter().copied()).within(self.within)
+                Order::move_to_any(goals.iter().copied()).within(self.within)
             }
             ThrongOrderKind::APPROACH => {
                 Order::approach(world.obstacle_id(self.building)?, self.range)
@@ -188,14 +199,15 @@ pub unsafe extern "C" fn throng_world_order(
     id: Option<&mut MaybeUninit<ThrongOrderId>>,
 ) -> ThrongStatus {
     changing!(world => {
-        // SAFETY: the header asks for `count` ids, and a definition with `point_count` points.
-        let (agents, order, points) = unsafe {
+        // SAFETY: the header asks for `count` ids, and a definition with the points and goals that it counts.
+        let (agents, order, points, goals) = unsafe {
             let order = raw::definition("order", order)?;
             let points = raw::items("points", order.points, order.point_count)?;
-            (raw::items("agents", agents, count)?, order, points)
+            let goals = raw::items("goals", order.goals, order.goal_count)?;
+            (raw::items("agents", agents, count)?, order, points, goals)
         };
         let give = if order.queue != 0 { World::queue } else { World::order };
-        let (agents, order) = (ids(world, agents)?, order.to_order(world, points)?);
+        let (agents, order) = (ids(world, agents)?, order.to_order(world, points, goals)?);
         offer(id, give(world, &agents, order)?.number())
     })
 }

@@ -54,7 +54,7 @@ int main(void) {
   ThrongOrder any = throng_default_order();
   ThrongVec3 goals[] = {{19, 5, 0}, {12, 4, 0}};
   any.kind = THRONG_ORDER_KIND_MOVE_TO_ANY;
-  any.points = goals, any.point_count = 2, any.within = 1;
+  any.goals = goals, any.goal_count = 2, any.within = 1;
   CHECK(ending_of(world, 2, any) == THRONG_EVENT_KIND_ARRIVED);
 
   ThrongObstacleId ids[3];
