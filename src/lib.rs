@@ -11,6 +11,7 @@ mod described;
 mod error;
 mod exec;
 mod flock;
+mod flows;
 #[cfg(feature = "formats")]
 pub mod formats;
 mod groups;
@@ -36,6 +37,7 @@ pub use agents::{
 };
 pub use error::{Error, Result};
 pub use exec::{Pass, SimdLevel, Span, StepStats};
+pub use flows::CrowdCost;
 pub use groups::{Formation, Shape};
 pub use level::{Building, FlowField, Map, Obstacle, ObstacleId};
 pub use math::{Axes, Boundary, Dim, Dimension, VecN, motion};
@@ -64,3 +66,7 @@ struct ReplaysPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/maps.md")]
 struct LevelsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/crowds.md")]
+struct CrowdsPage;

@@ -25,18 +25,16 @@ impl Status {
     pub const CHASING: Self = Self(1 << 5);
     /// The flags so far, which follow from what it is doing.
     pub const OF_DUTY: Self = Self((1 << 6) - 1);
-    /// It has made no progress for long enough to give way to oncoming traffic.
-    pub const DEADLOCKED: Self = Self(1 << 6);
-    /// Its way round bodies that stand has ended at a wall, so it should try their other side.
-    pub const DEAD_END: Self = Self(1 << 7);
-    /// All that the order stage sets.
-    pub const OF_ORDER: Self = Self((1 << 8) - 1);
 
     // Navigation sets these.
     /// It has nothing to decide for a while, so it is moved a register's worth at a time.
     pub const CRUISING: Self = Self(1 << 8);
-    /// It is backing away from oncoming traffic.
-    pub const RETREATING: Self = Self(1 << 9);
+    /// It goes by the chart of its flow.
+    pub const CHARTED: Self = Self(1 << 9);
+
+    /// By that chart, it is on the ground where its crowd gathers.
+    pub const HOME: Self = Self(1 << 7);
+    pub const OF_CHART: Self = Self(Self::CHARTED.0 | Self::HOME.0);
 
     // Locomotion sets these, with the host.
     /// It is driving straight on, to get its goal out of its turning circle.
@@ -72,6 +70,13 @@ impl Status {
     /// It does not step aside, even for a friend.
     pub const UNYIELDING: Self =
         Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);
+
+    /// Whether, standing, it makes way for a friend. One that is on its way and stands because of its
+    /// scale is stunned.
+    #[inline]
+    pub fn steps_aside(self) -> bool {
+        !(self.has(Self::UNYIELDING) || (self.has(Self::GOING) && self.has(Self::SCALED)))
+    }
 
     pub fn layers(layers: u32) -> Self {
         Self(layers << 25)

@@ -8,6 +8,9 @@ use crate::math::{Point, Space, Vector};
 /// Stands for no limit on acceleration, while its products stay finite.
 const ANY_ACCEL: f32 = 1e13;
 
+/// A friend that has this many times a body's mass is heavy to it.
+const HEAVY: f32 = 4.0;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Tuning<const D: usize> {
     pub min_speed: f32,
@@ -172,11 +175,19 @@ pub(crate) struct Body {
     pub foresight: f32,
     /// The seconds that it takes to go one radius, or one step if that is longer.
     pub beat: f32,
-    /// The part of a change of swerve that it makes in one step.
+    /// The part of a change of course that it makes in one step.
     pub ease: f32,
+    /// The steps from one choice of a course to the next: a whole number up to 8.
+    pub period: f32,
 }
 
 impl Body {
+    /// Whether a friend is so heavy that it is gone round, and not asked to step aside.
+    #[inline]
+    pub fn is_dwarfed_by(&self, other: &Self) -> bool {
+        other.mass >= HEAVY * self.mass
+    }
+
     fn new<const D: usize>(kind: &Kind<D>, dt: f32) -> Self {
         let radius = kind.radius;
         let speed = if kind.max_speed < limits::MAGNITUDE { kind.max_speed } else { radius / dt };
@@ -196,6 +207,7 @@ impl Body {
             most_push: (0.95 * speed * dt).max(1e-3 * radius),
             foresight: kind.foresight.unwrap_or(foresight),
             beat,
+            period: libm::floorf(1.01 * beat / dt).clamp(1.0, 8.0),
             ease: (1.1 * dt / beat).min(1.0),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-use super::trajectory::numbers;
+use super::trajectory::{MOTION, motion, numbers};
 use crate::World;
 
 /// The header has a fixed length, so that the count can be filled in at the end.
@@ -47,6 +47,7 @@ impl<W: Write + Seek, const D: usize> NpyWriter<W, D> {
             record
                 .extend(numbers(agent).skip(if is_far { D } else { 0 }).flat_map(f32::to_le_bytes));
             record.extend([agent.kind().0, agent.team()].into_iter().flat_map(u16::to_le_bytes));
+            record.extend(motion(agent).map(f32::to_le_bytes).as_flattened());
             self.out.write_all(&record)?;
             self.records += 1;
         }
@@ -66,7 +67,9 @@ impl<W: Write + Seek, const D: usize> NpyWriter<W, D> {
                 format!("('{name}','<f{bytes}'),")
             })
             .collect();
-        let fields = format!("[('step','<i8'),('id','<i8'),{floats}('kind','<u2'),('team','<u2')]");
+        let motion: String = MOTION[..D].iter().map(|name| format!(",('{name}','<f4')")).collect();
+        let fields =
+            format!("[('step','<i8'),('id','<i8'),{floats}('kind','<u2'),('team','<u2'){motion}]");
         let (text, length) = (
             format!("{{'descr':{fields},'fortran_order':False,'shape':({},)}}", self.records),
             HEADER_BYTES - 10,

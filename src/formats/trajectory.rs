@@ -6,7 +6,8 @@ use super::cell::csv_cell;
 use crate::{Agent, World};
 
 /// Streams the state of every agent, a step at a time, as rows of
-/// `step,id,x,y,vx,vy,heading,kind,team`. In 3D there are also `z` and `vz`.
+/// `step,id,x,y,vx,vy,heading,kind,team,motion_x,motion_y`. In 3D there are also `z`, `vz` and
+/// `motion_z`.
 ///
 /// Numbers read back as the same `f32`, and the heading is in degrees from 0 up to 360. Positions
 /// have the world's [`origin`](field@crate::Settings::origin) added.
@@ -19,7 +20,7 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
     /// Writes the header. Give it a buffered writer.
     pub fn new(mut out: W) -> io::Result<Self> {
         let vectors = if D == 2 { "x,y,vx,vy" } else { "x,y,z,vx,vy,vz" };
-        writeln!(out, "step,id,{vectors},heading,kind,team")?;
+        writeln!(out, "step,id,{vectors},heading,kind,team,{}", MOTION[..D].join(","))?;
         Ok(Self { out })
     }
 
@@ -40,7 +41,12 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
                     None => self.out.write_all(digits.format(number).as_bytes())?,
                 }
             }
-            writeln!(self.out, ",{},{}", kinds[agent.kind().index()], agent.team())?;
+            write!(self.out, ",{},{}", kinds[agent.kind().index()], agent.team())?;
+            for number in motion(agent) {
+                self.out.write_all(b",")?;
+                self.out.write_all(digits.format(number).as_bytes())?;
+            }
+            writeln!(self.out)?;
         }
         Ok(())
     }
@@ -49,6 +55,13 @@ impl<W: Write, const D: usize> TrajectoryWriter<W, D> {
     pub fn finish(self) -> io::Result<W> {
         Ok(self.out)
     }
+}
+
+/// The names of the columns of [`motion`].
+pub(super) const MOTION: [&str; 3] = ["motion_x", "motion_y", "motion_z"];
+
+pub(super) fn motion<const D: usize>(agent: Agent<'_, D>) -> [f32; D] {
+    agent.true_velocity().0.map(|number| number + 0.0)
 }
 
 /// An agent's position, velocity and heading in degrees.

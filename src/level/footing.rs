@@ -151,6 +151,11 @@ impl<'a> Footing<'a> {
         self.lattices.get(self.of[0], self.footprint, &self.walls, self.frame)
     }
 
+    /// Equal for those that share routes.
+    pub fn footprint(&self) -> u64 {
+        self.footprint
+    }
+
     /// The side of a cell of its lattice.
     #[inline]
     pub fn cell(&self) -> f32 {

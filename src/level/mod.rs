@@ -1,22 +1,26 @@
 //! Walls and the ways round them. Imports run down this list of folders and files: `routes`,
-//! `whole`, `footing`, `lattice`, `walls`, `tiles`, `shapes`.
+//! `whole`, `window`, `grid`, `footing`, `lattice`, `walls`, `tiles`, `shapes`.
 
 mod footing;
+mod grid;
 mod lattice;
 mod routes;
 mod shapes;
 mod tiles;
 mod walls;
 mod whole;
+mod window;
 
 pub(crate) use footing::Footing;
+pub(crate) use grid::Grid;
 pub use routes::FlowField;
 #[cfg(feature = "formats")]
 pub use routes::TileDistances;
-pub(crate) use routes::{Approach, Request, Routes, Stream, Traveller, Way};
+pub(crate) use routes::{Approach, Outlook, Request, Routes, Stream, Traveller, Way, is_near};
 pub(crate) use shapes::Bounds;
 pub use shapes::{Building, Obstacle, ObstacleId};
 pub use tiles::Map;
 pub(crate) use tiles::{Ground, check_tile_size};
 pub(crate) use walls::{Sides, Vicinity, Wall, Walls};
 pub(crate) use whole::{Level, Upheaval};
+pub(crate) use window::{Window, by_place};

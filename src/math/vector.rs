@@ -108,6 +108,11 @@ impl<const D: usize> Point<D> {
         flat
     }
 
+    #[inline]
+    pub fn of_plane(point: glam::Vec2) -> Self {
+        Self::flat(point.x, point.y)
+    }
+
     /// Its part in the xy plane.
     #[inline]
     pub fn xy(self) -> glam::Vec2 {

@@ -3,6 +3,7 @@
 use super::{Settings, State, Stowed};
 use crate::agents::{Kind, Row, Scale, Status, Tuning};
 use crate::error::{Error, Result};
+use crate::flows::Flows;
 use crate::level::{Routes, Upheaval};
 use crate::limits;
 use crate::units::order::{Idle, Mode};
@@ -71,7 +72,7 @@ impl<const D: usize> State<D> {
             Upheaval::Within(edits) if edits.is_empty() => return,
             Upheaval::Within(edits) => self.routes.note_edits(&self.level, &edits),
             Upheaval::Everywhere => {
-                self.routes = Routes::default();
+                (self.routes, self.flows) = (Routes::default(), Flows::default());
                 self.agents.units.navigation.way.fill(None);
             }
         }

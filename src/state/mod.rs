@@ -10,6 +10,7 @@ pub use self::settings::Settings;
 use crate::agents::{Kind, Rows, Status, Teams, Tuning};
 use crate::codec::{Digest, Sink, Walk, load};
 use crate::exec::{Crew, Isa};
+use crate::flows::Flows;
 use crate::groups::{Converging, Groups};
 use crate::level::{Level, Routes};
 use crate::math::{Boundary, Space};
@@ -73,6 +74,7 @@ tables! {
         next_order: u64 = 0,
         groups: Groups<D> = Groups::default(),
         routes: Routes = Routes::default(),
+        flows: Flows = Flows::default(),
         converging: Converging<D> = Converging::default(),
         /// What the last step reported.
         events: Vec<Event> = Vec::new(),
@@ -95,6 +97,7 @@ macro_rules! shared {
             space: &$state.space,
             level: &$state.level,
             routes: &$state.routes,
+            flows: &$state.flows,
             groups: &$state.groups,
             teams: &$state.teams,
             tunings: &$state.tunings,

@@ -43,6 +43,7 @@ impl<const D: usize> State<D> {
         let (agents, registry) = (&self.agents, &self.agents.registry);
         check_count(self.next_order.max(self.steps))?;
         self.routes.validate(&self.level, self.steps).map_err(|fault| fault.within("routes"))?;
+        self.flows.validate(self.kinds.len(), self.steps).map_err(|fault| fault.within("flows"))?;
         require(agents.has_units() || self.level.is_empty(), "walls need `has_units`")?;
         require(
             self.level.ground.is_none() || self.space.boundary == Boundary::Open,

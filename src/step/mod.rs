@@ -2,6 +2,7 @@
 
 mod index;
 mod profile;
+mod routes;
 
 use std::any::Any;
 
@@ -128,12 +129,7 @@ impl<const D: usize> Passes<D> {
         if flags.has(Status::STEPPED) {
             scope!("plan");
             let requests = units.plan(state.for_thinking(), unit_crew, watch);
-            if state.level.has_routes() {
-                watch.stats.route_work =
-                    state.routes.serve(requests, &state.level, state.steps, unit_crew);
-                watch.stats.route_bytes = state.routes.bytes();
-                watch.lap(Pass::Routes);
-            }
+            routes::serve(state, requests, unit_crew, watch);
         }
         if flags.has(Status::LAYERS) {
             scope!("bodies");

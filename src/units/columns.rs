@@ -26,7 +26,7 @@ columns! {
 impl<const D: usize> Units<D> {
     pub fn crowd<'a>(&'a self, shared: Shared<'a, D>, rows: &'a Rows<D>) -> Crowd<'a, D> {
         let Self { status, radius, order, navigation, contacts, .. } = self;
-        Crowd::new(shared, rows, status, radius, order, navigation, &contacts.felt)
+        Crowd::new(shared, rows, status, radius, order, navigation, contacts)
     }
 
     /// The factors on a row's limits. A plain flock has none.
@@ -37,7 +37,7 @@ impl<const D: usize> Units<D> {
     /// Has a unit take up an edit, or a change to its `body`, in the next step.
     pub fn wake(&mut self, row: usize, body: &Body) {
         let agenda = &self.order.agenda[row];
-        let stale = Status::OF_ORDER | Status::OF_KIND | Status::CRUISING | Status::ASLEEP;
+        let stale = Status::OF_DUTY | Status::OF_KIND | Status::CRUISING | Status::ASLEEP;
         let fresh = agenda.status() | body.status | Status::MOVED | Status::DISTURBED;
         self.status[row] = self.status[row].with(stale, false) | fresh;
         self.order.site[row] = agenda.site();
@@ -45,7 +45,8 @@ impl<const D: usize> Units<D> {
         self.contacts.felt[row] = Felt::NONE;
         if !(fresh.has(Status::LAYERS) && fresh.has(Status::GOING)) {
             self.avoidance.swerve.set(row, Point::ZERO);
-            self.avoidance.slowing[row] = 0.0;
+            let avoidance::Columns { slowing, chosen, turn, queue, .. } = &mut self.avoidance;
+            (slowing[row], chosen[row], turn[row], queue[row]) = (0.0, 0.0, 0.0, 0.0);
         }
     }
 
@@ -77,13 +78,12 @@ impl<const D: usize> UnitsPart<'_, D> {
         let status = &mut self.status[row];
         match change {
             Change::Stalled => self.navigation.shorten_cruise(row),
-            Change::Destination => self.navigation.forget_route(row, status),
+            Change::Destination => self.navigation.redirect(row, false, status),
             Change::Task => {
-                self.order.hindered[row] = 0.0;
-                self.navigation.forget_route(row, status);
-                self.navigation.retreat[row] = 0.0;
-                self.avoidance.side[row] = 0.0;
-                *status = status.with(Status::RETREATING | Status::CLEARING, false);
+                (self.order.hindered[row], self.order.wait[row]) = (0.0, 0.0);
+                let goes_on = self.order.agenda[row].duty().keeps_its_way();
+                self.navigation.redirect(row, goes_on, status);
+                *status = status.with(Status::CLEARING, false);
                 if !self.order.agenda[row].status().has(Status::LED) {
                     set_point(&mut self.navigation.wanted, row, Point::ZERO);
                     self.locomotion.limit[row] = None;

@@ -4,12 +4,14 @@ use std::ops::Deref;
 
 use super::messages::Felt;
 use super::order::Agenda;
-use super::{Shared, navigation, order};
+use super::{Shared, contacts, navigation, order};
 use crate::agents::{AgentId, Rows, Status, Tuning, VectorColumn};
+use crate::math::Point;
 
 pub(crate) struct Crowd<'a, const D: usize> {
     shared: Shared<'a, D>,
     pub position: &'a VectorColumn<D>,
+    pub previous: &'a VectorColumn<D>,
     pub velocity: &'a VectorColumn<D>,
     pub heading: &'a VectorColumn<D>,
     pub kind: &'a [u32],
@@ -20,9 +22,11 @@ pub(crate) struct Crowd<'a, const D: usize> {
     pub radius: &'a [f32],
     pub agenda: &'a [Box<Agenda<D>>],
     pub site: &'a [u32],
+    pub wait: &'a [f32],
     pub wanted: &'a VectorColumn<D>,
     pub remaining: &'a [f32],
     pub felt: &'a [Felt],
+    pub normal: &'a VectorColumn<D>,
 }
 
 impl<'a, const D: usize> Crowd<'a, D> {
@@ -33,11 +37,12 @@ impl<'a, const D: usize> Crowd<'a, D> {
         radius: &'a [f32],
         order: &'a order::Columns<D>,
         navigation: &'a navigation::Columns<D>,
-        felt: &'a [Felt],
+        contacts: &'a contacts::Columns<D>,
     ) -> Self {
         Self {
             shared,
             position: &rows.position,
+            previous: &rows.previous,
             velocity: &rows.velocity,
             heading: &rows.heading,
             kind: &rows.kind,
@@ -47,15 +52,36 @@ impl<'a, const D: usize> Crowd<'a, D> {
             radius,
             agenda: &order.agenda,
             site: &order.site,
+            wait: &order.wait,
             wanted: &navigation.wanted,
             remaining: &navigation.remaining,
-            felt,
+            felt: &contacts.felt,
+            normal: &contacts.normal,
         }
     }
 
     #[inline]
     pub fn tuning(&self, row: usize) -> &'a Tuning<D> {
         &self.shared.tunings[self.kind[row] as usize]
+    }
+
+    /// How it really moved in the last step, until this step's moves are made.
+    #[inline(always)]
+    pub fn motion(&self, row: usize) -> Point<D> {
+        self.space.between(self.previous.get(row), self.position.get(row)) * (1.0 / self.dt)
+    }
+
+    /// Whether it is on its way, and not stunned.
+    #[inline(always)]
+    pub fn is_going(&self, row: usize) -> bool {
+        self.status[row].has(Status::GOING) && !self.wanted.get(row).is_tiny()
+    }
+
+    /// What equals the `site` of those who queue with it, and of nobody if it follows no chart.
+    #[inline(always)]
+    pub fn queue_of(&self, row: usize) -> i32 {
+        // A site is zero or odd.
+        if self.status[row].has(Status::CHARTED) { self.site[row] as i32 } else { 2 }
     }
 
     #[inline]

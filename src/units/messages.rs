@@ -45,6 +45,20 @@ pub(super) struct Destination<const D: usize> {
     /// The offset at which to stop short of the point, if the way there is straight.
     pub short: Option<Point<D>>,
     pub finish: Finish<D>,
+    /// Whether any ground near the point will do, if others take the point itself.
+    pub gathers: bool,
+    /// `None` for a point that moves, to which there is no flow.
+    pub crowding: Option<Crowding>,
+}
+
+/// What other bodies mean for a unit's way.
+#[derive(Clone, Copy)]
+pub(super) struct Crowding {
+    /// It needs a route that sees them if it is one of many, or if some stand in its way.
+    pub is_one_of_many: bool,
+    pub is_obstructed: bool,
+    /// The beats for which they have kept it from getting on.
+    pub stalled: f32,
 }
 
 impl<const D: usize> Destination<D> {
@@ -61,6 +75,8 @@ impl<const D: usize> Destination<D> {
             margin: f32::INFINITY,
             short: None,
             finish: Finish::Pass,
+            gathers: false,
+            crowding: None,
         }
     }
 }
@@ -159,6 +175,12 @@ pub(super) struct Bearing {
     pub skirting: bool,
     /// Whether it has a new route, whose length has no bearing on the old one's.
     pub rerouted: bool,
+    /// Whether its way takes account of the bodies that stand, and none of them bars it.
+    pub is_open: bool,
+    /// Whether it is on the ground where its crowd gathers, or beside that.
+    pub is_by_its_crowd: bool,
+    /// Whether it is letting oncoming traffic through first.
+    pub gives_way: bool,
     pub near_enough: bool,
 }
 
@@ -204,9 +226,15 @@ impl Felt {
     pub const AT_CROWD: Self = Self(1 << 2);
     /// It is against a body that covers its goal and will not give way.
     pub const GOAL_TAKEN: Self = Self(1 << 3);
-    /// It is against one that has the right of way, or one ahead that is backing away.
-    pub const OUTRANKED: Self = Self(1 << 4);
     /// A wall changed its step.
     pub const WALLED: Self = Self(1 << 5);
+    /// It is against a body that stands, and lies toward its goal.
+    pub const AT_STANDING: Self = Self(1 << 4);
+    /// It stands, and is against one that has been sent somewhere.
+    pub const JOSTLED: Self = Self(1 << 6);
+    /// It stands, and a friend on its way is pressing on it, perhaps through others. The second flag says the same of the
+    /// step before, while the first is found afresh.
+    pub const LEANED_ON: Self = Self(1 << 7);
+    pub const WAS_LEANED_ON: Self = Self(1 << 8);
     pub const ALL: Self = Self(u32::MAX);
 }

@@ -2,7 +2,7 @@
 //!
 //! 1. `order`: what is wanted, and when that counts as done.
 //! 2. `navigation`: which way to go, as a preferred velocity.
-//! 3. `avoidance`: a swerve round the bodies in that way.
+//! 3. `avoidance`: a turn away from the bodies in that way.
 //! 4. `locomotion`: what this body can do of that, as a heading and a signed speed.
 //! 5. `contacts`: the overlap that is left, and then the walls.
 //!

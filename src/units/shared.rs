@@ -2,6 +2,7 @@
 
 use crate::agents::{AgentId, Registry, Rows, Teams, Tuning};
 use crate::exec::Isa;
+use crate::flows::Flows;
 use crate::groups::Groups;
 use crate::level::{Level, Routes};
 use crate::math::Space;
@@ -11,6 +12,7 @@ pub(crate) struct Shared<'a, const D: usize> {
     pub space: &'a Space<D>,
     pub level: &'a Level<D>,
     pub routes: &'a Routes,
+    pub flows: &'a Flows,
     pub groups: &'a Groups<D>,
     pub teams: &'a Teams,
     pub tunings: &'a [Tuning<D>],

@@ -8,7 +8,6 @@ use super::{Crowd, Event, Shared, Units, Worklist};
 use super::{avoidance, contacts, lock, locomotion, navigation, order, pile};
 use crate::agents::{Columnar, JOB, Rows, RowsPart};
 use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
-use crate::level::Request;
 use crate::spatial::{Candidates, Scene, SpatialIndex};
 
 /// The stages' working memory. None of it outlasts a step.
@@ -79,7 +78,7 @@ impl<const D: usize> Stages<D> {
         crew: Crew,
     ) -> Vec<Event> {
         let Units { status, radius, lock, order, navigation, contacts, .. } = units;
-        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, &contacts.felt);
+        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, contacts);
         let scene = bodies(&crowd, rows.len(), self.isa);
         let scene = Scene { radii: scene.radii.filter(|_| has_bodies), ..scene };
         let events = lock::run(&crowd, lock, scene, index, &self.candidates, crew);
@@ -110,7 +109,7 @@ impl<const D: usize> Stages<D> {
         (shared, rows, units): (Shared<'_, D>, &Rows<D>, &mut Units<D>),
         crew: Crew,
         watch: &mut Stopwatch,
-    ) -> Vec<Request> {
+    ) -> navigation::Requests {
         let jobs = self.worklists.iter().zip(&mut self.plans).zip(units.parts());
         let jobs = jobs.filter(|((worklist, _), _)| worklist.is_awake());
         let done = crew.map(jobs, |((worklist, plans), units)| {
@@ -123,7 +122,8 @@ impl<const D: usize> Stages<D> {
                 worklist,
                 [&rows.kind[first..], &rows.team[first..], &rows.slot[first..]],
             );
-            let (mut watch, mut requests) = (Stopwatch::start(false), Vec::new());
+            let (mut watch, mut requests) =
+                (Stopwatch::start(false), navigation::Requests::default());
             let known = navigation::Known {
                 motion: Motion::of(rows, first),
                 remainder: locomotion.remainder.map(|axis| &*axis),
@@ -149,7 +149,12 @@ impl<const D: usize> Stages<D> {
         });
         let (watches, requests): (Vec<_>, Vec<_>) = done.into_iter().unzip();
         watch.share("plan", watches);
-        requests.concat()
+        let mut all = navigation::Requests::default();
+        for navigation::Requests { routes, flows } in requests {
+            all.routes.extend(routes);
+            all.flows.extend(flows);
+        }
+        all
     }
 
     /// The avoidance stage, which also lists the bodies that may touch during the step.
@@ -161,7 +166,7 @@ impl<const D: usize> Stages<D> {
         watch: &mut Stopwatch,
     ) {
         let Units { status, radius, order, navigation, avoidance, contacts, .. } = units;
-        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, &contacts.felt);
+        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, contacts);
         let scene = bodies(&crowd, rows.len(), self.isa);
         let jobs = self.worklists.iter_mut().zip(avoidance.parts());
         let watches =
@@ -209,7 +214,8 @@ impl<const D: usize> Stages<D> {
                     plans: &plans.others,
                     outcomes,
                     slowing: avoidance.slowing,
-                    side: avoidance.side,
+                    turn: avoidance.turn,
+                    queue: avoidance.queue,
                     felt: contacts.felt,
                 };
                 order::review(job, results, status, order, changes, &mut events);

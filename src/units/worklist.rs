@@ -37,7 +37,7 @@ pub(super) struct Contact {
 }
 
 impl Contact {
-    /// In place of `shares`, when every lane gives up half.
+    /// In place of `shares`, when each lane and the other are movers of one kind.
     pub const HALVES: u32 = u32::MAX;
 }
 

@@ -55,6 +55,12 @@ impl World<2> {
         self.state.routes.fields(&self.state.level)
     }
 
+    /// What other bodies add to the cost of the ground, as each group that is on its way sees it.
+    /// It is for drawing, and comes in no promised order.
+    pub fn crowd_costs(&self) -> impl Iterator<Item = crate::CrowdCost> {
+        self.state.flows.costs()
+    }
+
     /// Whether an agent of this kind can get from one point to the other. It needs no search.
     pub fn can_reach(
         &self,

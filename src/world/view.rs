@@ -122,6 +122,11 @@ impl<'w, const D: usize> Agent<'w, D> {
         [&rows.position, &rows.velocity, &rows.heading].map(|column| column.get(self.row))
     }
 
+    pub(crate) fn true_velocity(self) -> Point<D> {
+        let previous = self.state.agents.rows.previous.get(self.row);
+        self.state.space.between(previous, self.point()) * (1.0 / self.state.settings.dt)
+    }
+
     pub(super) fn point(self) -> Point<D> {
         self.state.agents.rows.position.get(self.row)
     }
@@ -156,7 +161,13 @@ where
         self.stop_points().map(Point::to_glam).collect()
     }
 
-    /// Its velocity.
+    /// How it really moved in the last step, for each second: its velocity with what pushes, knocks
+    /// and walls made of it. Pace a walk animation by this. It is zero after a spawn or a teleport.
+    pub fn motion(self) -> VecN<D> {
+        self.true_velocity().to_glam()
+    }
+
+    /// The velocity that it moves at under its own power. [`motion`](Self::motion) has pushes too.
     pub fn velocity(self) -> VecN<D> {
         self.state.agents.rows.velocity.get(self.row).to_glam()
     }

@@ -207,7 +207,12 @@ fn an_army_of_ten_thousand_crosses_a_real_map() {
     folder.write("s.toml", scenario);
     let mut run =
         Scenario::open(folder.path("s.toml")).unwrap().start::<2>(Execution::new()).unwrap();
-    let (mut ended, mut arrived) = (0, 0);
+    let goals = Vec::from_iter(
+        trips[999..=1719].iter().step_by(80).map(|trip| trip.goal.map(|at| at + 0.5)),
+    );
+    let (mut ended, mut arrived, mut is_home) = (0, 0, vec![false; 10_000]);
+    // When half, and when 95%, have been within 1.25 times the radius of their crowd.
+    let (near, mut times) = (1.25 * 0.4 * (1000.0_f32 / 0.75).sqrt(), [f32::INFINITY; 2]);
     while run.world().steps() < 18_000 && ended < 10_000 {
         run.step().unwrap();
         let (world, map) = (run.world(), run.world().map().unwrap());
@@ -224,7 +229,20 @@ fn an_army_of_ten_thousand_crosses_a_real_map() {
         );
         assert!(world.steps() != 3 || world.agents().all(|agent| agent.speed() > 0.0));
         assert!(world.steps() != 30 || world.agents().all(|agent| !agent.explain().awaits_route));
+        if world.steps() % 15 == 0 {
+            for (number, agent) in world.agents().enumerate() {
+                is_home[number] |= agent.position().distance(goals[number / 1000].into()) <= near;
+            }
+            let home = is_home.iter().filter(|&&is_home| is_home).count();
+            for (time, _) in times.iter_mut().zip([5000, 9500]).filter(|(_, count)| home >= *count)
+            {
+                *time = time.min(world.steps() as f32 / 30.0);
+            }
+        }
     }
-    println!("{arrived} arrived after {} s", run.world().steps() / 30);
-    assert!(arrived >= 9900);
+    println!(
+        "{arrived} arrived after {} s; half and 95% were home after {times:?}",
+        run.world().steps() / 30
+    );
+    assert!(arrived == 10_000 && times[0] <= 240.0 && times[1] <= 410.0);
 }

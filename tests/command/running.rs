@@ -63,13 +63,16 @@ fn trajectories_keep_the_first_every_kth_and_the_last_step() {
     let folder = Folder::new();
     folder.write("s.toml", "[world]\ndt = 0.5\n[kind.'=a,b']\n[[spawn]]\nat = [[0, 0], [2, 1]]\nvelocity = [0, -2]\nteam = 4");
     folder.run("run s.toml --steps 3 --every 2 --out o.csv");
-    let row = |step, id, x, y| format!("{step},{id},{x:?},{y:?},0.0,-2.0,270.0,\"'=a,b\",4\n");
+    let row = |step, id, x, y| {
+        let motion = if step == 0 { 0.0 } else { -2.0 };
+        format!("{step},{id},{x:?},{y:?},0.0,-2.0,270.0,\"'=a,b\",4,0.0,{motion:?}\n")
+    };
     let rows = [0, 2, 3].map(|step| {
         row(step, 0, 0.0, 0.0 - f64::from(step)) + &row(step, 1, 2.0, 1.0 - f64::from(step))
     });
     assert_eq!(
         folder.read("o.csv"),
-        "step,id,x,y,vx,vy,heading,kind,team\n".to_owned() + &rows.concat()
+        "step,id,x,y,vx,vy,heading,kind,team,motion_x,motion_y\n".to_owned() + &rows.concat()
     );
 
     folder.write("back.toml", "[kind.other]\n[kind.'=a,b']\n[[spawn]]\nfile = 'o.csv'\nframe = 2");

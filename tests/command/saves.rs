@@ -30,7 +30,7 @@ fn a_save_of_format_1_opens_whole() {
     assert_eq!((&summary["steps"], &summary["agents"]), (&840.into(), &6.into()));
     let rows = folder.rows("o.csv");
     assert_eq!(rows.len(), 10 + 6);
-    assert_eq!(rows[4].join(","), "60,4,3.0,20.0,0.0,0.0,0.0,soldier,1");
+    assert_eq!(rows[4].join(","), "60,4,3.0,20.0,0.0,0.0,0.0,soldier,1,0.0,0.0");
     for red in &rows[10..14] {
         let [x, y] = [2, 3].map(|column| red[column].parse::<f32>().unwrap());
         assert!((x - 25.0).abs() < 2.0 && (y - 10.0).abs() < 2.0, "{red:?}");

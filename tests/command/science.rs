@@ -63,12 +63,15 @@ fn metrics_and_arrays_follow_every() {
     assert!(
         start % 64 == 0
             && String::from_utf8_lossy(&bytes[..start]).contains("'shape':(1600,)")
-            && bytes.len() == start + 1600 * 48
+            && bytes.len() == start + 1600 * 60
     );
-    let floats = bytes[bytes.len() - 32..bytes.len() - 4]
+    let floats = (bytes[bytes.len() - 44..bytes.len() - 16]
         .chunks(4)
-        .map(|four| f32::from_le_bytes(four.try_into().unwrap()));
-    assert!(floats.eq(last[2..9].iter().map(|cell| cell.parse::<f32>().unwrap())));
+        .chain(bytes[bytes.len() - 12..].chunks(4)))
+    .map(|four| f32::from_le_bytes(four.try_into().unwrap()));
+    assert!(
+        floats.eq(last[2..9].iter().chain(&last[11..]).map(|cell| cell.parse::<f32>().unwrap()))
+    );
 }
 
 #[test]

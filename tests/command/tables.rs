@@ -12,7 +12,9 @@ fn start_of(table: impl AsRef<[u8]>) -> String {
 fn ways_of_saving_one_table() {
     let plain = "x,y\n1.5,2\n-3,4.25\n";
     let clean = start_of(plain);
-    assert!(clean.ends_with("0,0,1.5,2.0,0.0,0.0,0.0,bird,0\n0,1,-3.0,4.25,0.0,0.0,0.0,bird,0\n"));
+    assert!(clean.ends_with(
+        "0,0,1.5,2.0,0.0,0.0,0.0,bird,0,0.0,0.0\n0,1,-3.0,4.25,0.0,0.0,0.0,bird,0,0.0,0.0\n"
+    ));
     for table in [
         "\u{feff}x,y\r\n1.5,2\r\n-3,4.25",
         "X;Y\n1,5;2\n;\n-3;4,25\n",
@@ -81,14 +83,17 @@ fn a_unit_of_angle_is_honoured() {
         "heading/°,heading/rad\n0,0,90,1.571",
         "heading (turns)\n0,0,0.25",
     ] {
-        assert!(start_of(format!("x,y,{columns}")).ends_with(",90.0,bird,0\n"), "{columns}");
+        assert!(
+            start_of(format!("x,y,{columns}")).ends_with(",90.0,bird,0,0.0,0.0\n"),
+            "{columns}"
+        );
     }
 }
 
 #[test]
 fn a_table_on_its_own_is_3d_if_its_heights_vary() {
     let heights = "x,y,z\n1,1,0\n1,1,50\n";
-    assert!(start_of(heights).ends_with("0,1,1.0,1.0,50.0,0.0,0.0,0.0,0.0,bird,0\n"));
+    assert!(start_of(heights).ends_with("0,1,1.0,1.0,50.0,0.0,0.0,0.0,0.0,bird,0,0.0,0.0,0.0\n"));
     let flat = start_of("x,y\n1,1\n1,1\n");
     assert_eq!(start_of("x,y,z\n1,1,1.8\n1,1,1.80\n"), flat);
 
@@ -119,7 +124,10 @@ fn whatever_out_writes_reads_back() {
         folder.run(&format!("run {name} --agents 30 --steps 2 --out a.csv"));
         folder.run("run a.csv --steps 0 --out b.csv");
         // A heading is rounded on its way to a direction and back.
-        let others = |row: &Vec<String>| [&row[..row.len() - 3], &row[row.len() - 2..]].concat();
+        let others = |row: &Vec<String>| {
+            let heading = if row.len() == 11 { 6 } else { 8 };
+            [&row[..heading], &row[heading + 1..]].concat()
+        };
         let [a, b] =
             ["a.csv", "b.csv"].map(|file| Vec::from_iter(folder.rows(file).iter().map(others)));
         assert_eq!(a[..30], b, "{name}");

@@ -119,21 +119,19 @@ impl Army {
     /// Runs until nobody has an order left but to hold, and returns the seconds that took.
     #[track_caller]
     pub fn finish(&mut self, deadline: f32) -> f32 {
-        let (start, busy) = (self.seconds(), |world: &World2| {
-            world
-                .agents()
-                .filter(|agent| agent.orders().any(|(_, order)| order != Order::Hold))
-                .count()
-        });
-        while busy(self) > 0 {
-            assert!(
-                self.seconds() - start < deadline,
-                "{} are still busy after {deadline} s",
-                busy(self)
-            );
+        let start = self.seconds();
+        while let Some(busy) = self.busy() {
+            assert!(self.seconds() - start < deadline, "after {deadline} s: {busy}");
             self.step();
         }
         self.seconds() - start
+    }
+
+    /// Describes one that has an order left other than to hold, if there is any.
+    pub fn busy(&self) -> Option<String> {
+        let agent =
+            self.agents().find(|agent| agent.orders().any(|(_, order)| order != Order::Hold))?;
+        Some(format!("{agent:?} is bound for {:?}: {:?}", agent.stops(), agent.explain()))
     }
 
     pub fn heard(&self, id: AgentId) -> Vec<EventKind> {

@@ -186,6 +186,15 @@ impl Lattice {
         self.page_at(node).map_or((0, &[]), |page| self.pages[page].ways_out(node))
     }
 
+    /// Each page that has some of these cells, with the first and the last of those.
+    pub fn parts_within(&self, cells: [IVec2; 2]) -> impl Iterator<Item = ([IVec2; 2], &Page)> {
+        let pages = each_within(cells.map(|cell| cell >> SIDE.ilog2()));
+        pages.filter(move |_| cells[0].cmple(cells[1]).all()).map(move |page| {
+            let part = [(page * SIDE).max(cells[0]), (page * SIDE + (SIDE - 1)).min(cells[1])];
+            (part, &*self.pages[self.number_of(page)])
+        })
+    }
+
     pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {
         self.page_at(node).into_iter().flat_map(move |page| self.pages[page].neighbours(node))
     }

@@ -37,7 +37,7 @@ pub(super) fn fits_tiles(walls: &Walls<'_>) -> bool {
 }
 
 /// Its nodes are numbered: the centres of its cells, and then its extra nodes.
-pub(super) struct Page {
+pub(in crate::level) struct Page {
     /// For each cell, one bit for each of [`MOVES`] that can be made from its centre.
     moves: [u8; CELLS],
     pub extras: Arc<Vec<Node>>,
@@ -266,6 +266,22 @@ impl Page {
             _ => &[],
         };
         (self.moves.get(number).copied().unwrap_or(0), links)
+    }
+
+    /// The moves from the cells of row `y`, from one column to another.
+    pub fn moves_along(&self, y: i32, first: i32, last: i32) -> &[u8] {
+        let [first, last] = [first, last].map(|x| Self::number_of(IVec2::new(x, y)));
+        &self.moves[first..=last]
+    }
+
+    /// The links that start in some of its cells.
+    pub fn links_within(&self, cells: [IVec2; 2]) -> impl Iterator<Item = [Node; 2]> {
+        let is_within =
+            move |node: &Node| cell_of(*node).clamp(cells[0], cells[1]) == cell_of(*node);
+        let nodes =
+            each_within(cells).map(centre_of).chain(self.extras.iter().copied().filter(is_within));
+        let nodes = nodes.take(if self.links.is_empty() { 0 } else { usize::MAX });
+        nodes.flat_map(|from| self.ways_out(from).1.iter().map(move |&to| [from, to]))
     }
 
     pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {

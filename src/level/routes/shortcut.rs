@@ -18,8 +18,6 @@ pub(super) struct Glimpse {
     pub node: Node,
     /// The cost from there on.
     pub cost: u32,
-    /// A later node that cannot be, if there is one.
-    pub hidden: Option<Node>,
 }
 
 impl Footing<'_> {
@@ -89,11 +87,6 @@ impl Footing<'_> {
         if good == 0 && nodes.len() > 1 && (is_beside || lead_in <= 0.5 * self.walls.radius) {
             good = 1;
         }
-        Some(Glimpse {
-            place: good,
-            node: nodes[good].0,
-            cost: nodes[good].1,
-            hidden: bad.and(nodes.last()).map(|last| last.0),
-        })
+        Some(Glimpse { place: good, node: nodes[good].0, cost: nodes[good].1 })
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::ledger::Key;
 use super::shortcut::Glimpse;
-use super::stream::{FURTHEST, Stream};
+use super::stream::FURTHEST;
 use super::trail::{Trail, Wariness};
 use super::{Request, Routes};
 use crate::codec::{cases, check_count, record, require};
@@ -50,7 +50,8 @@ pub(crate) struct Traveller<'a> {
     pub target: Vec2,
     /// If any of several places will do, all of them. The target is the one that it has in mind.
     pub choices: &'a [Vec2],
-    pub group: Option<Stream<2>>,
+    /// The point that its group shares a route to.
+    pub hub: Option<Vec2>,
     /// The length of a step at full speed.
     pub stride: f32,
     pub step: u64,
@@ -83,8 +84,10 @@ pub(crate) struct Way {
     leash: f32,
     /// Spreads a group's looks over several steps.
     phase: u8,
-    /// Its place across its group's stream, from 0 at the left to 1 at the right.
-    lane: Option<f32>,
+    /// The point that it shares a field to. It keeps that while its group's is near it.
+    hub: Option<Vec2>,
+    /// Whether it was planned for an earlier order.
+    is_inherited: bool,
     /// That of the level when it last looked.
     version: u32,
     /// Whether it has left its group's field, for a trail of its own.
@@ -96,14 +99,13 @@ pub(crate) struct Way {
 }
 
 record!([] Way {
-    approach, aim, beyond, target, end, sooner, due, origin, leash, phase, lane, version, alone,
+    approach, aim, beyond, target, end, sooner, due, origin, leash, phase, hub, is_inherited, version, alone,
     trail, promised, wariness,
 } check |way| {
     let target = Some(way.target).filter(|&target| target != Vec2::INFINITY);
-    let mut points = [way.aim, way.origin].into_iter().chain(way.end).chain(target);
+    let mut points = [way.aim, way.origin].into_iter().chain(way.end).chain(way.hub).chain(target);
     require(points.all(|point| point.abs().max_element() < FURTHEST), "a point is too far off")?;
     require((0.0..FURTHEST).contains(&way.beyond) && way.leash >= 0.0, "a length is impossible")?;
-    require(way.lane.is_none_or(|lane| (0.0..=1.0).contains(&lane)), "`lane` is from 0 to 1")?;
     check_count(way.due)
 });
 
@@ -135,6 +137,38 @@ impl Way {
         self.due = self.due.min(step + LONGEST_WAIT[1]);
     }
 
+    /// Keeps it for a new order, which may lead to nearly the same place.
+    pub fn inherit(&mut self) {
+        (self.is_inherited, self.due) = (true, 0);
+    }
+
+    /// Whether it was planned for an earlier order, and is of no use on the way to `target`. It says
+    /// so once.
+    #[inline]
+    pub fn is_astray<'a>(
+        &mut self,
+        here: Vec2,
+        target: Vec2,
+        footing: impl FnOnce() -> Option<Footing<'a>>,
+    ) -> bool {
+        let will_do = |old: Vec2| {
+            is_near(old, target, here)
+                && footing().is_some_and(|footing| footing.passes(old, target))
+        };
+        std::mem::take(&mut self.is_inherited)
+            && self.target != target
+            && (self.end.is_some() || !will_do(self.target))
+    }
+
+    /// Whether it knows which of its choices is soonest.
+    pub fn has_chosen(&self) -> bool {
+        self.approach != Approach::Unknown && self.sooner.is_none()
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.alone
+    }
+
     /// The distance and the steps that a unit at `position` may go before it looks again.
     pub fn slack(&self, position: Vec2, step: u64) -> (f32, u32) {
         (self.leash - position.distance(self.origin), self.due.saturating_sub(step + 1) as u32)
@@ -159,6 +193,9 @@ impl Way {
         requests: &mut Vec<Request>,
     ) -> bool {
         let Traveller { position: here, step, .. } = *traveller;
+        let will_do = |old: &Vec2| traveller.hub.is_some_and(|new| is_near(*old, new, here));
+        self.hub = self.hub.filter(will_do).or(traveller.hub);
+        let traveller = &Traveller { hub: self.hub, ..*traveller };
         let last_look = std::mem::replace(&mut self.origin, here);
         self.leash = f32::INFINITY;
         self.due = step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
@@ -198,7 +235,7 @@ impl Way {
         traveller: &Traveller<'_>,
         requests: &mut Vec<Request>,
     ) {
-        let Traveller { position: here, target, choices, group, .. } = *traveller;
+        let Traveller { position: here, target, choices, hub, .. } = *traveller;
         let is_hidden = self.knows_it_is_hidden(footing, traveller);
         self.review(footing, traveller);
         let is_chosen = !self.trail.outdated || here.distance(target) <= traveller.least_left();
@@ -213,7 +250,7 @@ impl Way {
             self.end = Some(here);
             return self.head_for(footing, traveller, Approach::Straight, here, 0.0);
         };
-        let hub = group.filter(|_| !self.alone && choices.is_empty()).map(|group| group.hub.xy());
+        let hub = hub.filter(|_| !self.alone && choices.is_empty());
         let look = Look { footing, lattice: &lattice, traveller, node, hub };
         match self.read_field(&look, routes, requests) {
             Some(glimpse) => self.take_aim(&look, glimpse),
@@ -223,22 +260,21 @@ impl Way {
 
     /// Whether it is on a route to its very target, and nothing has changed since it last looked.
     fn knows_it_is_in_reach(&self, footing: &Footing<'_>, traveller: &Traveller<'_>) -> bool {
-        let Traveller { target, group, .. } = *traveller;
-        let has_own_route =
-            !self.trail.outdated && (group.is_none() || self.trail.root().is_some());
+        let Traveller { target, hub, .. } = *traveller;
+        let has_own_route = !self.trail.outdated && (hub.is_none() || self.trail.root().is_some());
         (self.approach, self.end, self.version, self.target)
             == (Approach::Via, None, footing.version, target)
-            && (has_own_route || group.is_some_and(|group| group.hub.xy() == target))
+            && (has_own_route || hub == Some(target))
     }
 
     /// Whether there is no use in trying the straight line again.
     fn knows_it_is_hidden(&self, footing: &Footing<'_>, traveller: &Traveller<'_>) -> bool {
-        let Traveller { position: here, target, group, .. } = *traveller;
+        let Traveller { position: here, target, hub, .. } = *traveller;
         self.version == footing.version
             && match self.approach {
                 Approach::Unknown => self.target == target,
                 Approach::Via => {
-                    group.is_some_and(|group| group.hub.xy() == target)
+                    hub == Some(target)
                         && self.left_from(here)
                             > 1.2 * here.distance(target) + 20.0 * footing.cell()
                 }
@@ -252,7 +288,7 @@ impl Way {
         if self.target == Vec2::INFINITY {
             self.version = footing.version;
         }
-        if self.target.distance(target) > 0.25 * here.distance(target) {
+        if !is_near(self.target, target, here) {
             (self.target, self.end, self.trail.outdated) = (target, None, true);
         }
         if self.version != footing.version {
@@ -310,7 +346,7 @@ impl Way {
         }
         if hub.is_some() || found.is_none() || self.trail.outdated {
             let wanted = search.is_none_or(|search| search.is_stale).then_some(node.into());
-            let shared = hub.is_some() || (traveller.group.is_some() && !choices.is_empty());
+            let shared = hub.is_some() || (traveller.hub.is_some() && !choices.is_empty());
             // Units near each other mostly ask the same.
             let request = Request { key, of: footing.of, wanted, shared };
             if !requests.iter().rev().take(4).any(|other| *other == request) {
@@ -361,9 +397,9 @@ impl Way {
         self.due = step + if look.hub.is_some() || was_waiting { 4 } else { 1 };
     }
 
-    fn take_aim(&mut self, look: &Look<'_>, Glimpse { node, cost, hidden, .. }: Glimpse) {
+    fn take_aim(&mut self, look: &Look<'_>, Glimpse { node, cost, .. }: Glimpse) {
         let Look { footing, traveller, hub, .. } = *look;
-        let Traveller { position: here, target, group, stride, .. } = *traveller;
+        let Traveller { position: here, target, stride, .. } = *traveller;
         let (point, last) = (footing.frame.point(node), self.end.unwrap_or(target));
         let beyond =
             (footing.length_of(cost) / footing.costs.dearest as f32).max(point.distance(last));
@@ -372,7 +408,10 @@ impl Way {
             && here.distance(point) + beyond
                 < 2.0 * (hub.unwrap_or(target).distance(target) + footing.cell());
         let at_root = cost == 0 && here.distance(point) < 0.5 * footing.cell() + stride;
-        if cost == 0 && self.sooner.is_none() && footing.walls.passes(here, last) {
+        // A goal in a nook may show only from the very root, which a long stride steps over.
+        let is_in_view =
+            || footing.walls.passes(here, last) || (at_root && footing.walls.passes(point, last));
+        if cost == 0 && self.sooner.is_none() && is_in_view() {
             let Footing { costs, frame, .. } = *footing;
             let by_the_root =
                 || costs.along(frame, here, point) + frame.cell * costs.dearest as f32;
@@ -384,14 +423,7 @@ impl Way {
         self.alone |= at_root && has_own_slot;
         self.trail.outdated |= at_root && self.target != target;
         self.target = if self.trail.outdated && at_root { target } else { self.target };
-        let aim = group.zip(hidden).map_or(point, |(group, hidden)| {
-            let any_lane = f32::from(self.phase.reverse_bits()) / 255.0;
-            let lane = *self
-                .lane
-                .get_or_insert_with(|| group.lane_at(here, point - here).unwrap_or(any_lane));
-            group.widen(footing, [here, point, footing.frame.point(hidden)], lane)
-        });
-        self.head_for(footing, traveller, Approach::Via, aim, beyond.max(1e-3 * footing.cell()));
+        self.head_for(footing, traveller, Approach::Via, point, beyond.max(1e-3 * footing.cell()));
     }
 
     fn head_for(
@@ -420,4 +452,9 @@ fn reachable_choices(
     let nodes = traveller.choices.iter().map(|&choice| lattice.node_at(&footing.walls, choice));
     let nodes = nodes.enumerate().filter_map(|(place, root)| Some((place, root?)));
     nodes.filter(|&(_, root)| lattice.region(root) == lattice.region(node)).collect()
+}
+
+/// Whether a route to the `old` point is as good as one to the `new`, for one who is `here`.
+pub(crate) fn is_near(old: Vec2, new: Vec2, here: Vec2) -> bool {
+    old.distance(new) <= 0.25 * here.distance(new)
 }

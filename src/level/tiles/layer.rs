@@ -180,22 +180,6 @@ impl Layer {
             edges[axis] = to_edge(tile, axis);
         }
     }
-
-    /// How far a unit at `point` sees along -x, -y, +x and +y, if some wall is within `range`.
-    /// What lies beyond is on the other side of a wall.
-    #[inline]
-    pub fn horizon(&self, point: Vec2, range: f32) -> Option<[f32; 4]> {
-        let (tile, point) = (self.tile_at(point), point / self.tile_size);
-        let (room, most) = (i32::from(self.room(tile)), floor(range / self.tile_size).min(64));
-        (room <= most).then(|| {
-            [IVec2::NEG_X, IVec2::NEG_Y, IVec2::X, IVec2::Y].map(|step| {
-                let mut tiles = (room..=most).map(|count| tile + step * count);
-                tiles.find(|&tile| self.room(tile) == 0).map_or(f32::INFINITY, |wall| {
-                    ((wall.as_vec2() + 0.5 - point).dot(step.as_vec2()) + 0.5) * self.tile_size
-                })
-            })
-        })
-    }
 }
 
 /// Limits a row's room by that of the next row, which starts one tile earlier.

@@ -184,6 +184,22 @@ impl Walls<'_> {
         nearest
     }
 
+    /// The nearest piece within `reach` of `point` on the side that `left` points to, and the
+    /// nearest on the other.
+    #[inline]
+    pub fn flanks(&self, point: Vec3, left: Vec3, reach: f32) -> [Option<Hit>; 2] {
+        let mut flanks = [None; 2];
+        if !self.is_plainly_clear(point, reach) {
+            let _ = self.along([point; 2], reach, |piece, _| {
+                let gap = piece.gap(point);
+                let side = &mut flanks[usize::from(gap.normal.dot(left) > 0.0)];
+                *side = Hit::nearer(*side, Some(gap).filter(|gap| gap.distance < reach));
+                Continue(())
+            });
+        }
+        flanks
+    }
+
     /// Whether one glance shows that nothing is within `reach` of `point`.
     #[inline]
     pub fn is_plainly_clear(&self, point: Vec3, reach: f32) -> bool {

@@ -92,8 +92,8 @@ fn unit<const D: usize>(
             agenda.take_on(OrderId(order), upgrade.task(order, task)?);
         }
     }
-    let frozen::Progress { best, last, stalled, weary, patient, .. } = old.progress;
-    agenda.progress = Progress { best, last, stalled, weary, patient, peace: 0.0 };
+    let frozen::Progress { best, stalled, weary, .. } = old.progress;
+    agenda.progress = Progress { best, stalled, weary, ..Progress::default() };
 
     let limit = old.limit.map(|name| name.parse()).transpose()?;
     let flags = flags
@@ -105,10 +105,8 @@ fn unit<const D: usize>(
         *units.order.agenda[row] = agenda;
         units.lock[row] = (lock.target.is_some() || lock.camera.is_some()).then(|| Box::new(lock));
         units.navigation.wanted.set(row, motion.wanted);
-        units.navigation.retreat[row] = old.progress.retreat;
         units.avoidance.swerve.set(row, motion.swerve);
         units.avoidance.slowing[row] = motion.slowing;
-        units.avoidance.side[row] = old.progress.detour.into();
         units.locomotion.remainder.set(row, motion.remainder);
         units.locomotion.limit[row] = limit;
         units.locomotion.effects[row].iter_mut().for_each(|effects| effects.knock = knock);
@@ -205,12 +203,7 @@ impl<const D: usize> Upgrade<'_, D> {
         group.formation.match_speed = old.top_speed.is_finite();
         // The shape was not kept, but the slots were.
         group.formation.shape = if old.goal == hub { group.formation.shape } else { Shape::Keep };
-        group.stream = old.group.map(|frozen::Group { hub, breadth, middle, spread }| Stream {
-            hub,
-            breadth,
-            middle,
-            spread,
-        });
+        group.stream = old.group.map(|frozen::Group { hub, breadth, .. }| Stream { hub, breadth });
 
         let trip = Trip {
             goal: old.goal,

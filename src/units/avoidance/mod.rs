@@ -1,49 +1,24 @@
-//! The avoidance stage: each mover swerves round the bodies that it would hit, and slows when it
-//! is pressed against one ahead. The same sweep lists the bodies that may touch during the step.
+//! The avoidance stage: each mover turns away from the bodies and walls that it would hit, and slows
+//! when it is pressed against one ahead. The same sweep lists the bodies that may touch during the step.
 
-mod detour;
-mod encounter;
+mod course;
+mod press;
+mod rule;
 
-use self::detour::way_round;
-use self::encounter::{Encounter, Intent, RIGHT_BIAS};
+use self::press::press;
+use self::rule::{Intent, rotation};
 use super::tile::{Nearby, Tile};
-use super::{Felt, Worklist, pile};
-use crate::agents::{Column, JOB, Status, VectorColumn, columns, point_at, set_point};
+use super::{Worklist, pile};
+use crate::agents::{Column, JOB, Status, VectorColumn, columns};
 use crate::codec::{Fault, require};
 use crate::exec::{Pass, RowWork, Stopwatch, vectorised};
 use crate::math::Real;
-use crate::math::exact_sum::{ExactSum, RUN, scale_for};
 use crate::math::lanes::*;
 use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
 use crate::units::Crowd;
 
-/// The part of a full swerve that a mover makes for an idle friend of its size, who steps aside.
-const EFFORT_FOR_A_FRIEND: f32 = 0.3;
-
-/// The same for a mover of its own party, who is going its way.
-const EFFORT_FOR_A_COMRADE: f32 = 0.5;
-
-/// The cosine above which two movers count as going the same way.
-const SAME_WAY: f32 = 0.7;
-
-/// The longest swerve, as a factor on the wanted speed.
-const MOST_SWERVE: f32 = 1.7;
-
-/// With many movers in its way the swerves cancel, so a mover also veers right. Then a jam turns,
-/// and clears.
-struct Jam {
-    /// The movers in its way beyond which it veers.
-    threats: f32,
-    /// The veer for each further one, as a factor on the wanted speed.
-    veer_each: f32,
-    /// The longest veer, as such a factor.
-    most_veer: f32,
-}
-
-const JAM: Jam = Jam { threats: 1.7, veer_each: 1.5, most_veer: 1.9 };
-
-/// Threats are summed as integers, with this many to one.
-const THREAT: f32 = 1024.0;
+/// The radii across a strip of ground whose movers choose their courses in the same step.
+const DISTRICT: f32 = 128.0;
 
 columns! {
     /// How movers are getting past others.
@@ -51,15 +26,20 @@ columns! {
         /// What avoidance adds to the wanted velocity, and the part of the speed that it takes off.
         swerve: VectorColumn<D>,
         slowing: Column<f32>,
-        /// The side on which it is working round bodies that stand: 1 for left, -1 for right, or 0.
-        side: Column<f32>,
+        /// The turn that it has chosen, and the one that it has eased into so far. Each is the tangent
+        /// of half an angle to the left.
+        chosen: Column<f32>,
+        turn: Column<f32>,
+        /// The least `wait` of the movers that it is among.
+        queue: Column<f32>,
     }
 }
 
 impl<const D: usize> Columns<D> {
     pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
         require(self.slowing[row].abs() <= 2.0, "`slowing` is a part of the speed")?;
-        require([-1.0, 0.0, 1.0].contains(&self.side[row]), "there is no such `side`")
+        require(self.chosen[row].abs().max(self.turn[row].abs()) < 2.0, "there is no such turn")?;
+        require(self.queue[row] >= 0.0, "a time is negative")
     }
 }
 
@@ -73,23 +53,18 @@ pub(super) fn run<const D: usize>(
     candidates: &mut Candidates<D>,
     watch: Stopwatch,
 ) -> Stopwatch {
-    let ColumnsPart { swerve, slowing, side } = own;
-    let mut job = Job { crowd, swerve, slowing, side, seen: Vec::new(), standing: Vec::new() };
+    let mut job = Job { crowd, own, seen: Vec::new() };
     job.run(scene, index, worklist, candidates, watch)
 }
 
-struct Job<'a, const D: usize> {
+struct Job<'a, 'b, const D: usize> {
     crowd: &'a Crowd<'a, D>,
-    swerve: [&'a mut [f32]; D],
-    slowing: &'a mut [f32],
-    side: &'a mut [f32],
-    /// Those in sight of the tile in hand that are moving, or will give way.
+    own: ColumnsPart<'b, D>,
+    /// Those in sight of the tile in hand.
     seen: Vec<Nearby>,
-    /// Those in sight that must be gone round.
-    standing: Vec<Nearby>,
 }
 
-impl<const D: usize> Job<'_, D> {
+impl<const D: usize> Job<'_, '_, D> {
     fn run(
         &mut self,
         scene: Scene<'_, D>,
@@ -142,51 +117,38 @@ impl<const D: usize> Job<'_, D> {
         let (wanted, one) =
             (Vectors::load(simd, &crowd.wanted.axes(), tile.row), tile.radius.constant(1.0));
         let moving = tile.mask(lanes) & tile.having(Status::GOING) & !wanted.is_tiny();
-        let (speed, foresight) =
-            (wanted.length(), tile.setting(|body| body.foresight).masked(moving));
-        let remaining = Floats::load(simd, crowd.remaining, tile.row) / speed;
-        let intent = Intent {
-            wanted,
-            speed,
-            per_speed: one / speed,
-            per_foresight: speed / foresight,
-            remaining,
-            // Chasers are not trying to get past, and keeping right would set a battle wheeling.
-            bias: (one * RIGHT_BIAS).masked(!tile.having(Status::CHASING)),
-        };
+        let choosing = moving & is_choosing(tile);
+        let foresight = tile.setting(|body| body.foresight).masked(choosing);
         let start = nearby.len();
         self.sort(tile, lanes, foresight, others, nearby);
 
-        let none = Vectors::splat(simd, Default::default());
-        if !moving.any_true() {
-            none.store(&mut self.swerve, row);
-            return none[0].store(self.slowing, row);
+        let (own, per_speed) = (&mut self.own, one / wanted.length());
+        let mut chosen = Floats::load(simd, own.chosen, row).masked(moving);
+        if choosing.any_true() {
+            let (ahead, remaining) =
+                (wanted * per_speed, Floats::load(simd, crowd.remaining, tile.row));
+            let intent = Intent { ahead, left: ahead.left(), per_speed, foresight, remaining };
+            let new = course::choose(tile, bits::<S>(choosing), intent, &self.seen, chosen);
+            chosen = Floats::select(choosing, new, chosen);
         }
+        // Easing into a turn keeps the heading steady in a crowd.
+        let old = Floats::load(simd, own.turn, row);
+        let turn = old + (chosen - old) * tile.setting(|body| body.ease);
+        let turning = moving & (one * 0.004).below(turn.abs());
+        let ((cos, sin), none) = (rotation(turn), Vectors::splat(simd, Default::default()));
+        Vectors::select(turning, wanted * (cos - one) + wanted.left() * sin, none)
+            .store(&mut own.swerve, row);
+        chosen.store(own.chosen, row);
+        turn.masked(turning).store(own.turn, row);
 
-        let (old, mut new) =
-            (Vectors::load(simd, &self.swerve, row), swerve(tile, intent, &self.seen));
-        // Swerving harder into a wall only slows it.
-        let walled = Felt::lanes(simd, crowd.felt, tile.row, Felt::WALLED)
-            & (one * 0.0).below(wanted.cross_z(new) * wanted.cross_z(old));
-        new = Vectors::select(walled, new * (one * 0.3), new);
-        let skirting = self.standing.iter().fold(
-            bits::<S>(moving & (one * 0.5).below(Floats::load(simd, self.side, row).abs())),
-            |all, other| all | other.lanes,
-        );
-        if skirting != 0 {
-            new.store(&mut self.swerve, row);
-            self.skirt(tile.row, skirting);
-            new = Vectors::load(simd, &self.swerve, row);
-        }
-        // Easing into a swerve keeps the heading steady in a crowd.
-        let eased = old + (new - old) * tile.setting(|body| body.ease);
-        let faded = new.is_tiny() & eased.length_squared().below(speed * speed * 1e-4);
-        Vectors::select(moving & !faded, eased, none).store(&mut self.swerve, row);
-        (one - pace(tile, intent, &nearby[start..])).masked(moving).store(self.slowing, row);
+        let close = if moving.any_true() { &nearby[start..] } else { &[] };
+        let (pace, queue) = press(tile, per_speed, close);
+        (one - pace).masked(moving).store(own.slowing, row);
+        queue.masked(moving).store(own.queue, row);
     }
 
-    /// Sorts the candidates into those `nearby`, those seen and those standing, without a branch
-    /// that depends on where they are.
+    /// Sorts the candidates into those `nearby` and those seen, without a branch that depends on
+    /// where they are.
     #[inline(always)]
     fn sort<S: Simd>(
         &mut self,
@@ -198,16 +160,13 @@ impl<const D: usize> Job<'_, D> {
     ) {
         let (simd, crowd) = (tile.simd, self.crowd);
         let layers = tile.status() & Status::LAYERS.0 as i32 & tile.mask(lanes).to_vector();
-        let (numbers, team) =
-            (lane_numbers(simd) + tile.row as i32, load_ints(simd, crowd.team, tile.row));
+        let numbers = lane_numbers(simd) + tile.row as i32;
         let (margin, looking) =
             (tile.setting(|body| body.margin), bits::<S>(foresight.constant(0.0).below(foresight)));
-        let horizon = horizon(tile, looking);
         let positions = same_length(crowd.position.axes());
         let (statuses, radii) =
             (&crowd.status[..positions[0].len()], &crowd.radius[..positions[0].len()]);
 
-        self.standing.clear();
         let (start, mut counts) = (nearby.len(), (0, 0));
         nearby.resize(start + others.len(), Nearby::default());
         self.seen.resize(others.len(), Nearby::default());
@@ -219,27 +178,7 @@ impl<const D: usize> Job<'_, D> {
             let (squared, touch, sight) =
                 (apart.length_squared(), width + margin, width + foresight);
             let close = bits::<S>(solid & squared.below(touch * touch));
-            let mut seen = solid & squared.below(sight * sight);
-            if let Some([west, south, east, north]) = horizon {
-                seen &= (-west).below(apart[0])
-                    & (-south).below(apart[1])
-                    & apart[0].below(east)
-                    & apart[1].below(north);
-            }
-            let mut seen = bits::<S>(seen) & looking;
-            if !status.has(Status::GOING) && seen != 0 && crowd.velocity.get(other).is_tiny() {
-                // An idle friend steps aside, and any other must be gone round.
-                let friends = team.simd_eq(if status.has(Status::UNYIELDING) {
-                    -1
-                } else {
-                    crowd.team[other] as i32
-                });
-                let strangers = seen & !bits::<S>(friends);
-                if strangers != 0 {
-                    self.standing.push(Nearby { lanes: strangers, row });
-                }
-                seen &= !strangers;
-            }
+            let seen = bits::<S>(solid & squared.below(sight * sight)) & looking;
             (close_list[counts.0], seen_list[counts.1]) =
                 (Nearby { lanes: close, row }, Nearby { lanes: seen, row });
             counts = (counts.0 + usize::from(close != 0), counts.1 + usize::from(seen != 0));
@@ -247,39 +186,17 @@ impl<const D: usize> Job<'_, D> {
         nearby.truncate(start + counts.0);
         self.seen.truncate(counts.1);
     }
+}
 
-    /// Turns the swerves of some `lanes` of the tile at `first` onto their ways round those standing.
-    #[inline(never)]
-    fn skirt(&mut self, first: usize, lanes: u16) {
-        for lane in set_lanes(lanes) {
-            let (row, local) = (first + lane, first % JOB + lane);
-            let standing = self
-                .standing
-                .iter()
-                .filter(|other| other.lanes >> lane & 1 == 1)
-                .map(|other| other.row as usize);
-            let (kept, status) = (self.side[local] as i8, self.crowd.status[row]);
-            // Chasers that chose opposite sides can meet in a knot, which choosing afresh undoes.
-            let knotted = status.has(Status::CHASING)
-                && status.has(Status::DEADLOCKED)
-                && self.slowing[local] > 0.5;
-            let side = match (knotted, status.has(Status::DEAD_END)) {
-                (_, true) => -kept,
-                (true, false) => 0,
-                (false, false) => kept,
-            };
-            let round = way_round(self.crowd, row, side, standing);
-            self.side[local] = round.map_or(0, |(_, side)| side).into();
-            if let Some((heading, _)) = round {
-                let (wanted, swerve) = (self.crowd.wanted.get(row), point_at(&self.swerve, local));
-                set_point(
-                    &mut self.swerve,
-                    local,
-                    swerve * 0.5 + heading * wanted.length() - wanted,
-                );
-            }
-        }
-    }
+/// The lanes that choose a course in this step. Each does so about once a beat, and those that are
+/// near each other do so together.
+#[inline(always)]
+fn is_choosing<S: Simd, const D: usize>(tile: Tile<'_, S, D>) -> Mask<S> {
+    let district = ((tile.position[0] + tile.position[1] * 0.5) / (tile.radius * DISTRICT)).floor();
+    let period = tile.setting(|body| body.period);
+    // Every period divides 840.
+    let count = district + (tile.crowd.step % 840) as f32;
+    (count - (count / period).floor() * period).below(period.constant(0.5))
 }
 
 #[inline(always)]
@@ -287,111 +204,10 @@ fn reach_of<S: Simd, const D: usize>(tile: Tile<'_, S, D>, awake: u16) -> Reach 
     let bodies = tile.mask(awake) & tile.having(Status::LAYERS);
     let far = tile
         .setting(|body| body.foresight)
-        .masked(tile.having(Status::GOING))
+        .masked(tile.having(Status::GOING) & is_choosing(tile))
         .max(tile.setting(|body| body.margin));
     match bits::<S>(bodies) {
         0 => Reach::NONE,
         lanes => Reach { far: far.masked(bodies).0.reduce_max(), near: -1.0, lanes },
     }
-}
-
-/// How far each of some `lanes` sees along -x, -y, +x and +y, if any is near a wall.
-#[inline(always)]
-fn horizon<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Option<[Floats<S>; 4]> {
-    let crowd = Some(tile.crowd).filter(|crowd| crowd.level.ground.is_some())?;
-    let mut horizon = None;
-    for lane in set_lanes(lanes) {
-        let (row, body) = (tile.row + lane, &crowd.tuning(tile.row + lane).body);
-        let tiles = crowd.level.tiles(crowd.kind[row])?;
-        if let Some(sides) =
-            tiles.horizon(crowd.position.get(row).xy(), body.foresight + body.radius)
-        {
-            let horizon = horizon.get_or_insert([[f32::INFINITY; MAX_LANES]; 4]);
-            (0..4).for_each(|side| horizon[side][lane] = sides[side]);
-        }
-    }
-    Some(Vectors::load(tile.simd, &horizon?, 0).0)
-}
-
-#[inline(always)]
-fn swerve<S: Simd, const D: usize>(
-    tile: Tile<'_, S, D>,
-    intent: Intent<S, D>,
-    seen: &[Nearby],
-) -> Vectors<S, D> {
-    let (simd, crowd) = (tile.simd, tile.crowd);
-    let (positions, velocities) =
-        (same_length(crowd.position.axes()), same_length(crowd.velocity.axes()));
-    let (radii, statuses, sites) = (crowd.radius, crowd.status, crowd.site);
-    let (zero, one, party) =
-        (Ints::<S>::splat(simd, 0), tile.radius.constant(1.0), load_ints(simd, sites, tile.row));
-    let (scale, on_map) = (intent.per_speed * scale_for(2.5), tile.crowd.level.has_routes());
-    let (mut swerves, mut threats) = (ExactSum::new(simd), ExactSum::<S, 1>::new(simd));
-    for run in seen.chunks(RUN) {
-        let (mut swerve_sum, mut threat_sum) = ([zero; D], zero);
-        for &Nearby { lanes, row } in run {
-            let (concerned, other) = (tile.mask(lanes), row as usize);
-            let (apart, velocity) =
-                (tile.apart(&positions, other), Vectors::broadcast(simd, &velocities, other));
-            let going = statuses[other].has(Status::GOING);
-            // Both of a pair need the same bias, to choose sides that agree.
-            let bias = if statuses[other].has(Status::CHASING) { one * 0.0 } else { intent.bias };
-            let (swerve, threat) =
-                Encounter { apart, velocity, width: tile.radius + radii[other], going }
-                    .swerve(Intent { bias, ..intent });
-            let mut effort = scale;
-            if going {
-                // Those bound for the same place only queue.
-                let mut comrades =
-                    party.simd_eq(if sites[other] == 0 { 2 } else { sites[other] as i32 });
-                if on_map {
-                    // So do those whose routes run together: veering would only press them into a wall.
-                    let theirs = crowd.wanted.get(other);
-                    comrades |= (intent.speed * (SAME_WAY * theirs.length()))
-                        .below(intent.wanted.dot(Vectors::splat(simd, theirs)));
-                }
-                threat_sum += (threat * THREAT).masked(concerned & !comrades).truncate();
-                effort = Floats::select(comrades, scale * EFFORT_FOR_A_COMRADE, scale);
-            } else if point_at(&velocities, other).is_tiny() {
-                let size = (one * radii[other] / tile.radius).at_most(one);
-                effort = scale * (size * size * size * EFFORT_FOR_A_FRIEND);
-            }
-            for axis in 0..D {
-                swerve_sum[axis] += (swerve[axis] * effort).masked(concerned).truncate();
-            }
-        }
-        swerves.add(swerve_sum);
-        threats.add([threat_sum]);
-    }
-    let jam = (threats.total()[0] * (1.0 / THREAT) + -JAM.threats).at_least(one * 0.0);
-    let jam = jam.masked((one * 0.0).below(intent.bias));
-    (swerves.total() * (one / scale)).shortened(intent.speed * MOST_SWERVE)
-        - intent.wanted.left() * (jam * JAM.veer_each).at_most(one * JAM.most_veer)
-}
-
-#[inline(always)]
-fn pace<S: Simd, const D: usize>(
-    tile: Tile<'_, S, D>,
-    intent: Intent<S, D>,
-    close: &[Nearby],
-) -> Floats<S> {
-    let (simd, crowd) = (tile.simd, tile.crowd);
-    let (positions, velocities) =
-        (same_length(crowd.position.axes()), same_length(crowd.velocity.axes()));
-    let (heading, mut pace) =
-        (Vectors::load(simd, &crowd.heading.axes(), tile.row), tile.radius.constant(1.0));
-    for &Nearby { lanes, row } in close {
-        let other = row as usize;
-        let encounter = Encounter {
-            apart: tile.apart(&positions, other),
-            velocity: Vectors::broadcast(simd, &velocities, other),
-            width: tile.radius + crowd.radius[other],
-            going: crowd.status[other].has(Status::GOING),
-        };
-        let pressed = tile.mask(lanes) & encounter.is_pressed();
-        if pressed.any_true() {
-            pace = Floats::select(pressed, encounter.pace(intent, heading).at_most(pace), pace);
-        }
-    }
-    pace
 }

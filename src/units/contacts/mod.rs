@@ -7,6 +7,7 @@ mod touch;
 pub(crate) mod walls;
 mod yielding;
 
+pub(super) use self::yielding::RIGHT_OF_WAY;
 use super::shared::Job;
 use super::tile::{Nearby, Tile};
 use super::worklist::Contact;
@@ -21,7 +22,7 @@ use crate::math::{Point, Real, Space};
 use crate::units::Crowd;
 
 /// The most rounds in a step. What overlap is left carries over to the next.
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 8;
 
 /// An overlap beyond the slop starts a push only if it is this deep, so most pairs need one round.
 const NEGLIGIBLE: f32 = 0.004;
@@ -34,6 +35,10 @@ const DAMPING: f32 = 0.85;
 /// their way. Two movers keep a little apart, and a crowd that has stopped has slack to stay still.
 const SLOP: [f32; 3] = [0.025, 0.002, -0.05];
 
+/// To a mover, a contact counts by its depth in radii and this much more, up to 1. To a body that
+/// stands all count alike, which lets it come to rest.
+const LEAST_STRESS: f32 = 0.3;
+
 /// Bodies nearer than this part of the smaller one's width count as touching.
 pub(crate) const TOUCH: f32 = 0.15;
 
@@ -42,6 +47,9 @@ const LEAST_PUSH: f32 = 5e-4;
 
 /// Pushes are summed as integers, with this many to a radius.
 const GRAIN: f32 = (1 << 20) as f32;
+
+/// In place of a share, for two movers of one kind. Theirs is worked out in each round.
+const ALIKE: f32 = -1.0;
 
 /// A body with one of these moves under its own power.
 const MOVING: Status = Status(Status::GOING.0 | Status::DRIVEN.0);
@@ -75,6 +83,8 @@ columns! {
         pushed: VectorColumn<D>,
         /// The part of its step that a wall took away, if it felt one.
         slip: Column<f32>,
+        /// The unit vector out of that wall.
+        normal: VectorColumn<D>,
     }
 }
 
@@ -84,11 +94,14 @@ impl<const D: usize> Columns<D> {
     }
 }
 
-/// Clears the last step's contacts from the units that are awake, once the other stages have read them.
+/// Clears the last step's contacts from the units that are awake, once the other stages have read
+/// them. The walls pass clears its own flag.
 pub(super) fn forget<const D: usize>(job: Job<'_, D>, own: &mut ColumnsPart<'_, D>) {
     vectorised!(job.isa, simd => for &(row, awake) in job.awake {
         let (row, awake) = (usize::from(row), mask_of(simd, awake));
-        Felt::mark(simd, &mut own.felt[row..], awake, Felt::NONE, Felt::ALL);
+        let leaned_on = awake & Felt::lanes(simd, own.felt, row, Felt::LEANED_ON);
+        Felt::mark(simd, &mut own.felt[row..], awake, Felt::NONE, Felt::ALL.with(Felt::WALLED, job.shared.level.is_empty()));
+        Felt::mark(simd, &mut own.felt[row..], leaned_on, Felt::WAS_LEANED_ON, Felt::NONE);
         let pushed = Vectors::load(simd, &own.pushed, row);
         Vectors::select(awake, Vectors::splat(simd, Point::ZERO), pushed).store(&mut own.pushed, row);
     });
@@ -152,7 +165,7 @@ fn find<S: Simd, const D: usize>(
         let tile = Tile::new(simd, crowd, *first + local);
         let (moved, kinds) =
             (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, crowd.kind, tile.row));
-        let unusual = tile.having(Status::RETREATING | Status::DEADLOCKED | Status::FIRM);
+        let unusual = tile.having(Status::FIRM);
         let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
         for &Nearby { lanes, row } in others {
             let (other, status) = (row as usize, crowd.status[row as usize]);
@@ -166,7 +179,7 @@ fn find<S: Simd, const D: usize>(
             let touch = tile.radius + radius + tile.radius.at_most(radius) * (2.0 * TOUCH);
             let touching = lanes & bits::<S>(squared.below(touch * touch));
             // Two movers of one kind, which is most pairs, share alike and learn only that they touch.
-            let alike = if status.only(Status::GOING | Status::RETREATING) == Status::GOING {
+            let alike = if status.only(Status::GOING | Status::SCALED) == Status::GOING {
                 ordinary
             } else {
                 0
@@ -180,7 +193,7 @@ fn find<S: Simd, const D: usize>(
                 Contact { other: Nearby { lanes: touching, row }, shares: Contact::HALVES };
             if alike != touching {
                 contact.shares = shares.len() as u32;
-                shares.resize(shares.len() + width::<S>(), 0.5);
+                shares.resize(shares.len() + width::<S>(), ALIKE);
                 for lane in set_lanes(touching & !alike) {
                     let (share, flags) = meet(crowd, tile.row + lane, other, &mut nudges);
                     shares[contact.shares as usize + lane] = share;
@@ -226,7 +239,21 @@ fn meet<const D: usize>(
     }
     match status.has(Status::GOING) {
         true => (share, touch::feel(crowd, row, other, apart, their_share)),
-        false => (share, Felt::NONE.with(Felt::IN_TRAFFIC, others.has(Status::GOING))),
+        false => {
+            let leans = (others.has(MOVING)
+                || (others.has(Status::MOVED) && crowd.felt[other].has(Felt::WAS_LEANED_ON)))
+                && apart.length() < width
+                && crowd.team[row] == crowd.team[other];
+            let is_sent = others.has(Status::DRIVEN)
+                || (others.has(Status::GOING) && crowd.agenda[other].is_busy());
+            (
+                share,
+                Felt::NONE
+                    .with(Felt::IN_TRAFFIC, crowd.is_going(other))
+                    .with(Felt::JOSTLED, is_sent)
+                    .with(Felt::LEANED_ON, leans),
+            )
+        }
     }
 }
 
@@ -288,7 +315,11 @@ fn relax<S: Simd, const D: usize>(
             Floats::select(moving, one * SLOP[1], one * SLOP[0]) * 2.0,
             Floats::select(moving, one * SLOP[2], one * SLOP[1]) * 2.0,
         ];
-        let grain = one * GRAIN / tile.radius;
+        let headings = same_length(crowd.heading.axes().map(|axis| &axis[..radii.len()]));
+        let heading = Vectors::load(simd, &headings, tile.row);
+        let (per_radius, mut worst) = (one / tile.radius, one * 0.0);
+        let least_stress = Floats::select(moving, one * LEAST_STRESS, one);
+        let grain = per_radius * GRAIN;
         let (mut total, mut weights, mut overlaps) =
             (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
         for run in contacts.chunks(RUN) {
@@ -303,18 +334,26 @@ fn relax<S: Simd, const D: usize>(
                 let apart = tile.apart(&positions, other)
                     + (Vectors::broadcast(simd, &pushes, other) - own);
                 let (radius, distance) = (one.constant(radii[other]), apart.length());
-                let smaller = tile.radius.min(radius);
+                let (smaller, per_distance) = (tile.radius.min(radius), one / distance);
                 let depth = tile.radius + radius
                     - smaller * slops[usize::from(statuses[other].has(MOVING))]
                     - distance;
                 let pressing = tile.mask(contact.other.lanes)
                     & (smaller * (2.0 * NEGLIGIBLE)).below(depth)
                     & !apart.is_tiny();
-                let share = match contact.shares {
-                    Contact::HALVES => one.constant(0.5),
-                    place => Floats::load(simd, &worklist.shares, place as usize),
-                };
-                let amount = (depth * (share * grain)).min(one.constant(4.0 * GRAIN)) / distance;
+                let behind =
+                    yielding::behind([heading, Vectors::broadcast(simd, &headings, other)], apart);
+                let mut share = behind * per_distance + 0.5;
+                if contact.shares != Contact::HALVES {
+                    let own = Floats::load(simd, &worklist.shares, contact.shares as usize);
+                    share = Floats::select(own.below(one * 0.0), share, own);
+                }
+                // The deepest overlaps count most, so that a crush is spread evenly.
+                let stress = (depth * per_radius + least_stress).min(one).masked(pressing);
+                let share = share * stress;
+                worst = worst.max(stress);
+                let amount =
+                    (depth * (share * grain)).min(one.constant(4.0 * GRAIN)) * per_distance;
                 for axis in 0..D {
                     sum[axis] -= (apart[axis] * amount).masked(pressing).truncate();
                 }
@@ -326,20 +365,36 @@ fn relax<S: Simd, const D: usize>(
         }
         pressed[local / width] = bits::<S>(overlaps);
         if overlaps.any_true() {
+            let push = total.total()
+                * (tile.radius / (weights.total()[0] * DAMPING).max(worst * GRAIN).max(one));
             let push =
-                total.total() * (tile.radius / (weights.total()[0] * DAMPING).max(one * GRAIN));
-            Vectors::select(
-                overlaps,
-                (own + push).shortened(tile.setting(|body| body.most_push)),
-                own,
-            )
-            .store(&mut next, local);
+                off_the_wall(tile, (own + push).shortened(tile.setting(|body| body.most_push)));
+            Vectors::select(overlaps, push, own).store(&mut next, local);
             any = true;
         } else {
             own.store(&mut next, local);
         }
     }
     any
+}
+
+/// A mover that is against a wall cannot make room by going into it, so the others must. This is
+/// its `push` with that taken out, but for a trace by which it goes on feeling the wall.
+#[inline(always)]
+fn off_the_wall<S: Simd, const D: usize>(
+    tile: Tile<'_, S, D>,
+    push: Vectors<S, D>,
+) -> Vectors<S, D> {
+    let Tile { simd, crowd, row, .. } = tile;
+    let walled = Felt::lanes(simd, crowd.felt, row, Felt::WALLED) & tile.having(MOVING);
+    if !walled.any_true() {
+        return push;
+    }
+    let normal = Vectors::load(simd, &crowd.normal.axes(), row);
+    let step =
+        crowd.space.between(Vectors::load(simd, &crowd.previous.axes(), row), tile.position) + push;
+    let depth = -step.dot(normal) - tile.radius * 0.01;
+    Vectors::select(walled & depth.constant(0.0).below(depth), push + normal * depth, push)
 }
 
 /// What the pushes change.

@@ -16,39 +16,23 @@ pub(super) fn feel<const D: usize>(
     their_share: f32,
 ) -> Felt {
     let unit = &crowd.agenda[row];
-    let going = crowd.status[other].has(Status::GOING);
+    let going = crowd.is_going(other);
     if apart.dot(crowd.wanted.get(row)) <= 0.0 {
         return Felt::NONE.with(Felt::IN_TRAFFIC, going);
     }
     if going {
-        // In the open a jam turns and clears. Walls stop that.
-        return (Felt::BLOCKED | Felt::IN_TRAFFIC)
-            .with(Felt::OUTRANKED, !crowd.level.is_empty() && outranks(crowd, other, row));
+        return Felt::BLOCKED | Felt::IN_TRAFFIC;
     }
-    let Some((goal, shared)) = unit.goal() else { return Felt::BLOCKED };
+    let Some((goal, shared)) = unit.goal() else { return Felt::BLOCKED | Felt::AT_STANDING };
     let there = crowd.position.get(other);
     let same_goal = crowd.site[other] == site_of(goal);
     let covers = crowd.space.between(goal, there).length()
         < 0.98 * (crowd.radius[row] + crowd.radius[other]);
     let stays =
         || their_share < 0.5 || (same_goal && shared == 0.0) || crowd.agenda[other].owns(there);
-    Felt::BLOCKED.with(Felt::AT_CROWD, same_goal).with(Felt::GOAL_TAKEN, covers && stays())
-}
-
-/// Whether the mover in `row` must back away from `other`, just ahead of it. Of two parties that
-/// are deadlocked, the one with the lower digest goes first, and the retreat spreads back.
-#[inline]
-fn outranks<const D: usize>(crowd: &Crowd<'_, D>, other: usize, row: usize) -> bool {
-    if !crowd.status[row].has(Status::DEADLOCKED) {
-        return false;
-    }
-    let [course, their_course] =
-        [row, other].map(|row| crowd.wanted.get(row).direction_or(Point::ZERO));
-    if crowd.status[other].has(Status::RETREATING) {
-        // Only from those further on, or a retreat could feed itself.
-        return course.dot(their_course) > 0.0 && crowd.remaining[other] < crowd.remaining[row];
-    }
-    crowd.site[other] < crowd.site[row] && course.dot(their_course) < -0.3
+    (Felt::BLOCKED | Felt::AT_STANDING)
+        .with(Felt::AT_CROWD, same_goal)
+        .with(Felt::GOAL_TAKEN, covers && stays())
 }
 
 /// Whether `settled` is on a point that the mover in `row`, on its own, is making for.

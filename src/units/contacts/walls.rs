@@ -132,6 +132,7 @@ impl<const D: usize> Job<'_, D> {
         set_point(&mut self.remainder, row, Point::ZERO);
         let has_a_circle = tunings[self.rows.kind[row] as usize].turn_radius > 0.0;
         self.own.felt[row] = self.own.felt[row] | Felt::WALLED;
+        set_point(&mut self.own.normal, row, normal);
         self.own.slip[row] = if has_a_circle { 1.0 - made } else { 0.0 };
         // A push that a wall took up disturbs nobody, and a wall's own push does.
         let disturbed = end != from && (status.has(Status::DISTURBED) || tried.is_tiny());

@@ -171,11 +171,6 @@ fn seek<const D: usize>(
     mover: &mut Mover<D>,
     outcome: &mut Outcome<D>,
 ) -> bool {
-    if plan.status.has(Status::RETREATING) {
-        // Backward and to its own right, so that it leaves the middle of the way.
-        let wanted = leg.offset.direction_or(mover.heading) * mover.gait.top_speed;
-        mover.swerve = wanted * -1.9 - wanted.left() * 0.4;
-    }
     let is_sure = !leg.loose && !plan.bearing.guessing;
     outcome.done = mover.seek(leg) && is_sure;
     let past = mover.travel.length() - leg.distance;

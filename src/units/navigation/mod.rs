@@ -1,15 +1,19 @@
 //! The navigation stage: turns each unit's destination into the next leg of its way, and so into
 //! the velocity that it would prefer.
 
+mod charted;
 mod cruise;
+mod traffic;
 mod wayfinder;
 
 pub(super) use self::cruise::cruise;
+pub(crate) use self::traffic::Traffic;
 use self::wayfinder::Wayfinder;
 use super::messages::{Bearing, Brief, Felt, Manoeuvre, Plan, Wish};
 use super::shared::{Job, Motion};
 use crate::agents::{Column, Status, VectorColumn, columns, point_at, set_point};
 use crate::codec::{Fault, require};
+use crate::flows::Call;
 use crate::level::{Request, Way};
 use crate::math::{Point, Real};
 
@@ -28,16 +32,16 @@ columns! {
         /// The cruise ends within this distance of the aim, or after this many more steps.
         leash: Column<f32>,
         credit: Column<f32>,
-        /// Seconds for which it will still back away from oncoming traffic.
-        retreat: Column<f32>,
         /// Its route on a map.
         way: Vec<Option<Box<Way>>>,
+        /// The flow that it is a member of, or zero.
+        flow: Column<u32>,
     }
 }
 
 impl<const D: usize> Columns<D> {
     pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
-        let amounts = [&self.remaining, &self.beyond, &self.leash, &self.credit, &self.retreat];
+        let amounts = [&self.remaining, &self.beyond, &self.leash, &self.credit];
         require(amounts.iter().all(|column| column[row] >= 0.0), "a length or a time is negative")
     }
 }
@@ -47,9 +51,12 @@ impl<const D: usize> ColumnsPart<'_, D> {
         self.credit[row] = self.credit[row].at_most(STALLED_CRUISE);
     }
 
-    pub(super) fn forget_route(&mut self, row: usize, status: &mut Status) {
-        self.way[row] = None;
-        *status = status.with(Status::CRUISING, false);
+    /// Has a unit take up another destination. One that `goes_on` keeps its way if that will do.
+    pub(super) fn redirect(&mut self, row: usize, goes_on: bool, status: &mut Status) {
+        self.way[row].take_if(|_| !goes_on);
+        self.way[row].iter_mut().for_each(|way| way.inherit());
+        self.flow[row] *= u32::from(goes_on);
+        *status = status.with(Status::CRUISING | Status::OF_CHART, false);
     }
 }
 
@@ -61,6 +68,13 @@ pub(super) struct Known<'a, const D: usize> {
     pub felt: &'a [Felt],
 }
 
+/// What units ask of the shared routes and of the flows.
+#[derive(Default)]
+pub(crate) struct Requests {
+    pub routes: Vec<Request>,
+    pub flows: Vec<Call>,
+}
+
 /// Makes a plan of each brief. Adds what the units ask of the flow fields to `requests`.
 pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
@@ -69,7 +83,7 @@ pub(super) fn run<const D: usize>(
     status: &mut [Status],
     own: &mut ColumnsPart<'_, D>,
     plans: &mut Vec<Plan<D>>,
-    requests: &mut Vec<Request>,
+    requests: &mut Requests,
 ) {
     plans.clear();
     for Brief { row, gait, wish } in briefs.drain(..) {
@@ -81,7 +95,7 @@ pub(super) fn run<const D: usize>(
                 finder.find(destination, requests)
             }
             Wish::Perform(manoeuvre) => {
-                status[row] = status[row].with(Status::RETREATING, false);
+                status[row] = status[row].with(Status::OF_CHART, false);
                 (manoeuvre, Bearing::default())
             }
         };

@@ -1,31 +1,36 @@
 //! One unit's next leg: straight to its destination, along a route, or past an obstacle.
 
-use super::{ColumnsPart, Known};
+use glam::Vec2;
+
+use super::{ColumnsPart, Known, Requests};
 use crate::agents::{Status, Tuning, point_at, set_point};
-use crate::level::{Approach, Request, Stream, Traveller, Way};
+use crate::level::{Approach, Footing, Request, Traveller, Way};
 use crate::math::{Point, Real, pace};
 use crate::units::Gait;
 use crate::units::messages::{Bearing, Destination, Felt, Finish, Leg, Manoeuvre};
 use crate::units::shared::Job;
 
-/// For how many beats at a time a unit backs away from oncoming traffic.
-const BEATS_OF_RETREAT: f32 = 4.0;
+/// Whether a unit `here` is so near a `slot` of its own that it leaves the way to its group's `hub`.
+#[inline]
+pub(super) fn is_by_its_slot(here: Vec2, slot: Vec2, hub: Vec2, radius: f32) -> bool {
+    here.distance(slot) < 2.0 * hub.distance(slot) + 4.0 * radius
+}
 
 pub(super) struct Wayfinder<'a, 'b, const D: usize> {
-    job: &'a Job<'a, D>,
-    row: usize,
-    kind: &'a Tuning<D>,
-    gait: Gait,
-    position: Point<D>,
+    pub job: &'a Job<'a, D>,
+    pub row: usize,
+    pub kind: &'a Tuning<D>,
+    pub gait: Gait,
+    pub position: Point<D>,
     remainder: Point<D>,
     heading: Point<D>,
-    speed: f32,
-    felt: Felt,
+    pub speed: f32,
+    pub felt: Felt,
     status: &'a mut Status,
-    own: &'a mut ColumnsPart<'b, D>,
+    pub own: &'a mut ColumnsPart<'b, D>,
     /// The point that the leg ends at.
     aim: Point<D>,
-    bearing: Bearing,
+    pub bearing: Bearing,
 }
 
 impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
@@ -60,7 +65,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     pub fn find(
         mut self,
         mut destination: Destination<D>,
-        requests: &mut Vec<Request>,
+        requests: &mut Requests,
     ) -> (Manoeuvre<D>, Bearing) {
         let level = self.job.shared.level;
         let mut leg = Leg {
@@ -72,8 +77,15 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             finish: std::mem::replace(&mut destination.finish, Finish::Pass),
         };
         self.aim_at(destination.point, &mut leg);
-        if level.has_routes() {
-            self.follow_route(&destination, &mut leg, requests);
+        let reading = self.read_chart(&destination, &leg, &mut requests.flows);
+        *self.status = self
+            .status
+            .with(Status::CHARTED, reading.is_some())
+            .with(Status::HOME, reading.is_some_and(|(_, reading)| reading.is_home));
+        if let Some(reading) = reading {
+            self.follow_chart(reading, &mut destination, &mut leg);
+        } else if level.has_routes() {
+            self.follow_route(&destination, &mut leg, &mut requests.routes);
         } else if !level.is_empty() {
             self.skirt_obstacles(&mut leg);
         }
@@ -82,7 +94,6 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if let Some(short) = destination.short.filter(is_straight) {
             (leg.offset, leg.distance) = (short, short.length());
         }
-        self.note_retreat();
 
         let to_point = leg.distance + leg.beyond;
         let near_enough = to_point < destination.enough && !self.bearing.guessing;
@@ -93,6 +104,9 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             is_last_leg: !leg.loose && !self.bearing.guessing,
             ..self.bearing
         };
+        if reading.is_some_and(|(_, reading)| reading.yields && reading.direction == Vec2::ZERO) {
+            return (Manoeuvre::Follow(Point::ZERO), bearing);
+        }
         if near_enough {
             return (Manoeuvre::Rest, bearing);
         }
@@ -102,15 +116,20 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     }
 
     #[inline]
-    fn aim_at(&mut self, point: Point<D>, leg: &mut Leg<D>) {
+    pub fn aim_at(&mut self, point: Point<D>, leg: &mut Leg<D>) {
         self.aim = point;
         leg.offset = self.job.shared.space.between(self.position, point) - self.remainder;
         leg.distance = leg.offset.length();
     }
 
     /// The length of a step at full speed.
-    fn stride(&self, leg: &Leg<D>) -> f32 {
+    pub fn stride(&self, leg: &Leg<D>) -> f32 {
         self.gait.top_speed.at_most(leg.top_speed) * self.job.shared.dt
+    }
+
+    #[inline]
+    pub fn footing(&self) -> Option<Footing<'a>> {
+        self.job.shared.level.footing(self.job.kinds[self.row], self.job.teams[self.row])
     }
 
     #[inline(never)]
@@ -122,7 +141,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     ) {
         let (shared, stride) = (self.job.shared, self.stride(leg));
         let way = &mut self.own.way[self.row];
-        way.take_if(|_| destination.is_new);
+        let (kind, team) = (self.job.kinds[self.row], self.job.teams[self.row]);
+        let footing = || shared.level.footing(kind, team);
+        let (here, target) = (self.position.xy(), destination.point.xy());
+        way.take_if(|way| destination.is_new || way.is_astray(here, target, footing));
         let way = way.get_or_insert_with(|| {
             let phase = self.job.id(self.row).number() as u8;
             Box::new(Way::new(phase, destination.stream.is_some(), shared.step))
@@ -130,24 +152,26 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if self.felt.has(Felt::WALLED) || self.status.has(Status::CHASING) {
             way.hurry(shared.step);
         }
-        let (kind, team) = (self.job.kinds[self.row], self.job.teams[self.row]);
-        let footing = || shared.level.footing(kind, team);
         if way.is_due(shared.level.version(), self.position.xy(), shared.step)
             && let Some(footing) = footing()
         {
+            let hub = destination.stream.map(|stream| stream.hub.xy());
             let traveller = Traveller {
-                position: self.position.xy(),
-                target: destination.point.xy(),
+                position: here,
+                target,
                 choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
-                group: destination.stream.map(Stream::flat),
+                hub: hub.filter(|&hub| {
+                    hub == target
+                        || destination.choices.is_some()
+                        || !is_by_its_slot(here, target, hub, self.kind.body.radius)
+                }),
                 stride,
                 step: shared.step,
             };
             self.bearing.rerouted = way.update(&footing, shared.routes, &traveller, requests);
         }
-        let flat = |point: glam::Vec2| Point::flat(point.x, point.y);
         let (approach, aim, beyond, end) =
-            (way.approach, flat(way.aim), way.beyond, way.end.map(flat));
+            (way.approach, Point::of_plane(way.aim), way.beyond, way.end.map(Point::of_plane));
         self.bearing.sooner = way.sooner;
         self.bearing.guessing = approach == Approach::Unknown;
         self.bearing.unreachable = end.is_some();
@@ -186,17 +210,6 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         }
     }
 
-    /// Decides whether it backs away in this step, to let oncoming traffic out of a narrow place.
-    #[inline]
-    fn note_retreat(&mut self) {
-        let (retreat, beat) = (&mut self.own.retreat[self.row], self.kind.body.beat);
-        if self.felt.has(Felt::OUTRANKED) && *retreat < beat {
-            *retreat = BEATS_OF_RETREAT * beat;
-        }
-        *retreat = (*retreat - self.job.shared.dt).at_least(0.0);
-        *self.status = self.status.with(Status::RETREATING, *retreat > 0.0);
-    }
-
     /// Starts a cruise, if for a while it has nothing to do but make for the end of `leg`.
     #[inline]
     fn plan_cruise(&mut self, leg: &Leg<D>, destination: &Destination<D>) {
@@ -207,7 +220,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             && self.speed >= 0.0
             && leg.top_speed >= kind.max_speed
             && !kind.is_crippled()
-            && !self.status.has(Status::SCALED | Status::KNOCKED | Status::RETREATING)
+            && !self.status.has(Status::SCALED | Status::KNOCKED)
             && (shared.level.has_routes() || shared.level.is_empty())
             && !shared.level.changes_speed_of(self.job.kinds[row]);
         if !is_plain {
@@ -228,6 +241,14 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if let Some(way) = &self.own.way[row] {
             let (distance, most) = way.slack(self.position.xy(), shared.step);
             (leash, steps) = (leash.at_least(leg.distance - distance), steps.min(most));
+        }
+        if self.status.has(Status::CHARTED) {
+            // At the end of its leash it reads the chart again, and cruises on.
+            leash = if leg.distance + leg.beyond > stopping {
+                0.95 * leg.distance
+            } else {
+                f32::INFINITY
+            };
         }
         if leash < leg.distance {
             set_point(&mut self.own.aim, row, self.aim);

@@ -14,11 +14,13 @@ use crate::units::{Event, EventKind, OrderId};
 pub(crate) struct Agenda<const D: usize> {
     pub mode: Mode<D>,
     pub progress: Progress,
+    /// How often it has gone back to its goal, since it was last moved by anybody who was not doing the same.
+    pub(super) returns: u8,
     queue: VecDeque<(OrderId, Task<D>)>,
 }
 
-reusing_clone!([const D: usize] Agenda<D> { mode, progress, queue });
-record!([const D: usize] Agenda<D> { mode, progress, queue } check |agenda| {
+reusing_clone!([const D: usize] Agenda<D> { mode, progress, returns, queue });
+record!([const D: usize] Agenda<D> { mode, progress, returns, queue } check |agenda| {
     require(agenda.queue.is_empty() || agenda.is_busy(), "orders wait behind none")?;
     require(agenda.queue.len() <= limits::QUEUE, "the queue is too long")
 });
@@ -92,7 +94,7 @@ impl<const D: usize> Agenda<D> {
 
     pub fn enter(&mut self, mode: Mode<D>) {
         self.mode = mode;
-        self.progress = Progress::default();
+        (self.progress, self.returns) = (Progress::default(), 0);
     }
 
     /// Starts `task`, or queues it behind the order in hand.

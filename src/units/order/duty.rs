@@ -46,6 +46,11 @@ pub(in crate::units) trait Duty<const D: usize> {
         self.inner().map_or(0, Duty::site)
     }
 
+    /// Whether the way that the unit was on may serve it.
+    fn keeps_its_way(&self) -> bool {
+        self.place().is_some() && self.status().has(Status::GOING)
+    }
+
     /// Whether a unit that stands still at `position` has nothing to do until it is disturbed.
     fn may_sleep(&self, _kind: &Tuning<D>, _position: Point<D>) -> bool {
         false
@@ -67,6 +72,7 @@ pub(in crate::units) struct Unit<'a, const D: usize> {
     pub felt: Felt,
     pub group: Option<&'a Group<D>>,
     pub progress: &'a mut Progress,
+    pub returns: &'a mut u8,
     /// Whether other orders wait.
     pub has_more: bool,
 }
@@ -99,6 +105,7 @@ impl<'a, const D: usize> Unit<'a, D> {
             felt,
             group,
             progress: &mut agenda.progress,
+            returns: &mut agenda.returns,
             has_more,
         };
         (duty, unit)

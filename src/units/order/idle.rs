@@ -5,7 +5,10 @@ use super::site_of;
 use crate::agents::{Status, Tuning};
 use crate::codec::cases;
 use crate::math::Point;
-use crate::units::messages::{Destination, Finish, Manoeuvre, Wish};
+use crate::units::messages::{Destination, Felt, Finish, Manoeuvre, Wish};
+
+/// Two units whose goals cannot both be had would push each other off them for ever.
+const MOST_RETURNS: u8 = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Idle<const D: usize> {
@@ -46,11 +49,19 @@ impl<const D: usize> Duty<D> for Idle<D> {
 
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
         let Report { bearing, outcome, stuck } = report;
+        if unit.felt.has(Felt::JOSTLED) || unit.status.has(Status::KNOCKED) {
+            *unit.returns = 0;
+        }
         *self = match *self {
             Self::Settled { goal, own: true }
                 if unit.is_left_in_peace() && unit.position != goal =>
             {
-                Self::Returning(goal)
+                *unit.returns = unit.returns.saturating_add(1);
+                if *unit.returns > MOST_RETURNS {
+                    Self::Settled { goal, own: false }
+                } else {
+                    Self::Returning(goal)
+                }
             }
             Self::Returning(goal) if bearing.near_enough || bearing.unreachable => {
                 Self::Settled { goal, own: false }

@@ -40,6 +40,8 @@ columns! {
         site: Column<u32>,
         /// The seconds of its cruise in which something hindered it.
         hindered: Column<f32>,
+        /// The seconds since it, or anybody in its queue, last got on.
+        wait: Column<f32>,
     }
 }
 
@@ -51,7 +53,7 @@ impl<const D: usize> Columns<D> {
             "its flags and its task disagree",
         )?;
         require(self.site[row] == agenda.site(), "its `site` and its task disagree")?;
-        require(self.hindered[row] >= 0.0, "a time is negative")
+        require(self.hindered[row].min(self.wait[row]) >= 0.0, "a time is negative")
     }
 }
 
@@ -129,7 +131,8 @@ pub(super) struct Results<'a, const D: usize> {
     /// One for each plan.
     pub outcomes: &'a [Outcome<D>],
     pub slowing: &'a [f32],
-    pub side: &'a [f32],
+    pub turn: &'a [f32],
+    pub queue: &'a [f32],
     pub felt: &'a [Felt],
 }
 
@@ -144,12 +147,15 @@ pub(super) fn review<const D: usize>(
 ) {
     prefetch(own.agenda, results.plans.iter().map(|plan| plan.row));
     let mut plans = results.plans.iter().zip(results.outcomes).peekable();
-    vectorised!(job.isa, simd => for (&(tile, _), &cruising) in job.awake.iter().zip(results.cruising) {
+    vectorised!(job.isa, simd => for (&(tile, awake), &cruising) in job.awake.iter().zip(results.cruising) {
         let tile = usize::from(tile);
-        let (held, cruising) = (is_held(simd, &results, status, tile), mask_of(simd, cruising));
+        let (held, cruising) = (is_held(simd, &results, tile), mask_of(simd, cruising));
         let seconds = Floats::splat(simd, job.shared.dt).masked(cruising & held);
         (Floats::load(simd, own.hindered, tile) + seconds).store(own.hindered, tile);
-        Status::mark(simd, &mut status[tile..], cruising, Status::NONE, Status::DEAD_END);
+        // News of progress goes back along a queue at one body a step.
+        let (wait, queue) = (Floats::load(simd, own.wait, tile), Floats::load(simd, results.queue, tile));
+        let waited = wait.min(queue) + job.shared.dt;
+        Floats::select(mask_of(simd, awake) & Status::lanes(simd, status, tile, Status::GOING), waited, wait).store(own.wait, tile);
 
         let held = held.to_bitmask();
         while let Some((plan, outcome)) = plans.next_if(|(plan, _)| plan.row < tile + width_of(simd)) {
@@ -161,19 +167,11 @@ pub(super) fn review<const D: usize>(
 
 /// The lanes of a tile that bodies or walls held up in this step.
 #[inline(always)]
-fn is_held<S: Simd, const D: usize>(
-    simd: S,
-    results: &Results<'_, D>,
-    status: &[Status],
-    tile: usize,
-) -> Mask<S> {
+fn is_held<S: Simd, const D: usize>(simd: S, results: &Results<'_, D>, tile: usize) -> Mask<S> {
     let half = Floats::splat(simd, 0.5);
-    let deadlocked = Status::lanes(simd, status, tile, Status::DEADLOCKED)
-        & !Status::lanes(simd, status, tile, Status::CLEARING);
     Felt::lanes(simd, results.felt, tile, Felt::BLOCKED | Felt::WALLED)
-        | deadlocked
         | half.below(Floats::load(simd, results.slowing, tile))
-        | half.below(Floats::load(simd, results.side, tile).abs())
+        | (half * 0.0).below(Floats::load(simd, results.turn, tile).abs())
 }
 
 /// The step of one unit that did not cruise.
@@ -197,8 +195,9 @@ impl<const D: usize> Step<'_, D> {
         let (agenda, kind) = (&mut *own.agenda[row], job.tuning(row));
         let (duty, mut unit) = Unit::of(job, row, agenda, gait, self.plan.status, self.felt);
         (unit.position, unit.speed) = (outcome.position, outcome.speed);
-        let note = self.note(&mut unit, std::mem::take(&mut own.hindered[row]));
-        let change = match duty.review(&mut unit, Report { bearing, outcome, stuck: note.stuck }) {
+        let stuck =
+            self.note(&mut unit, std::mem::take(&mut own.hindered[row]), &mut own.wait[row]);
+        let change = match duty.review(&mut unit, Report { bearing, outcome, stuck }) {
             Verdict::Continue => (agenda.progress.stalled > 0.0).then_some(Change::Stalled),
             Verdict::NextPoint => Some(Change::Destination),
             Verdict::NextPhase => {
@@ -213,29 +212,37 @@ impl<const D: usize> Step<'_, D> {
         };
 
         let rests = !outcome.moved && !status.has(Status::KNOCKED | Status::GOING);
-        *status = (status.with(Status::OF_ORDER | Status::LOST, false) | agenda.status())
-            .with(Status::DEADLOCKED, agenda.progress.is_deadlocked(&kind.body))
-            .with(Status::DEAD_END, note.dead_end)
+        *status = (status.with(Status::OF_DUTY | Status::LOST, false) | agenda.status())
             .with(Status::ASLEEP, rests && agenda.duty().may_sleep(kind, outcome.position));
         own.site[row] = agenda.site();
         change
     }
 
-    /// Notes its progress. `cruised` is for how long it was hindered in a cruise that has just ended.
-    fn note(&self, unit: &mut Unit<'_, D>, cruised: f32) -> progress::Note {
+    /// Notes its progress, and returns whether it is stuck. `cruised` is for how long it was hindered
+    /// in a cruise that has just ended.
+    fn note(&self, unit: &mut Unit<'_, D>, cruised: f32, wait: &mut f32) -> bool {
         let bearing = self.plan.bearing;
-        if bearing.rerouted {
-            unit.progress.best = f32::INFINITY;
+        if bearing.gives_way || (bearing.is_open && self.is_walking(unit)) {
+            *wait = 0.0;
         }
-        unit.progress.patient |= bearing.skirting;
+        let is_barred = unit.status.has(Status::CHARTED) && !bearing.is_open;
         let hindered = match self.plan.manoeuvre {
             Manoeuvre::Seek(_) => {
-                (self.held || bearing.skirting) && unit.gait.top_speed > 0.0 && !bearing.guessing
+                (self.held || bearing.skirting || is_barred || unit.is_dithering())
+                    && unit.gait.top_speed > 0.0
+                    && !bearing.guessing
             }
+            Manoeuvre::Follow(_) if bearing.gives_way => true,
             Manoeuvre::Face { .. } if !self.outcome.done => self.felt.has(Felt::WALLED),
-            _ => return progress::Note::default(),
+            _ => return false,
         };
         let hindered = hindered || unit.kind.is_crippled();
-        unit.note(bearing.remaining, cruised + if hindered { unit.shared.dt } else { 0.0 })
+        let hindered = cruised + if hindered { unit.shared.dt } else { 0.0 };
+        unit.note(bearing.remaining, hindered, wait, bearing)
+    }
+
+    fn is_walking(&self, unit: &Unit<'_, D>) -> bool {
+        self.outcome.speed > 0.5 * unit.gait.top_speed
+            && !self.felt.has(Felt::BLOCKED | Felt::WALLED)
     }
 }

@@ -1,10 +1,10 @@
 //! When a unit that is not getting there tries another way, settles for less, or gives up.
 
 use super::duty::Unit;
-use crate::agents::{Body, Status};
+use crate::agents::Status;
 use crate::codec::{record, require};
 use crate::math::Real;
-use crate::units::messages::Felt;
+use crate::units::messages::{Bearing, Crowding, Felt};
 
 /// How long a unit goes without progress before it is stuck.
 struct Patience {
@@ -15,17 +15,28 @@ struct Patience {
 
 const PATIENCE: Patience = Patience { seconds: 4.0, beats: 24.0 };
 
-/// Among others who are on their way too, a jam may yet clear.
-const PATIENCE_IN_TRAFFIC: Patience = Patience { seconds: 60.0, beats: 360.0 };
+/// The factor on that in a queue where nobody gets on, since a jam may yet clear.
+const PATIENCE_IN_TRAFFIC: f32 = 2.0;
 
-/// The depth of the crowd round a target, in radii.
-const FRONT: f32 = 40.0;
+/// The factor for a unit that is feeling its way round an obstacle with no route, or that only walks
+/// to and fro while others get on.
+const LONGEST_PATIENCE: f32 = 15.0;
+
+/// A way that is this many radii longer than the last is another way.
+const ANOTHER_WAY: f32 = 60.0;
+
+/// A group with more than this breadth, in radii, follows a flow from the start. That is 20 bodies.
+const MANY: f32 = 4.4;
+
+/// Beats without progress after which it wants a route round those who stand in its way: when it
+/// is against one, and when it is only turning from something.
+const BEATS_BEFORE_GOING_ROUND: [f32; 2] = [2.0, 4.0];
+
+/// Beats without progress after which it counts as hindered, whatever it touches.
+const BEATS_BEFORE_DITHERING: f32 = 9.0;
 
 /// Beats without progress after which the edge of the crowd at its goal will do.
 const BEATS_BEFORE_SETTLING: f32 = 6.0;
-
-/// Beats without progress after which it gives way to oncoming traffic.
-const BEATS_BEFORE_RETREAT: f32 = 9.0;
 
 /// Beats without a push after which the crowd round a unit at rest counts as still.
 const BEATS_OF_PEACE: f32 = 3.0;
@@ -35,20 +46,19 @@ const BEATS_OF_PEACE: f32 = 3.0;
 pub(crate) struct Progress {
     /// The least length of the way that has been left.
     pub best: f32,
-    /// The length that was left when it last took note.
-    pub last: f32,
     /// Seconds of being obstructed since then.
     pub stalled: f32,
+    /// A new route starts those two afresh, but not these, so that no change of mind can go on for ever.
+    pub record: f32,
+    pub lost: f32,
     /// The part of its patience that this has used up.
     pub weary: f32,
-    /// Whether something that may yet clear has held it up since then.
-    pub patient: bool,
     /// At rest, seconds since it was last disturbed.
     pub peace: f32,
 }
 
-record!([] Progress { best, last, stalled, weary, patient, peace } check |progress| {
-    let times = [progress.stalled, progress.weary, progress.peace];
+record!([] Progress { best, stalled, record, lost, weary, peace } check |progress| {
+    let times = [progress.stalled, progress.lost, progress.weary, progress.peace];
     require(times.iter().all(|&time| time >= 0.0), "a time is negative")
 });
 
@@ -56,66 +66,93 @@ impl Default for Progress {
     fn default() -> Self {
         Self {
             best: f32::INFINITY,
-            last: 0.0,
             stalled: 0.0,
+            record: f32::INFINITY,
+            lost: 0.0,
             weary: 0.0,
-            patient: false,
             peace: 0.0,
         }
     }
 }
 
-impl Progress {
-    /// Whether it has been held up for long enough to give way to oncoming traffic.
-    #[inline]
-    pub(super) fn is_deadlocked(&self, body: &Body) -> bool {
-        self.stalled > BEATS_BEFORE_RETREAT * body.beat
-    }
-}
-
-/// What follows from a unit's progress.
-#[derive(Default)]
-pub(super) struct Note {
-    pub stuck: bool,
-    /// Whether the way round that it chose ends at a wall.
-    pub dead_end: bool,
-}
-
 impl<const D: usize> Unit<'_, D> {
-    /// Notes how much of the way is left, and for how long it has been `hindered` since the last note.
+    /// Notes how much of the way is left, and for how long it has been `hindered` since the last
+    /// note. `wait` is for how long nobody in its queue has got on. Returns whether it is stuck.
     #[inline]
-    pub(super) fn note(&mut self, remaining: f32, hindered: f32) -> Note {
-        let (progress, body) = (&mut *self.progress, &self.kind.body);
-        let gained = std::mem::replace(&mut progress.last, remaining) - remaining;
-        if remaining < progress.best - 0.5 * body.radius {
-            *progress = Progress { best: remaining, last: remaining, ..Progress::default() };
-            return Note::default();
-        }
-        // Close to its target, what is in a chaser's way is the fight itself, which shoving will not clear.
-        let at_the_front = self.status.has(Status::CHASING) && remaining < FRONT * body.radius;
-        progress.patient = (progress.patient || self.felt.has(Felt::IN_TRAFFIC)) && !at_the_front;
-        let Patience { seconds, beats } =
-            if progress.patient { PATIENCE_IN_TRAFFIC } else { PATIENCE };
+    pub(super) fn note(
+        &mut self,
+        remaining: f32,
+        hindered: f32,
+        wait: &mut f32,
+        bearing: Bearing,
+    ) -> bool {
         // A large group takes long to get through anywhere.
-        let stream = self.group.and_then(|group| group.stream).filter(|_| progress.patient);
-        let queue = stream.map_or(1.0, |stream| stream.breadth / (8.0 * body.radius));
-        let patience = seconds.max((beats * body.beat).min(60.0 * seconds))
-            * queue.at_least(1.0).at_most(10.0);
-        let turns = |stalled: f32| (stalled / (BEATS_BEFORE_SETTLING * body.beat)) as u32;
-        let dead_end = self.felt.has(Felt::WALLED)
-            && turns(progress.stalled + hindered) > turns(progress.stalled);
-        progress.stalled += hindered;
-        // In traffic, winning back lost ground restores its patience, and giving way costs none.
-        let regained = if progress.patient && body.radius > 0.0 {
-            gained / body.radius * body.beat * 3.0
-        } else {
-            0.0
-        };
-        if !self.status.has(Status::RETREATING) && hindered > 0.0 {
-            let spent = hindered - regained.clamp(-3.0 * hindered, 3.0 * hindered);
-            progress.weary = (progress.weary + spent / patience).max(0.0);
+        let queue = (self.breadth() / (8.0 * self.kind.body.radius)).at_least(1.0).at_most(10.0);
+        let (progress, body) = (&mut *self.progress, &self.kind.body);
+        let is_charted = self.status.has(Status::CHARTED);
+        // Shuffling along a row of bodies that bars the way is no progress.
+        let is_barred = is_charted && !bearing.is_open;
+        let enough = if is_barred { 3.0 } else { 0.5 } * body.radius;
+        if !(progress.record - enough..=progress.record + ANOTHER_WAY * body.radius)
+            .contains(&remaining)
+        {
+            (progress.record, progress.lost) = (remaining, 0.0);
         }
-        Note { stuck: progress.weary >= 1.0, dead_end }
+        if remaining < progress.best - enough {
+            let Progress { record, lost, .. } = *progress;
+            *progress = Progress { best: remaining, record, lost, ..Progress::default() };
+            *wait = if is_barred { *wait } else { 0.0 };
+            return false;
+        }
+        // A new route, or a way round others, is longer. It is measured from about where it begins.
+        if bearing.is_open || bearing.rerouted {
+            progress.best = progress.best.max(remaining - 8.0 * body.radius);
+        }
+        progress.stalled += hindered;
+        // On a route it may go to and fro with nothing in its way.
+        let is_routed = is_charted || (self.shared.level.has_routes() && self.gait.turns_freely());
+        progress.lost += if is_routed && self.gait.top_speed > 0.0 && !bearing.guessing {
+            hindered.max(self.shared.dt)
+        } else {
+            hindered
+        };
+        let Patience { seconds, beats } = PATIENCE;
+        let patience = seconds.max((beats * body.beat).min(60.0 * seconds));
+        let patience = if bearing.skirting { LONGEST_PATIENCE * patience } else { patience };
+        progress.weary += hindered / patience;
+        if (bearing.is_open || self.felt.has(Felt::IN_TRAFFIC)) && !self.status.has(Status::CHASING)
+        {
+            progress.weary = progress.weary.at_most(*wait / (PATIENCE_IN_TRAFFIC * patience));
+        }
+        progress.weary >= 1.0 || progress.lost > 2.0 * LONGEST_PATIENCE * patience * queue
+    }
+
+    /// Whether it has failed to get on for so long that its turning about counts as being hindered.
+    pub(super) fn is_dithering(&self) -> bool {
+        self.progress.stalled > BEATS_BEFORE_DITHERING * self.kind.body.beat
+            && !self.status.has(Status::CLEARING)
+    }
+
+    /// What other bodies mean for its way, when it shares its goal with a crowd of this radius.
+    #[inline]
+    pub(super) fn crowding(&self, crowd: f32) -> Crowding {
+        let (body, felt) = (&self.kind.body, self.felt);
+        let stalled = self.progress.stalled / body.beat;
+        let is_held_up = match felt.has(Felt::IN_TRAFFIC) && !felt.has(Felt::AT_STANDING) {
+            // In the open a jam turns and clears. Walls stop that.
+            true => stalled > BEATS_BEFORE_SETTLING && self.shared.level.has_routes(),
+            false => stalled > BEATS_BEFORE_GOING_ROUND[usize::from(!felt.has(Felt::AT_STANDING))],
+        };
+        Crowding {
+            is_one_of_many: self.breadth().max(0.85 * crowd) > MANY * body.radius,
+            is_obstructed: is_held_up || felt.has(Felt::AT_CROWD),
+            stalled,
+        }
+    }
+
+    /// The radius of a disc with the area of its group's bodies.
+    fn breadth(&self) -> f32 {
+        self.group.and_then(|group| group.stream).map_or(0.0, |stream| stream.breadth)
     }
 
     /// Whether other bodies have kept it from getting any further, for long enough to settle.

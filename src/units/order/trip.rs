@@ -13,10 +13,7 @@ use crate::units::EventKind;
 use crate::units::messages::{Bearing, Destination, Finish, Manoeuvre, Wish};
 
 /// The most beats that a unit waits for the pushing to end, before it reports that it has settled.
-const BEATS_TO_SETTLE: f32 = 30.0;
-
-/// The width at which a group rounds a corner, as a part of the radius that its bodies would fill.
-const STREAM: f32 = 1.0;
+const BEATS_TO_SETTLE: f32 = 18.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Trip<const D: usize> {
@@ -108,6 +105,7 @@ impl<const D: usize> Trip<D> {
             margin: self.crowd
                 + 3.0 * unit.kind.body.radius
                 + unit.group.map_or(0.0, |group| group.within),
+            crowding: Some(unit.crowding(self.crowd)),
             ..Destination::at(point)
         }
     }
@@ -124,7 +122,9 @@ impl<const D: usize> Trip<D> {
             Verdict::End(EventKind::Arrived, Idle::Settled { goal: self.goal, own: false })
         } else if bearing.unreachable && bearing.is_last_leg && unit.is_crowded_out() {
             self.go_on_to(Phase::Settling(EventKind::Unreachable))
-        } else if bearing.near_enough {
+        } else if bearing.near_enough
+            || (report.stuck && bearing.is_by_its_crowd && bearing.is_open)
+        {
             self.go_on_to(Phase::Settling(ending(EventKind::ArrivedNear)))
         } else if report.outcome.done && bearing.unreachable {
             Verdict::End(EventKind::Unreachable, Idle::Settled { goal: self.goal, own: false })
@@ -168,6 +168,9 @@ impl<const D: usize> Duty<D> for Trip<D> {
             (Phase::Travelling, _) => Wish::Reach(Destination {
                 enough: unit.near_enough(self.crowd),
                 finish: Finish::Land(self.goal),
+                gathers: self.goal == self.hub
+                    && !unit.has_more
+                    && unit.group.is_none_or(|group| group.within == 0.0),
                 ..self.destination(unit, self.goal, self.hub)
             }),
             (Phase::Aligning(_), Some(heading)) => {
@@ -233,13 +236,10 @@ impl<const D: usize> Duty<D> for Trip<D> {
 
 fn stream<const D: usize>(giving: &Giving<'_, D>, hub: Point<D>) -> Stream<D> {
     let radii = giving.members.iter().map(|member| member.kind.body.radius);
-    let breadth =
-        radii.map(|radius| f64::from(radius * radius)).sum::<f64>().sqrt() as f32 * STREAM;
-    let places = giving.members.iter().map(|member| member.position);
-    let share = 1.0 / giving.members.len() as f32;
-    let middle = places.clone().fold(Point::ZERO, |sum, place| sum + place * share);
-    let spread = places.map(|place| (place - middle).length() * share).sum();
-    Stream { hub, breadth, middle, spread }
+    Stream {
+        hub,
+        breadth: radii.map(|radius| f64::from(radius * radius)).sum::<f64>().sqrt() as f32,
+    }
 }
 
 /// Tells each body how near it must get to a goal that it shares: within the crowd of all who start

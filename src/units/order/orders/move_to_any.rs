@@ -94,6 +94,10 @@ impl<const D: usize> Duty<D> for MoveToAny<D> {
         }
     }
 
+    fn keeps_its_way(&self) -> bool {
+        false
+    }
+
     fn inner(&self) -> Option<&dyn Duty<D>> {
         Some(&self.trip)
     }

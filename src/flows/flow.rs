@@ -1,0 +1,166 @@
+//! One flow, and what it keeps from one chart to the next.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::chart::{Chart, Reading, is_a_length};
+use crate::codec::{Memoised, check_count, record, require};
+use crate::level::{Footing, is_near};
+use crate::math::random::mix;
+
+/// What the members of one flow have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Errand {
+    pub goal: Vec2,
+    /// Whether any ground near the goal will do.
+    pub gathers: bool,
+    /// The kind and the team of one of them.
+    pub of: [u32; 2],
+    pub radius: f32,
+}
+
+record!([] Errand { goal, gathers, of, radius } check |errand| {
+    let is_sound = is_a_length(errand.goal.length()) && is_a_length(errand.radius);
+    require(is_sound && errand.radius > 0.0, "a length is impossible")
+});
+
+impl Errand {
+    /// The id of its flow, which is never zero. `likeness` is equal for bodies that can share one.
+    pub fn id(&self, likeness: u64) -> u32 {
+        let parts = [self.goal.x + 0.0, self.goal.y + 0.0].map(f32::to_bits);
+        let parts = parts.into_iter().chain([self.gathers.into()]);
+        (parts.fold(likeness, |state, part| mix(state, part.into())) as u32).max(1)
+    }
+}
+
+/// What a flow knows of the ground at the end of its chart.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ending {
+    /// The ground that its members need.
+    pub room: f32,
+    /// The most that they have needed, before any had settled.
+    pub most_room: f32,
+    /// How far the last patch went from its middle: as the crow flies, and by walking.
+    pub extent: f32,
+    pub depth: f32,
+    /// The mean direction in which the members come onto it. It is short if they come from all sides.
+    pub entry: Vec2,
+}
+
+record!([] Ending { room, most_room, extent, depth, entry } check |ending| {
+    let lengths = [ending.room.sqrt(), ending.most_room.sqrt(), ending.extent, ending.depth];
+    require(lengths.into_iter().all(is_a_length) && ending.entry.length() < 1.1, "a length is impossible")
+});
+
+/// The radius of a disc of this area.
+pub(super) fn radius_of(room: f32) -> f32 {
+    (room / PI).sqrt()
+}
+
+/// Decides which of two flows goes first through a narrow way: the greater.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) struct Precedence {
+    /// One that has begun to give way goes on doing so.
+    pub goes_on: bool,
+    /// How many of its members are in narrow ways.
+    pub inside: u32,
+}
+
+record!([] Precedence { goes_on, inside });
+
+/// How edits have upset a flow.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Upsets {
+    /// That of the level when it last looked, and the step in which it saw that change.
+    pub version: u32,
+    pub changed: u64,
+    /// How often an edit has lengthened its way.
+    pub setbacks: u8,
+}
+
+record!([] Upsets { version, changed, setbacks } check |upsets| check_count(upsets.changed));
+
+#[derive(Clone)]
+pub(crate) struct Flow {
+    pub errand: Errand,
+    /// The point whose shared route it goes by. That stays while its goal moves about near it.
+    pub(super) beacon: Vec2,
+    /// The top speed of its members.
+    pub(super) speed: f32,
+    /// How much further the hindmost could have gone, in the time that the crowd costs it.
+    pub(super) delay: f32,
+    /// How far it could have gone in all the time that it takes to the end of the chart.
+    pub(super) longest: f32,
+    pub(super) ending: Ending,
+    pub(super) precedence: Precedence,
+    pub(super) upsets: Upsets,
+    /// The step of its last chart, the work of its last renewal, and the step of the next.
+    pub(super) drawn: u64,
+    pub(super) work: u32,
+    pub(super) due: u64,
+    /// Shared with snapshots.
+    pub(super) chart: Option<Arc<Memoised<Chart>>>,
+}
+
+record!([] Flow { errand, beacon, speed, delay, longest, ending, precedence, upsets, drawn, work, due, chart } check |flow| {
+    let lengths = [flow.delay, flow.longest, flow.speed, flow.beacon.length()];
+    require(lengths.into_iter().all(is_a_length) && flow.speed > 0.0, "a length is impossible")?;
+    check_count(flow.due.max(flow.drawn))
+});
+
+impl Flow {
+    pub(super) fn new(errand: Errand, step: u64) -> Self {
+        Self {
+            errand,
+            beacon: errand.goal,
+            speed: errand.radius,
+            delay: 0.0,
+            longest: 0.0,
+            ending: Ending::default(),
+            precedence: Precedence { goes_on: true, inside: 0 },
+            upsets: Upsets::default(),
+            drawn: step,
+            work: 0,
+            due: step,
+            chart: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn chart(&self) -> Option<&Chart> {
+        self.chart.as_deref().map(|chart| &**chart)
+    }
+
+    /// The steps in which a member goes this many radii.
+    pub(super) fn steps_for(&self, radii: f32, dt: f32) -> u64 {
+        ((radii * self.errand.radius / (self.speed * dt)) as u64).clamp(1, 10_000)
+    }
+
+    #[inline]
+    pub fn read<'a>(
+        &self,
+        point: Vec2,
+        footing: impl FnOnce() -> Option<Footing<'a>>,
+    ) -> Option<Reading> {
+        self.chart()?.read(point, footing)
+    }
+
+    /// Whether its chart ends on the ground where its members gather.
+    pub fn is_gathering(&self) -> bool {
+        self.chart().is_some_and(|chart| chart.gathers)
+    }
+
+    /// Whether a point is on that ground, or beside it.
+    pub fn is_by_home(&self, point: Vec2) -> bool {
+        let Errand { goal, radius, .. } = self.errand;
+        self.is_gathering() && point.distance(goal) < 2.0 * self.ending.extent + 4.0 * radius
+    }
+
+    /// Whether one who is `here` may go on by its chart, having been sent to `goal` instead.
+    pub fn serves(&self, here: Vec2, goal: Vec2, footing: Option<&Footing<'_>>) -> bool {
+        is_near(self.errand.goal, goal, here)
+            && footing.is_none_or(|footing| footing.passes(self.errand.goal, goal))
+    }
+}

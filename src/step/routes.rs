@@ -1,0 +1,34 @@
+//! The `routes` pass: spends the step's budgets on the charts that are due and on the shared routes.
+
+use crate::exec::{Crew, Pass, Stopwatch};
+use crate::state::State;
+use crate::units::navigation::{Requests, Traffic};
+
+pub(super) fn serve<const D: usize>(
+    state: &mut State<D>,
+    requests: Requests,
+    crew: Crew,
+    watch: &mut Stopwatch,
+) {
+    let Requests { mut routes, flows } = requests;
+    state.flows.answer(flows, state.steps);
+    if state.flows.is_empty() && !state.level.has_routes() {
+        return;
+    }
+    let len = state.agents.rows.len();
+    let due = state.flows.choose(state.steps, len as u64);
+    let traffic = Traffic { crowd: &state.crowd(), units: &state.agents.units, len };
+    let renewed = crew.map(due, |id| {
+        let mut requests = Vec::new();
+        (id, traffic.renewed(id, &mut requests), requests)
+    });
+    for (id, flow, requests) in renewed {
+        state.flows.install(id, flow, len as u64);
+        routes.extend(requests);
+    }
+    if state.level.has_routes() {
+        watch.stats.route_work = state.routes.serve(routes, &state.level, state.steps, crew);
+    }
+    watch.stats.route_bytes = state.routes.bytes() + state.flows.bytes();
+    watch.lap(Pass::Routes);
+}

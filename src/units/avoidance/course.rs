@@ -1,0 +1,177 @@
+//! Choosing the courses of one tile's movers.
+
+use super::rule::{self, Encounter, FAN, Flank, Intent, RULE, rotation};
+use crate::agents::Status;
+use crate::math::lanes::*;
+use crate::math::{Point, Real};
+use crate::units::contacts::RIGHT_OF_WAY;
+use crate::units::tile::{Nearby, Tile};
+use crate::units::{Crowd, Felt};
+
+/// The turn that each of some `lanes` chooses, among the bodies that it has `seen`.
+#[inline(always)]
+pub(super) fn choose<S: Simd, const D: usize>(
+    tile: Tile<'_, S, D>,
+    lanes: u16,
+    intent: Intent<S, D>,
+    seen: &[Nearby],
+    last: Floats<S>,
+) -> Floats<S> {
+    let (zero, outlook) = (last.constant(0.0), Outlook::new(tile, intent));
+    let mut straight = zero;
+    for &other in seen {
+        let (encounter, share) = outlook.meet(other);
+        straight = straight.max(encounter.threat(intent, share).blow((1.0, 0.0)));
+    }
+    // Most have nothing in their way that is worth a turn.
+    let threatened = tile.mask(lanes) & last.constant(RULE.trifle).below(straight);
+    let lanes = bits::<S>(threatened);
+    if lanes == 0 {
+        return zero;
+    }
+
+    let (mut blows, flanks) = ([zero; FAN.len()], flanks(tile, lanes));
+    for flank in flanks.iter().flatten() {
+        for (blow, turn) in blows.iter_mut().zip(FAN) {
+            *blow = blow.max(flank.blow(intent, tile.radius, rotation(turn)));
+        }
+    }
+    for &other in seen {
+        if other.lanes & lanes != 0 {
+            let (encounter, mut share) = outlook.meet(other);
+            for flank in flanks.iter().flatten() {
+                share = share.masked(!flank.hides(encounter.apart));
+            }
+            let threat = encounter.threat(intent, share);
+            for (blow, turn) in blows.iter_mut().zip(FAN) {
+                *blow = blow.max(threat.blow(rotation(turn)));
+            }
+        }
+    }
+    rule::choose(&blows, last, favoured(tile, lanes)).masked(threatened)
+}
+
+/// What a tile's lanes judge other bodies by.
+#[derive(Clone, Copy)]
+struct Outlook<'a, S: Simd, const D: usize> {
+    tile: Tile<'a, S, D>,
+    team: Ints<S>,
+    site: Ints<S>,
+    mass: Floats<S>,
+    /// Those of its queue who have further to go than this look out for themselves.
+    last: Floats<S>,
+    /// The offset to where its way ends, unless any side of that will do, as for a chaser.
+    goal: Vectors<S, D>,
+    has_goal: Mask<S>,
+}
+
+impl<'a, S: Simd, const D: usize> Outlook<'a, S, D> {
+    #[inline(always)]
+    fn new(tile: Tile<'a, S, D>, intent: Intent<S, D>) -> Self {
+        Self {
+            tile,
+            team: load_ints(tile.simd, tile.crowd.team, tile.row),
+            site: load_ints(tile.simd, tile.crowd.site, tile.row),
+            last: intent.remaining + tile.radius * 0.25,
+            mass: tile.setting(|body| body.mass),
+            goal: intent.ahead * intent.remaining,
+            has_goal: !tile.having(Status::CHASING),
+        }
+    }
+
+    /// Another body, and the part of the getting out of its way that falls to each lane.
+    #[inline(always)]
+    fn meet(self, Nearby { lanes, row }: Nearby) -> (Encounter<S, D>, Floats<S>) {
+        let (Tile { simd, crowd, radius, .. }, other) = (self.tile, row as usize);
+        let (status, one) = (crowd.status[other], radius.constant(1.0));
+        let (apart, width) =
+            (self.tile.apart(&crowd.position.axes(), other), radius + crowd.radius[other]);
+        let speed = if status.has(Status::GOING) { crowd.wanted.get(other).length() } else { 0.0 };
+        let (velocity, share) = if speed > 0.0 {
+            // One that is held up in a flow or a chase is taken to go where it faces, so a queue is no obstacle.
+            let is_jammed = crowd.felt[other].has(Felt::BLOCKED)
+                && !status.has(Status::CHARTED | Status::CHASING);
+            let velocity =
+                if is_jammed { crowd.motion(other) } else { crowd.heading.get(other) * speed };
+            (
+                velocity,
+                Floats::select(
+                    self.site.simd_eq(crowd.queue_of(other)),
+                    (one * RULE.queuing)
+                        .masked(one.constant(crowd.remaining[other]).below(self.last)),
+                    one * RULE.mutual,
+                ),
+            )
+        } else {
+            let is_friend =
+                self.team.simd_eq(if status.steps_aside() { crowd.team[other] as i32 } else { -1 });
+            let mass = crowd.tuning(other).body.mass;
+            let share =
+                Floats::select(is_friend, one * mass / (self.mass * RIGHT_OF_WAY + mass), one);
+            // One that stands on its goal is walked up to.
+            let covers = (apart - self.goal).length_squared().below(width * width);
+            (crowd.velocity.get(other), share.masked(!(covers & self.has_goal)))
+        };
+        let encounter = Encounter { apart, velocity: Vectors::splat(simd, velocity), width };
+        (encounter, share.masked(self.tile.mask(lanes)))
+    }
+}
+
+/// The nearest wall on the left of each of some `lanes`, and that on its right, if any has one.
+#[inline(always)]
+fn flanks<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Option<[Flank<S, D>; 2]> {
+    let (towards, distances) = find_flanks(tile.crowd, tile.row, lanes)?;
+    Some([
+        Flank {
+            toward: Vectors::load(tile.simd, &towards[0], 0),
+            distance: Floats::load(tile.simd, &distances[0], 0),
+        },
+        Flank {
+            toward: Vectors::load(tile.simd, &towards[1], 0),
+            distance: Floats::load(tile.simd, &distances[1], 0),
+        },
+    ])
+}
+
+type Lanes = [f32; MAX_LANES];
+
+#[inline(never)]
+fn find_flanks<const D: usize>(
+    crowd: &Crowd<'_, D>,
+    first: usize,
+    lanes: u16,
+) -> Option<([[Lanes; D]; 2], [Lanes; 2])> {
+    let mut flanks = None;
+    for lane in set_lanes(lanes).filter(|_| !crowd.level.is_empty()) {
+        let (row, body) = (first + lane, &crowd.tuning(first + lane).body);
+        let walls = crowd.level.walls(crowd.kind[row], crowd.team[row]);
+        let [here, left] =
+            [crowd.position.get(row), crowd.wanted.get(row).left()].map(Point::solid);
+        for (side, hit) in
+            walls.flanks(here, left, body.radius + 0.6 * body.foresight).into_iter().enumerate()
+        {
+            if let Some(hit) = hit {
+                let (towards, distances) =
+                    flanks.get_or_insert(([[[0.0; MAX_LANES]; D]; 2], [[1.0; MAX_LANES]; 2]));
+                (0..D).for_each(|axis| towards[side][axis][lane] = -hit.normal[axis]);
+                distances[side][lane] = hit.distance;
+            }
+        }
+    }
+    flanks
+}
+
+/// Movers keep to the right. Half of all chasers favour the left, and all less strongly, or a battle would wheel. The
+/// parity of an id's bits splits any block of them evenly, in ranks and in files.
+#[inline(always)]
+fn favoured<S: Simd, const D: usize>(tile: Tile<'_, S, D>, lanes: u16) -> Floats<S> {
+    let mut sides = [-1.0; MAX_LANES];
+    for lane in set_lanes(lanes & bits::<S>(tile.having(Status::CHASING))) {
+        sides[lane] = if tile.crowd.id(tile.row + lane).number().count_ones() % 2 == 1 {
+            0.75
+        } else {
+            -0.75
+        };
+    }
+    Floats::load(tile.simd, &sides, 0)
+}

@@ -1,0 +1,112 @@
+//! Small random games, with maps, mixed sizes, orders and edits. Each must end in peace.
+
+use proptest::prelude::*;
+use throng::glam::{Vec2, vec2};
+use throng::{Formation, Kind, Order, Settings, Shape, Spawn, Terrain};
+
+use crate::army::{Army, overlap, walled};
+use crate::support::seeded;
+
+const SIDE: u32 = 48;
+
+/// A radius, a speed, a count, and where they start.
+type Squad = (f32, f32, usize, Vec2);
+
+#[derive(Debug, Clone)]
+enum Turn {
+    Order(usize, Order<2>),
+    Fill([u32; 4], bool),
+}
+
+fn any_point() -> impl Strategy<Value = Vec2> {
+    (2.0..SIDE as f32 - 2.0, 2.0..SIDE as f32 - 2.0).prop_map(|(x, y)| vec2(x, y))
+}
+
+fn any_wall() -> impl Strategy<Value = [u32; 4]> {
+    (0..SIDE, 0..SIDE, 0..22_u32, 0..3_u32, any::<bool>()).prop_map(
+        |(x, y, long, thick, upright)| {
+            let (width, height) = if upright { (thick, long) } else { (long, thick) };
+            [x, y, (x + width).min(SIDE - 1), (y + height).min(SIDE - 1)]
+        },
+    )
+}
+
+fn any_turn() -> impl Strategy<Value = Turn> {
+    let order = prop_oneof![
+        5 => any_point().prop_map(Order::move_to),
+        2 => any_point().prop_map(|goal| Order::move_in(Formation::new(Shape::Box), goal)),
+        1 => [any_point(), any_point()].prop_map(Order::waypoints),
+        1 => Just(Order::Hold),
+    ];
+    prop_oneof![
+        4 => (0..4_usize, order).prop_map(|(squad, order)| Turn::Order(squad, order)),
+        1 => (any_wall(), any::<bool>()).prop_map(|(wall, blocks)| Turn::Fill(wall, blocks)),
+    ]
+}
+
+fn play(dt: f32, walls: &[[u32; 4]], squads: &[Squad], turns: Vec<(Turn, f32)>) {
+    let mut army = Army::with(Settings::new().dt(dt));
+    army.set_map(walled([SIDE; 2], walls)).unwrap();
+    let squads =
+        Vec::from_iter(squads.iter().zip(0..).map(|(&(radius, speed, count, start), team)| {
+            let kind = army
+                .add_kind(Kind::new().radius(radius).max_speed(speed).max_accel(3.0 * speed))
+                .unwrap();
+            let spawn = |_| {
+                let spot = army.free_spot(kind, start).unwrap()?;
+                army.spawn(Spawn::new(kind, spot).team(team / 3)).ok()
+            };
+            Vec::from_iter((0..count).filter_map(spawn))
+        }));
+    let (mut given, mut fastest) = (0, 0_f32);
+    let mut watch = |army: &mut Army, seconds: f32| {
+        army.watch(seconds, |army| {
+            for agent in army.agents() {
+                fastest = fastest
+                    .max(agent.motion().length() / army.kind(agent.kind()).unwrap().max_speed);
+            }
+        })
+    };
+    for (turn, pause) in turns {
+        match turn {
+            Turn::Order(squad, order) => {
+                let squad = &squads[squad % squads.len()];
+                given += if order == Order::Hold { 0 } else { squad.len() };
+                army.order(squad, order).unwrap();
+            }
+            Turn::Fill([x0, y0, x1, y1], blocks) => {
+                let terrain = if blocks { Terrain::WALL } else { Terrain::GROUND };
+                army.set_tiles([x0, y0], [x1, y1], terrain).unwrap();
+            }
+        }
+        watch(&mut army, pause);
+    }
+    for _ in 0..200 {
+        if army.busy().is_some() {
+            watch(&mut army, 1.0);
+        }
+    }
+    assert_eq!(army.busy(), None);
+    assert!(army.log.len() >= given);
+    watch(&mut army, 30.0);
+    army.watch(3.0, |army| {
+        let restless = army.agents().find(|agent| agent.motion() != Vec2::ZERO);
+        assert_eq!(restless.map(|agent| format!("{agent:?}: {:?}", agent.explain())), None);
+    });
+    assert!(overlap(&army) < 0.1, "an overlap of {} lasts", overlap(&army));
+    assert!(fastest < 2.5, "somebody jumped, at {fastest} times its speed");
+}
+
+proptest! {
+    #![proptest_config(seeded(std::env::var("THRONG_SEEDS").map_or(60, |count| count.parse().unwrap())))]
+
+    #[test]
+    fn every_order_ends_and_all_come_to_rest(
+        dt in prop::sample::select(vec![1.0 / 30.0, 0.05, 0.1]),
+        walls in prop::collection::vec(any_wall(), 0..9),
+        squads in prop::collection::vec((0.3..1.0_f32, 2.0..5.0_f32, 1..30_usize, any_point()), 2..5),
+        turns in prop::collection::vec((any_turn(), 0.0..4.0_f32), 2..9),
+    ) {
+        play(dt, &walls, &squads, turns);
+    }
+}
