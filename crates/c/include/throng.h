@@ -152,6 +152,8 @@ typedef struct ThrongAgent {
   ThrongAgentId target;
   // The order in hand, or `THRONG_NONE`.
   ThrongOrderId order;
+  // How it really moved in the last step, for each second, with pushes and walls.
+  struct ThrongVec3 motion;
 } ThrongAgent;
 
 // A host's axes. Under each, left is still left.

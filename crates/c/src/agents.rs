@@ -39,6 +39,8 @@ pub struct ThrongAgent {
     pub target: ThrongAgentId,
     /// The order in hand, or `THRONG_NONE`.
     pub order: ThrongOrderId,
+    /// How it really moved in the last step, for each second, with pushes and walls.
+    pub motion: ThrongVec3,
 }
 
 impl ThrongAgent {
@@ -59,6 +61,7 @@ impl ThrongAgent {
             tag: agent.tag(),
             target: number(agent.target()),
             order: agent.orders().next().map_or(THRONG_NONE, |(id, _)| id.number()),
+            motion: ThrongVec3::new(agent.motion()),
         }
     }
 }

@@ -32,6 +32,7 @@ def test_every_form_of_array_is_read_alike(world: throng.World, form: str) -> No
     assert world.positions().dtype == np.float32
     assert np.array_equal(world.positions(), points)
     assert np.array_equal(world.velocities(), -points)
+    assert not world.motions().any()
 
 
 def test_values_are_one_for_all_or_one_each(world: throng.World) -> None:

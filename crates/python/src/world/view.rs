@@ -89,6 +89,14 @@ impl World {
         })
     }
 
+    /// How these agents, or all, really moved in the last step, for each second, with pushes and walls.
+    #[pyo3(signature = (agents = None))]
+    fn motions<'py>(&self, py: Python<'py>, agents: Chosen<'_, 'py>) -> Result<Table<'py, f32>> {
+        with_world!(self, py, world => {
+            vectors(py, gather(world, agents, |agent| agent.motion().to_array())?)?
+        })
+    }
+
     /// The unit vectors that these agents, or all, face along.
     #[pyo3(signature = (agents = None))]
     fn directions<'py>(&self, py: Python<'py>, agents: Chosen<'_, 'py>) -> Result<Table<'py, f32>> {

@@ -32,6 +32,7 @@ const PLAIN: &[(Key, Command)] = &[
     (Key::F3, Command::Show(Overlay::Contacts)),
     (Key::F4, Command::Show(Overlay::Sleepers)),
     (Key::F5, Command::Show(Overlay::Trails)),
+    (Key::F6, Command::Show(Overlay::CrowdCosts)),
 ];
 
 const WITH_CONTROL: &[(Key, Command)] =

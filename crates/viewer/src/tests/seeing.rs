@@ -82,6 +82,27 @@ fn a_flow_field_leads_round_a_wall() {
 }
 
 #[test]
+fn the_crowd_costs_of_one_group_are_drawn() {
+    let mut user = User::<2>::built_in("army", 1000);
+    let mut marks = Vec::new();
+    while marks.is_empty() && user.world().steps() < 300 {
+        user.steps(15);
+        marks = user.session().sight().crowd_costs(Vec3::ZERO);
+    }
+    let goal_at = |point: Vec3| {
+        let mut costs = user.world().crowd_costs();
+        costs
+            .find(|square| square.cost > 0.1 && square.centre.distance(point.truncate()) < 1e-2)
+            .map(|square| square.goal)
+    };
+    let goals = Vec::from_iter(marks.iter().take(20).map(|mark| match mark.figure {
+        Figure::Block(block) => goal_at(block.centre()),
+        _ => None,
+    }));
+    assert!(!goals.is_empty() && goals.iter().all(Option::is_some), "{goals:?}");
+}
+
+#[test]
 fn the_tiles_hold_every_agent_and_are_compact() {
     let mut user = User::<2>::built_in("flock", 2000);
     user.steps(10);

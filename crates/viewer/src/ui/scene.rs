@@ -52,15 +52,11 @@ impl Scene {
         world.map().into_iter().for_each(|map| self.paint_map(sketch, map));
         sketch.draw(&scenery::marks(sight, &session.survey));
         sketch.draw(self.buildings.marks(world));
-        overlay(Overlay::FlowFields, &|| {
-            sight.flow_fields(
-                session
-                    .selection
-                    .agents(world)
-                    .find_map(|agent| stops(agent).pop())
-                    .unwrap_or(focus),
-            )
-        });
+        let goal = || {
+            session.selection.agents(world).find_map(|agent| stops(agent).pop()).unwrap_or(focus)
+        };
+        overlay(Overlay::CrowdCosts, &|| sight.crowd_costs(goal()));
+        overlay(Overlay::FlowFields, &|| sight.flow_fields(goal()));
         overlay(Overlay::Trails, &|| session.trails.marks(sight));
         sketch.draw(&orders(session));
 

@@ -10,6 +10,9 @@ use crate::space::{Bounds, solid};
 const MOST_TILES: [usize; 2] = [8000, 400];
 const MOST_BODIES: usize = 2500;
 
+/// A cost below this would not show.
+const FAINTEST_COST: f32 = 0.1;
+
 /// The least screen points between the arrows of a flow field.
 const ARROW_SPACING: f32 = 18.0;
 
@@ -20,11 +23,18 @@ pub enum Overlay {
     Contacts,
     Sleepers,
     Trails,
+    CrowdCosts,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 5] =
-        [Self::Tiles, Self::FlowFields, Self::Contacts, Self::Sleepers, Self::Trails];
+    pub const ALL: [Self; 6] = [
+        Self::Tiles,
+        Self::FlowFields,
+        Self::Contacts,
+        Self::Sleepers,
+        Self::Trails,
+        Self::CrowdCosts,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -33,6 +43,7 @@ impl Overlay {
             Self::Contacts => "contacts",
             Self::Sleepers => "sleepers",
             Self::Trails => "trails",
+            Self::CrowdCosts => "crowd costs",
         }
     }
 }
@@ -55,6 +66,26 @@ where
         let tiles = nearest(tiles.collect(), MOST_TILES[D - 2], |tile| tile.centre() - focus);
         let colour = colours::PLAIN.gamma_multiply(0.35);
         tiles.into_iter().map(|tile| Figure::Frame(tile).thin(colour)).collect()
+    }
+
+    /// What the crowd costs those whose goal is nearest the focus. The dearer, the stronger.
+    pub fn crowd_costs(self, focus: Vec3) -> Vec<Mark> {
+        let Some(world) = self.world.flat() else { return Vec::new() };
+        let distance = |goal: &Vec2| goal.distance(focus.truncate());
+        let goals = world.crowd_costs().map(|square| square.goal);
+        let goal = goals.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let squares = world.crowd_costs().filter(|square| {
+            Some(square.goal) == goal
+                && square.cost > FAINTEST_COST
+                && self.camera.shows(square.centre.extend(0.0), square.side)
+        });
+        let mark = |square: throng::CrowdCost| {
+            let [low, high] =
+                [-0.5, 0.5].map(|half| (square.centre + half * square.side).extend(0.0));
+            let strength = 0.6 * square.cost / (square.cost + 3.0);
+            Figure::Block(Bounds::new(low, high)).thin(colours::HOSTILE.gamma_multiply(strength))
+        };
+        squares.map(mark).collect()
     }
 
     /// A ring on the goal of each flow field, and the arrows of the one nearest the focus.
