@@ -34,7 +34,7 @@ macro_rules! plain {
 }
 
 plain!(bool as flag, u8 as whole, u16 as whole, u32 as whole, u64 as whole);
-plain!(i8 as integer, i32 as integer);
+plain!(i8 as integer, i32 as integer, i64 as integer);
 
 value!([] f32, |value, out| out.single(*value), |input| {
     let value = input.cbor.f32()?;

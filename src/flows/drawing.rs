@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::chart::{Cell, Cells, Chart, Via};
+use super::deferred::pause;
 use super::march::{March, Settled};
 use super::party::corners_of;
 use super::tolls::Tolls;
@@ -11,6 +12,9 @@ use crate::level::{Window, by_place};
 /// What a cell costs if no way through it is worth looking at. The march then hardly spreads there,
 /// but can still cross it if it must.
 const ASTRAY: f32 = 30.0;
+
+/// The march pauses after this many cells, which take about a millisecond.
+pub(super) const PIECE: usize = 8000;
 
 pub(super) struct Drawing<'a> {
     pub window: &'a Window,
@@ -48,7 +52,7 @@ impl<'a> Drawing<'a> {
 
     /// Marches from the seeds until it is a length `beyond` every member. It gives up on ways that
     /// would take longer than `longest`, as a length of plain ground. Returns how long the hindmost takes.
-    pub fn march(
+    pub async fn march(
         &mut self,
         seeds: Vec<(usize, f32)>,
         tolls: &Tolls<'_>,
@@ -78,6 +82,9 @@ impl<'a> Drawing<'a> {
                 awaited -= 1;
                 enough =
                     if awaited == 0 { next.time + 4.0 + beyond / window.grid.cell } else { enough };
+            }
+            if self.settled.len().is_multiple_of(PIECE) {
+                pause().await;
             }
         }
         self.settled.last().map_or(0.0, |last| last.time * window.grid.cell)

@@ -7,8 +7,11 @@ use glam::Vec2;
 
 use super::chart::{Chart, Reading, is_a_length};
 use crate::codec::{Memoised, check_count, record, require};
-use crate::level::{Footing, is_near};
+use crate::level::{Footing, leads_as_well};
 use crate::math::random::mix;
+
+/// The radii within which a member can stop, once it is on its crowd's ground.
+const STOP_AT_HOME: f32 = 1.5;
 
 /// What the members of one flow have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,17 +73,22 @@ pub(super) struct Precedence {
 
 record!([] Precedence { goes_on, inside });
 
-/// How edits have upset a flow.
+/// How edits have lengthened a flow's shared route.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Upsets {
-    /// That of the level when it last looked, and the step in which it saw that change.
-    pub version: u32,
-    pub changed: u64,
-    /// How often an edit has lengthened its way.
-    pub setbacks: u8,
+pub(super) struct Setbacks {
+    /// The ends of the route when it was last measured, and its length.
+    pub ends: [Vec2; 2],
+    pub length: f32,
+    /// How often it has been longer than that, and the step of the last time.
+    pub count: u8,
+    pub last: u64,
 }
 
-record!([] Upsets { version, changed, setbacks } check |upsets| check_count(upsets.changed));
+record!([] Setbacks { ends, length, count, last } check |setbacks| {
+    let lengths = [setbacks.ends[0].length(), setbacks.ends[1].length(), setbacks.length];
+    require(lengths.into_iter().all(is_a_length), "a length is impossible")?;
+    check_count(setbacks.last)
+});
 
 #[derive(Clone)]
 pub(crate) struct Flow {
@@ -95,7 +103,7 @@ pub(crate) struct Flow {
     pub(super) longest: f32,
     pub(super) ending: Ending,
     pub(super) precedence: Precedence,
-    pub(super) upsets: Upsets,
+    pub(super) setbacks: Setbacks,
     /// The step of its last chart, the work of its last renewal, and the step of the next.
     pub(super) drawn: u64,
     pub(super) work: u32,
@@ -104,7 +112,7 @@ pub(crate) struct Flow {
     pub(super) chart: Option<Arc<Memoised<Chart>>>,
 }
 
-record!([] Flow { errand, beacon, speed, delay, longest, ending, precedence, upsets, drawn, work, due, chart } check |flow| {
+record!([] Flow { errand, beacon, speed, delay, longest, ending, precedence, setbacks, drawn, work, due, chart } check |flow| {
     let lengths = [flow.delay, flow.longest, flow.speed, flow.beacon.length()];
     require(lengths.into_iter().all(is_a_length) && flow.speed > 0.0, "a length is impossible")?;
     check_count(flow.due.max(flow.drawn))
@@ -120,7 +128,7 @@ impl Flow {
             longest: 0.0,
             ending: Ending::default(),
             precedence: Precedence { goes_on: true, inside: 0 },
-            upsets: Upsets::default(),
+            setbacks: Setbacks::default(),
             drawn: step,
             work: 0,
             due: step,
@@ -158,9 +166,17 @@ impl Flow {
         self.is_gathering() && point.distance(goal) < 2.0 * self.ending.extent + 4.0 * radius
     }
 
+    /// The most room that a member at a `point` may need to stop. One that came onto its crowd's
+    /// ground faster would drive those before it off the far side.
+    #[inline]
+    pub fn room_to_stop(&self, point: Vec2) -> f32 {
+        let Errand { goal, radius, .. } = self.errand;
+        let outside = (point.distance(goal) - self.ending.extent).max(0.0);
+        if self.is_gathering() { outside + STOP_AT_HOME * radius } else { f32::INFINITY }
+    }
+
     /// Whether one who is `here` may go on by its chart, having been sent to `goal` instead.
     pub fn serves(&self, here: Vec2, goal: Vec2, footing: Option<&Footing<'_>>) -> bool {
-        is_near(self.errand.goal, goal, here)
-            && footing.is_none_or(|footing| footing.passes(self.errand.goal, goal))
+        leads_as_well(self.errand.goal, goal, here, footing)
     }
 }

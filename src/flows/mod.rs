@@ -9,6 +9,7 @@
 
 mod census;
 mod chart;
+mod deferred;
 mod drawing;
 mod flow;
 mod forecast;
@@ -16,6 +17,9 @@ mod march;
 mod party;
 mod patch;
 mod renewal;
+mod scene;
+mod survey;
+mod surveyor;
 mod tolls;
 mod turns;
 
@@ -27,8 +31,11 @@ pub use self::chart::CrowdCost;
 pub(crate) use self::chart::Reading;
 pub(crate) use self::flow::{Errand, Flow};
 pub(crate) use self::party::Member;
-pub(crate) use self::renewal::Scene;
+pub(crate) use self::renewal::Draft;
+pub(crate) use self::scene::Scene;
+use self::renewal::LONGEST_DRAFT;
 use crate::codec::{Fault, check_count, record, require};
+use crate::exec::Crew;
 use crate::level::Request;
 
 /// The cells that may be charted in each step, or one for so many agents if that is more.
@@ -53,11 +60,13 @@ pub(crate) struct Call {
 #[derive(Clone, Default)]
 pub(crate) struct Flows {
     all: BTreeMap<u32, Flow>,
-    /// The work that has been done ahead of the budget, in cells.
-    debt: u64,
+    /// The renewals that have begun and have yet to take effect.
+    drafts: BTreeMap<u32, Draft>,
+    /// The work that has been done ahead of the budget, in cells. A draft's counts once it is ready.
+    debt: i64,
 }
 
-record!([] Flows { all, debt } check |flows| check_count(flows.debt));
+record!([] Flows { all, drafts, debt } check |flows| check_count(flows.debt.unsigned_abs()));
 
 impl Flows {
     #[inline]
@@ -83,7 +92,12 @@ impl Flows {
 
     /// Checks flows that have been loaded, into a world of so many `kinds`.
     pub fn validate(&self, kinds: usize, step: u64) -> Result<(), Fault> {
-        self.all.values().try_for_each(|flow| {
+        let is_timely = |(id, draft): (&u32, &Draft)| {
+            self.all.contains_key(id) && draft.ready <= step + LONGEST_DRAFT
+        };
+        require(self.drafts.iter().all(is_timely), "a draft is impossible")?;
+        let drafts = self.drafts.values().map(|draft| draft.flow.finish());
+        self.all.values().chain(drafts).try_for_each(|flow| {
             let [kind, team] = flow.errand.of;
             require((kind as usize) < kinds && team <= u16::MAX.into(), "there is no such kind")?;
             require(flow.drawn <= step, "it was drawn in the future")
@@ -113,10 +127,11 @@ impl Flows {
     /// The flows to renew in this step, in a world of so many `agents`.
     pub fn choose(&mut self, step: u64, agents: u64) -> Vec<u32> {
         let mut budget = BUDGET.max(agents / AGENTS_FOR_A_CELL);
-        self.debt = self.debt.saturating_sub(budget);
-        if self.debt > 0 {
+        self.debt -= budget as i64;
+        if self.debt > 0 || !self.drafts.is_empty() {
             return Vec::new();
         }
+        self.debt = 0;
         let due = self.all.iter().filter(|(_, flow)| flow.due <= step);
         let mut due = Vec::from_iter(due.map(|(&id, flow)| (flow.due, id, flow.work)));
         due.sort_unstable();
@@ -128,22 +143,34 @@ impl Flows {
         due.into_iter().take_while(is_afforded).map(|(_, id, _)| id).collect()
     }
 
-    /// A flow with its next chart, unless it has no members left. What it asks of the shared routes
+    /// Begins a flow's next chart, unless it has no members left. What it asks of the shared routes
     /// goes in `requests`.
-    pub fn renewed(&self, id: u32, scene: &Scene<'_>, requests: &mut Vec<Request>) -> Option<Flow> {
+    pub fn draft(&self, id: u32, scene: &Scene<'_>, requests: &mut Vec<Request>) -> Option<Draft> {
         let others = self.all.iter().filter(|(other, _)| **other != id);
         let others = Vec::from_iter(others.map(|(&other, flow)| (other > id, flow)));
         let flow = self.get(id).filter(|_| !scene.members.is_empty())?;
-        Some(renewal::renewed(flow, &others, scene, requests))
+        Some(renewal::begin(flow, &others, scene, requests))
     }
 
-    /// Takes in a flow that has been [`renewed`](Self::renewed), and notes what that cost.
-    pub fn install(&mut self, id: u32, flow: Option<Flow>, agents: u64) {
-        self.debt +=
-            agents / AGENTS_AS_A_CELL + flow.as_ref().map_or(0, |flow| u64::from(flow.work));
-        match flow {
-            Some(flow) => self.all.insert(id, flow),
-            None => self.all.remove(&id),
-        };
+    /// Takes up a [`draft`](Self::draft). Without one, the flow ends.
+    pub fn take_up(&mut self, id: u32, draft: Option<Draft>, agents: u64) {
+        self.debt += (agents / AGENTS_AS_A_CELL) as i64;
+        match draft {
+            Some(draft) => drop(self.drafts.insert(id, draft)),
+            None => drop(self.all.remove(&id)),
+        }
+    }
+
+    /// Draws a piece of each draft, and puts those that are ready into effect.
+    pub fn draw(&mut self, step: u64, crew: Crew) {
+        let drawn = crew.map(&self.drafts, |(&id, draft)| {
+            draft.flow.advance();
+            (draft.ready <= step).then(|| (id, draft.flow.finish().clone()))
+        });
+        for (id, flow) in drawn.into_iter().flatten() {
+            self.debt += i64::from(flow.work);
+            self.drafts.remove(&id);
+            self.all.insert(id, flow);
+        }
     }
 }

@@ -18,14 +18,15 @@ pub(super) fn serve<const D: usize>(
     let len = state.agents.rows.len();
     let due = state.flows.choose(state.steps, len as u64);
     let traffic = Traffic { crowd: &state.crowd(), units: &state.agents.units, len };
-    let renewed = crew.map(due, |id| {
+    let drafts = crew.map(due, |id| {
         let mut requests = Vec::new();
-        (id, traffic.renewed(id, &mut requests), requests)
+        (id, traffic.draft(id, &mut requests), requests)
     });
-    for (id, flow, requests) in renewed {
-        state.flows.install(id, flow, len as u64);
+    for (id, draft, requests) in drafts {
+        state.flows.take_up(id, draft, len as u64);
         routes.extend(requests);
     }
+    state.flows.draw(state.steps, crew);
     if state.level.has_routes() {
         watch.stats.route_work = state.routes.serve(routes, &state.level, state.steps, crew);
     }

@@ -18,4 +18,4 @@ pub use self::flow::FlowField;
 pub(crate) use self::ledger::{Request, Routes};
 pub(crate) use self::outlook::Outlook;
 pub(crate) use self::stream::Stream;
-pub(crate) use self::way::{Approach, Traveller, Way, is_near};
+pub(crate) use self::way::{Approach, Traveller, Way, is_near, leads_as_well};

@@ -2,9 +2,11 @@
 
 use glam::Vec2;
 
+use super::field::Field;
 use super::ledger::Key;
 use super::{Request, Routes};
 use crate::level::footing::Footing;
+use crate::level::lattice::Node;
 
 /// The furthest along a field that one straight line is tried, in nodes.
 const LONGEST_LINE: usize = 600;
@@ -34,21 +36,11 @@ impl Footing<'_> {
         length: f32,
         requests: &mut Vec<Request>,
     ) -> Option<Outlook> {
-        let is_direct = |from: Vec2| {
-            self.is_shortcut(from, goal, from.distance(goal) * self.costs.cheapest as f32)
-        };
-        if is_direct(from) {
+        if self.is_direct([from, goal]) {
             return Some(Outlook::straight([from, goal], length));
         }
-        let lattice = self.lattice();
-        let [start, root] = [from, goal].map(|point| lattice.node_at(&self.walls, point));
-        let (mut node, root) = (start?, root?);
-        let key = Key { footprint: self.footprint, root: root.into(), other_roots: Vec::new() };
-        let search = routes.search_for(&key).filter(|search| search.field.settled(node).is_some());
-        let wanted = search.is_none_or(|search| search.is_stale).then_some(node.into());
-        requests.push(Request { key, of: self.of, wanted, shared: true });
-
-        let (field, mut corners, mut left) = (&search?.field, vec![from], length);
+        let (field, mut node) = self.field_between(routes, [from, goal], requests)?;
+        let (mut corners, mut left) = (vec![from], length);
         loop {
             let here = corners[corners.len() - 1];
             let glimpse = self.furthest(here, field.descent(node).take(LONGEST_LINE), 8)?;
@@ -64,6 +56,41 @@ impl Footing<'_> {
             corners.push(end);
             (node, left) = (next, left - here.distance(end).max(0.1 * self.cell()));
         }
+    }
+
+    /// The length of the whole of that way.
+    pub fn route_length(
+        &self,
+        routes: &Routes,
+        ends: [Vec2; 2],
+        requests: &mut Vec<Request>,
+    ) -> Option<f32> {
+        if self.is_direct(ends) {
+            return Some(ends[0].distance(ends[1]));
+        }
+        let (field, node) = self.field_between(routes, ends, requests)?;
+        Some(self.length_of(field.settled(node)?.0) / self.costs.dearest as f32)
+    }
+
+    fn is_direct(&self, [from, goal]: [Vec2; 2]) -> bool {
+        self.is_shortcut(from, goal, from.distance(goal) * self.costs.cheapest as f32)
+    }
+
+    /// The field of the second point if it has reached the first, and the node of that.
+    fn field_between<'a>(
+        &self,
+        routes: &'a Routes,
+        ends: [Vec2; 2],
+        requests: &mut Vec<Request>,
+    ) -> Option<(&'a Field, Node)> {
+        let lattice = self.lattice();
+        let [start, root] = ends.map(|point| lattice.node_at(&self.walls, point));
+        let (node, root) = (start?, root?);
+        let key = Key { footprint: self.footprint, root: root.into(), other_roots: Vec::new() };
+        let search = routes.search_for(&key).filter(|search| search.field.settled(node).is_some());
+        let wanted = search.is_none_or(|search| search.is_stale).then_some(node.into());
+        requests.push(Request { key, of: self.of, wanted, shared: true });
+        Some((&search?.field, node))
     }
 }
 

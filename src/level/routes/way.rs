@@ -151,13 +151,9 @@ impl Way {
         target: Vec2,
         footing: impl FnOnce() -> Option<Footing<'a>>,
     ) -> bool {
-        let will_do = |old: Vec2| {
-            is_near(old, target, here)
-                && footing().is_some_and(|footing| footing.passes(old, target))
-        };
         std::mem::take(&mut self.is_inherited)
             && self.target != target
-            && (self.end.is_some() || !will_do(self.target))
+            && (self.end.is_some() || !leads_as_well(self.target, target, here, footing().as_ref()))
     }
 
     /// Whether it knows which of its choices is soonest.
@@ -457,4 +453,9 @@ fn reachable_choices(
 /// Whether a route to the `old` point is as good as one to the `new`, for one who is `here`.
 pub(crate) fn is_near(old: Vec2, new: Vec2, here: Vec2) -> bool {
     old.distance(new) <= 0.25 * here.distance(new)
+}
+
+/// The same, where no wall may part the two.
+pub(crate) fn leads_as_well(old: Vec2, new: Vec2, here: Vec2, footing: Option<&Footing<'_>>) -> bool {
+    is_near(old, new, here) && footing.is_none_or(|footing| footing.passes(old, new))
 }

@@ -119,6 +119,8 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         self.own.way[self.row] = None;
         self.aim_at(self.position + Point::of_plane(reading.direction * ahead), leg);
         (leg.beyond, leg.loose) = ((reading.left - ahead).at_least(1e-3 * radius), true);
+        let brake = self.gait.pace.brake as f32;
+        leg.top_speed = leg.top_speed.at_most((2.0 * brake * flow.room_to_stop(here)).sqrt());
         // A long stride would carry it past the cell where its way turns.
         let meets_a_wall =
             |footing: Footing<'_>| !footing.passes(here, here + reading.direction * stride);

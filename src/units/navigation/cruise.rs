@@ -102,7 +102,8 @@ fn steer<const D: usize>(
                 && stride < reading.grain
                 && reading.left > stopping + look_ahead(*reading, stride)
         };
-        match last.1.and_then(|flow| flow.read(here.xy(), footing)).filter(is_plain) {
+        let flow = last.1.filter(|flow| stopping <= flow.room_to_stop(here.xy()));
+        match flow.and_then(|flow| flow.read(here.xy(), footing)).filter(is_plain) {
             Some(reading) => {
                 let ahead = look_ahead(reading, stride);
                 set_point(&mut own.aim, row, here + Point::of_plane(reading.direction * ahead));

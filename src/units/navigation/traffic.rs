@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::agents::Status;
-use crate::flows::{Flow, Member, Presence, Scene, Stance};
+use crate::flows::{Draft, Member, Presence, Scene, Stance};
 use crate::level::Request;
 use crate::math::Boundary;
 use crate::units::{Crowd, Units};
@@ -17,8 +17,8 @@ pub(crate) struct Traffic<'a, const D: usize> {
 }
 
 impl<const D: usize> Traffic<'_, D> {
-    /// A flow with its next chart, unless it has no members left.
-    pub fn renewed(self, id: u32, requests: &mut Vec<Request>) -> Option<Flow> {
+    /// Begins a flow's next chart, unless it has no members left.
+    pub fn draft(self, id: u32, requests: &mut Vec<Request>) -> Option<Draft> {
         let (crowd, of) = (self.crowd, self.crowd.flows.get(id)?.errand.of);
         let size = crowd.space.size.filter(|_| crowd.space.boundary == Boundary::Bounce);
         let scene = Scene {
@@ -27,11 +27,10 @@ impl<const D: usize> Traffic<'_, D> {
             footing: crowd.level.footing(of[0], of[1]),
             enclosure: size.map(|size| size.xy()),
             routes: crowd.routes,
-            version: crowd.level.version(),
             step: crowd.step,
             dt: crowd.dt,
         };
-        crowd.flows.renewed(id, &scene, requests)
+        crowd.flows.draft(id, &scene, requests)
     }
 
     fn members(self, id: u32) -> Vec<Member> {
