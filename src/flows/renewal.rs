@@ -67,11 +67,19 @@ pub(super) fn begin(
     let cells = if flow.chart.is_some() { old.work as usize } else { survey.window.len() / 2 };
     // Beside the march there are three pieces.
     let wait = if cells > MOST_AT_ONCE { 2 + cells / PIECE } else { 0 };
-    Draft { ready: scene.step + LONGEST_DRAFT.min(wait as u64), flow: Deferred::new(survey.draw(flow)) }
+    Draft {
+        ready: scene.step + LONGEST_DRAFT.min(wait as u64),
+        flow: Deferred::new(survey.draw(flow)),
+    }
 }
 
 /// Measures the shared route again from where it was last measured. Only an edit can have changed it.
-fn setbacks(flow: &Flow, party: &Party, scene: &Scene<'_>, requests: &mut Vec<Request>) -> Setbacks {
+fn setbacks(
+    flow: &Flow,
+    party: &Party,
+    scene: &Scene<'_>,
+    requests: &mut Vec<Request>,
+) -> Setbacks {
     let (mut setbacks, Some(footing)) = (flow.setbacks, &scene.footing) else {
         return Setbacks::default();
     };

@@ -58,7 +58,8 @@ impl Survey {
         let timetable = Timetable { flow: &old, members: corners_of(party.positions()) };
         let seconds = (self.step - old.drawn) as f32 * self.dt;
         let tolls = Tolls::new(window, &census, &rivals, timetable, seconds);
-        let longest = old.chart().map_or(f32::INFINITY, |_| SLACK.0 * old.longest + SLACK.1 * radius);
+        let longest =
+            old.chart().map_or(f32::INFINITY, |_| SLACK.0 * old.longest + SLACK.1 * radius);
         let seeds = patch.seeds(party, self.entry, self.is_last());
         let longest = drawing.march(seeds, &tolls, 8.0 * radius, longest).await;
         pause().await;

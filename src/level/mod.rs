@@ -16,7 +16,9 @@ pub(crate) use grid::Grid;
 pub use routes::FlowField;
 #[cfg(feature = "formats")]
 pub use routes::TileDistances;
-pub(crate) use routes::{Approach, Outlook, Request, Routes, Stream, Traveller, Way, is_near, leads_as_well};
+pub(crate) use routes::{
+    Approach, Outlook, Request, Routes, Stream, Traveller, Way, is_near, leads_as_well,
+};
 pub(crate) use shapes::Bounds;
 pub use shapes::{Building, Obstacle, ObstacleId};
 pub use tiles::Map;

@@ -38,7 +38,10 @@ pub(super) struct Contact {
 
 impl Contact {
     /// In place of `shares`, when each lane and the other are movers of one kind.
-    pub const HALVES: u32 = u32::MAX;
+    pub const ALIKE: u32 = u32::MAX;
+
+    /// In place of one share, when only some lanes are. That share is worked out in each round.
+    pub const UNSETTLED: f32 = -1.0;
 }
 
 /// A list for each of some tiles.
