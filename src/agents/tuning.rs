@@ -11,8 +11,10 @@ const ANY_ACCEL: f32 = 1e13;
 /// A friend that has this many times a body's mass is heavy to it.
 const HEAVY: f32 = 4.0;
 
-/// A step of up to this many radii is short.
-const SHORT_STRIDE: f32 = 0.251;
+/// A longer stride drives bodies deeper into each other, and the pushes go further. From each stride on,
+/// in radii, these are the [`Body::rounds`] and the [`Body::reach`] that keep a queue's overlap low.
+const CONTACTS: [(f32, f32, f32); 4] =
+    [(0.0, 8.0, 1.0), (0.27, 14.0, 1.5), (0.36, 20.0, 2.5), (0.5, 24.0, 3.0)];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Tuning<const D: usize> {
@@ -175,8 +177,9 @@ pub(crate) struct Body {
     pub margin: f32,
     /// The furthest that contacts move it in a step.
     pub most_push: f32,
-    /// The factor on the rounds of contacts, and on their reach, that a long stride needs: 1 to 3.
-    pub crush: f32,
+    /// The most rounds of contacts in a step, and the factor on the gap across which they are looked for.
+    pub rounds: f32,
+    pub reach: f32,
     pub foresight: f32,
     /// The seconds that it takes to go one radius, or one step if that is longer.
     pub beat: f32,
@@ -201,8 +204,9 @@ impl Body {
         let reacting = (speed * speed / (2.0 * brake)).max(turning).max(2.0 * speed * dt);
         let foresight = (3.0 * radius + reacting).min(16.0 * radius);
         let beat = (radius / speed.max(1e-9)).max(dt);
-        // The rounds that a push takes to spread through a crowd grow with the square of its length.
-        let strides = (speed * dt / (SHORT_STRIDE * radius).max(1e-30)).clamp(1.0, 2.0);
+        let stride = speed * dt / radius.max(1e-30);
+        let (_, rounds, reach) =
+            *CONTACTS.iter().rfind(|row| row.0 <= stride).unwrap_or(&CONTACTS[0]);
         let solid = Status::layers(kind.layers)
             .with(Status::FIRM, kind.yields == Yields::Never || kind.max_speed == 0.0);
         Self {
@@ -212,7 +216,8 @@ impl Body {
             status: if radius > 0.0 { solid } else { Status::NONE },
             margin: (2.0 * speed * dt).clamp(0.2 * radius, 2.0 * radius),
             most_push: (0.95 * speed * dt).max(1e-3 * radius),
-            crush: (strides * strides).min(3.0),
+            rounds,
+            reach,
             foresight: kind.foresight.unwrap_or(foresight),
             beat,
             period: libm::floorf(1.01 * beat / dt).clamp(1.0, 8.0),

@@ -71,6 +71,12 @@ impl Party {
         self.members.iter().fold(self.members[0], is_ahead)
     }
 
+    /// The hindmost.
+    pub fn rear(&self) -> Member {
+        let last = self.members.iter().max_by_key(|member| member.remaining.to_bits());
+        *last.unwrap_or(&self.members[0])
+    }
+
     /// The one that is nearest to their mean.
     pub fn middlemost(&self) -> Member {
         let first = self.members[0];

@@ -91,6 +91,6 @@ fn setbacks(
     } else if scene.step.saturating_sub(setbacks.last) > flow.steps_for(SETBACKS.1, scene.dt) {
         setbacks.count = 0;
     }
-    let ends = [party.lead().position, flow.beacon];
+    let ends = [party.rear().position, flow.beacon];
     length_of(ends).map_or(setbacks, |length| Setbacks { ends, length, ..setbacks })
 }

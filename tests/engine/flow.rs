@@ -5,7 +5,7 @@ mod crowds;
 
 use throng::EventKind::{Arrived, Stuck};
 use throng::glam::{Vec2, vec2};
-use throng::{AgentId, Kind, Obstacle, Order, Scale, Settings};
+use throng::{AgentId, Kind, Obstacle, Order, Scale, Settings, Terrain};
 
 use crate::army::{Army, block, overlap, soldier, walled};
 use crate::support::{assert_near, assert_same_bits, steps};
@@ -122,6 +122,80 @@ fn a_crowd_is_centred_on_its_goal_whether_it_came_at_once_or_one_by_one() {
         army.run(1.0);
         assert!(unrest(&mut army) < 0.01);
     }
+}
+
+#[test]
+fn a_crowd_of_any_size_and_speed_ends_within_a_body_of_its_goal() {
+    for (side, speed) in [2, 3, 4, 5, 10].into_iter().flat_map(|side| [(side, 3.0), (side, 10.0)]) {
+        let mut army = Army::with(Settings::new());
+        let kind = soldier().max_speed(speed).max_accel(3.0 * speed);
+        let ids = army.add(kind, 0, block(side, side, 1.5, [0.0, 0.0]));
+        army.send(&ids, [24.0, 17.0]);
+        army.finish(30.0);
+        let off = middle(&army).distance(vec2(24.0, 17.0));
+        assert!(off < 1.0, "{off} for a side of {side} at speed {speed}");
+    }
+}
+
+#[test]
+fn building_far_away_does_not_blind_a_group_to_its_queue() {
+    let mut army =
+        Army::on(walled([140, 80], &[[48, 0, 51, 19], [48, 22, 51, 49], [48, 60, 51, 79]]));
+    let ids = army.add(soldier(), 0, block(16, 16, 1.25, [25.0, 21.0]));
+    army.send(&ids, [80.0, 21.0]);
+    for round in 0..50 {
+        army.set_tiles([135, round], [135, round], Terrain::WALL).unwrap();
+        army.run(0.5);
+        assert!(army.crowd_costs().next().is_some(), "it has no chart in round {round}");
+    }
+}
+
+#[test]
+fn a_group_does_not_dither_at_a_gate_that_toggles() {
+    let mut army = Army::on(walled([60, 60], &[[30, 0, 30, 7], [30, 12, 30, 51]]));
+    let gate = army.add_obstacle(Obstacle::cuboid([30.0, 8.0], [31.0, 12.0])).unwrap();
+    let ids = army.add(soldier(), 0, block(6, 6, 1.2, [6.0, 20.0]));
+    army.send(&ids, [50.0, 10.0]);
+    for round in 0..35 {
+        army.set_gate(gate, &[0][..round % 2]).unwrap();
+        army.run(2.0);
+    }
+    assert_eq!(army.arrivals(), 36);
+}
+
+#[test]
+fn a_queue_stays_apart_at_twenty_steps_a_second() {
+    let mut army = Army::with(Settings::new().dt(0.05));
+    army.set_map(walled([80, 50], &[[40, 0, 43, 22], [40, 27, 43, 49]])).unwrap();
+    let ids = army.add(soldier(), 0, block(14, 14, 1.25, [25.0, 25.0]));
+    army.send(&ids, [65.0, 25.0]);
+    let mut overlaps = Vec::new();
+    army.watch(25.0, |army| overlaps.push(overlap(army)));
+    overlaps.sort_by(f32::total_cmp);
+    assert!(overlaps[475] < 0.15, "{:?}", &overlaps[475..]);
+}
+
+#[test]
+fn a_chart_that_is_half_drawn_is_not_changed_by_saves_hashes_or_snapshots() {
+    let start = || {
+        let mut army = Army::on(walled([220, 220], &[[100, 0, 103, 170]]));
+        let ids = army.add(soldier(), 0, block(45, 45, 1.1, [70.0, 130.0]));
+        army.send(&ids, [190.0, 60.0]);
+        army
+    };
+    let (mut left_alone, mut disturbed) = (start(), start());
+    for step in 0..40 {
+        left_alone.step();
+        let snapshot = disturbed.snapshot();
+        disturbed.step();
+        disturbed.restore(&snapshot);
+        disturbed.step();
+        if step % 3 == 0 {
+            *disturbed = crate::old_saves::load::<2>(&disturbed.save()).unwrap();
+        }
+    }
+    assert!(left_alone.crowd_costs().count() > 0);
+    assert_eq!(disturbed.state_hash(), left_alone.state_hash());
 }
 
 #[test]

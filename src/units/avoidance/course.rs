@@ -1,6 +1,6 @@
 //! Choosing the courses of one tile's movers.
 
-use super::rule::{self, Encounter, FAN, Flank, Intent, RULE, rotation};
+use super::rule::{self, COURSES, Encounter, Flank, Intent, RULE};
 use crate::agents::Status;
 use crate::math::lanes::*;
 use crate::math::{Point, Real};
@@ -30,10 +30,10 @@ pub(super) fn choose<S: Simd, const D: usize>(
         return zero;
     }
 
-    let (mut blows, flanks) = ([zero; FAN.len()], flanks(tile, lanes));
+    let (mut blows, flanks) = ([zero; COURSES.len()], flanks(tile, lanes));
     for flank in flanks.iter().flatten() {
-        for (blow, turn) in blows.iter_mut().zip(FAN) {
-            *blow = blow.max(flank.blow(intent, tile.radius, rotation(turn)));
+        for (blow, &course) in blows.iter_mut().zip(&COURSES) {
+            *blow = blow.max(flank.blow(intent, tile.radius, course));
         }
     }
     for &other in seen {
@@ -43,8 +43,8 @@ pub(super) fn choose<S: Simd, const D: usize>(
                 share = share.masked(!flank.hides(encounter.apart));
             }
             let threat = encounter.threat(intent, share);
-            for (blow, turn) in blows.iter_mut().zip(FAN) {
-                *blow = blow.max(threat.blow(rotation(turn)));
+            for (blow, &course) in blows.iter_mut().zip(&COURSES) {
+                *blow = blow.max(threat.blow(course));
             }
         }
     }

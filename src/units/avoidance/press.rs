@@ -61,8 +61,9 @@ pub(super) fn press<S: Simd, const D: usize>(
             let kept = encounter.pace(per_speed, heading).masked(!(queues & is_wedged & !is_first));
             pace = Floats::select(pressed & !goes_first, kept.at_most(pace), pace);
         }
-        let wait =
-            if crowd.status[other].has(Status::GOING) { crowd.wait[other] } else { f32::INFINITY };
+        // One that only goes back to its place has no site, and is no sign that the queue moves.
+        let queues = crowd.status[other].has(Status::GOING) && crowd.site[other] != 0;
+        let wait = if queues { crowd.wait[other] } else { f32::INFINITY };
         queue = Floats::select(lanes, queue.min(queue.constant(wait)), queue);
     }
     (pace, queue)

@@ -50,8 +50,19 @@ pub(super) const RULE: Rule = Rule {
 
 /// The courses, as the tangent of half of each one's angle to the left. So no turn needs
 /// trigonometry. They are 0, 7, 17, 31, 48, 70, 90 and 111 degrees to each side.
-pub(super) const FAN: [f32; 15] =
+const FAN: [f32; 15] =
     [0.0, -0.06, 0.06, -0.15, 0.15, -0.28, 0.28, -0.45, 0.45, -0.7, 0.7, -1.0, 1.0, -1.45, 1.45];
+
+/// The same as a cosine and a sine each.
+pub(super) const COURSES: [(f32, f32); FAN.len()] = {
+    let (mut courses, mut number) = ([(1.0, 0.0); FAN.len()], 0);
+    while number < FAN.len() {
+        let (turn, scale) = (FAN[number], 1.0 / (FAN[number] * FAN[number] + 1.0));
+        courses[number] = ((1.0 - turn * turn) * scale, turn * 2.0 * scale);
+        number += 1;
+    }
+    courses
+};
 
 /// The cosine and the sine of a `turn`, which is the tangent of half its angle.
 #[inline(always)]
@@ -207,8 +218,7 @@ pub(super) fn choose<S: Simd>(
     favoured: Floats<S>,
 ) -> Floats<S> {
     let mut best = (last.constant(f32::INFINITY), last.constant(0.0));
-    for (&turn, &blow) in FAN.iter().zip(blows) {
-        let (cos, sin) = rotation(turn);
+    for ((turn, (cos, sin)), &blow) in FAN.into_iter().zip(COURSES).zip(blows) {
         let toward = favoured * sin;
         let cost = blow - blow * toward * RULE.veer
             + (1.0 - cos)

@@ -27,7 +27,7 @@ pub(super) fn find<S: Simd, const D: usize>(
         let tile = Tile::new(simd, crowd, *first + local);
         let (moved, kinds) =
             (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, crowd.kind, tile.row));
-        let reach = tile.setting(|body| 2.0 * TOUCH * body.crush);
+        let reach = tile.setting(|body| 2.0 * TOUCH * body.reach);
         let unusual = tile.having(Status::FIRM);
         let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
         for &Nearby { lanes, row } in others {

@@ -10,10 +10,6 @@ use crate::units::tile::{Nearby, Tile};
 use crate::units::worklist::Contact;
 use crate::units::{Crowd, Felt, Worklist};
 
-/// The most rounds in a step, for a body whose stride is short. What overlap is left carries over
-/// to the next.
-const ROUNDS: f32 = 8.0;
-
 /// An overlap beyond the slop starts a push only if it is this deep, so most pairs need one round.
 const NEGLIGIBLE: f32 = 0.004;
 
@@ -60,7 +56,7 @@ pub(super) fn relax<S: Simd, const D: usize>(
     let pushes = same_length(last.push.axes().map(|axis| &axis[..positions[0].len()]));
     let (radii, statuses) =
         (&crowd.radius[..positions[0].len()], &crowd.status[..positions[0].len()]);
-    let (mut any, mut live) = (false, [Contact::default(); RUN]);
+    let (mut any, mut live) = (false, [0_u16; RUN]);
     for (local, contacts) in worklist.contacts.iter() {
         let row = worklist.first + local;
         let stale = if number == 0 { u16::MAX } else { last.pressed[row / width] };
@@ -93,12 +89,13 @@ pub(super) fn relax<S: Simd, const D: usize>(
             (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
         for run in contacts.chunks(RUN) {
             let mut count = 0;
-            for &contact in run {
-                live[count] = contact;
+            for (place, &contact) in run.iter().enumerate() {
+                live[count] = place as u16;
                 count += usize::from(is_live(contact));
             }
             let (mut sum, mut weight) = ([zero; D], zero);
-            for contact in &live[..count] {
+            for &place in &live[..count] {
+                let contact = &run[usize::from(place)];
                 let other = contact.other.row as usize;
                 let apart = tile.apart(&positions, other)
                     + (Vectors::broadcast(simd, &pushes, other) - own);
@@ -132,7 +129,7 @@ pub(super) fn relax<S: Simd, const D: usize>(
             total.add(sum);
             weights.add([weight]);
         }
-        let rounds_left = tile.setting(|body| ROUNDS * body.crush) + -f32::from(number);
+        let rounds_left = tile.setting(|body| body.rounds) + -f32::from(number);
         overlaps &= (one * 0.0).below(rounds_left);
         pressed[local / width] = bits::<S>(overlaps);
         if overlaps.any_true() {
