@@ -140,7 +140,9 @@ impl<'a> Surveyor<'a> {
             MARGIN[0] * radius + self.party.breadth + (0.5 * delay).min(MARGIN[1] * radius);
         let inside =
             |corner: Vec2| scene.enclosure.map_or(corner, |size| corner.clamp(Vec2::ZERO, size));
-        let corners = [low - margin, high + margin].map(inside);
+        // It keeps its last way in view, or a way round would vanish as soon as it had ended the delay.
+        let last = self.flow.chart().into_iter().flat_map(|chart| chart.trodden);
+        let corners = corners_of([low - margin, high + margin].into_iter().chain(last)).map(inside);
 
         let cell = scene.footing.as_ref().map_or(2.0 * radius, Footing::cell);
         let (size, furthest) =

@@ -97,6 +97,19 @@ fn play(dt: f32, walls: &[[u32; 4]], squads: &[Squad], turns: Vec<(Turn, f32)>) 
     assert!(fastest < 2.5, "somebody jumped, at {fastest} times its speed");
 }
 
+#[test]
+fn units_that_enemies_cut_off_do_not_walk_to_and_fro_for_ever() {
+    let squads = [
+        (0.3, 2.0, 3, vec2(22.811033, 2.0)),
+        (0.3, 2.0, 1, vec2(7.9057097, 24.030296)),
+        (0.982039, 2.0, 15, vec2(3.9432154, 24.185102)),
+        (0.3796114, 2.0, 2, vec2(6.3170023, 36.861122)),
+    ];
+    let turns = [(1, [2.0, 2.0]), (3, [2.0, 11.740806])]
+        .map(|(squad, goal)| (Turn::Order(squad, Order::move_to(goal)), 0.0));
+    play(0.1, &[[0, 0, 0, 0], [10, 21, 11, 32], [10, 33, 10, 45]], &squads, turns.into());
+}
+
 proptest! {
     #![proptest_config(seeded(std::env::var("THRONG_SEEDS").map_or(60, |count| count.parse().unwrap())))]
 

@@ -32,14 +32,20 @@ const KEPT_STEPS: [u64; 2] = [8, 1000];
 pub(super) struct Key {
     pub footprint: u64,
     pub root: [i32; 2],
-    pub other_roots: Vec<[i32; 2]>,
+    /// Never empty, since comparing two empty vectors is very slow on some processors.
+    other_roots: Option<Vec<[i32; 2]>>,
 }
 
 record!([] Key { footprint, root, other_roots });
 
 impl Key {
+    pub fn new(footprint: u64, root: Node, others: impl IntoIterator<Item = Node>) -> Self {
+        let others = Vec::from_iter(others.into_iter().map(|root| root.to_array()));
+        Self { footprint, root: root.into(), other_roots: (!others.is_empty()).then_some(others) }
+    }
+
     fn roots(&self) -> impl Iterator<Item = Node> {
-        std::iter::once(&self.root).chain(&self.other_roots).map(|&root| root.into())
+        std::iter::once(&self.root).chain(self.other_roots.iter().flatten()).map(|&root| root.into())
     }
 }
 

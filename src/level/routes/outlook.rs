@@ -86,7 +86,7 @@ impl Footing<'_> {
         let lattice = self.lattice();
         let [start, root] = ends.map(|point| lattice.node_at(&self.walls, point));
         let (node, root) = (start?, root?);
-        let key = Key { footprint: self.footprint, root: root.into(), other_roots: Vec::new() };
+        let key = Key::new(self.footprint, root, []);
         let search = routes.search_for(&key).filter(|search| search.field.settled(node).is_some());
         let wanted = search.is_none_or(|search| search.is_stale).then_some(node.into());
         requests.push(Request { key, of: self.of, wanted, shared: true });

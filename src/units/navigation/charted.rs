@@ -91,7 +91,7 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         let stream = destination.stream.filter(|_| destination.choices.is_none());
         let hub = stream.map_or(point, |stream| stream.hub.xy());
         let has_left_the_others = last == own.id(likeness)
-            || way.is_some_and(Way::is_alone)
+            || way.is_some_and(|way| way.alone)
             || is_by_its_slot(self.position.xy(), point, hub, body.radius);
         let (errand, is_wanted) = match hub == point || !has_left_the_others {
             true => (

@@ -156,15 +156,18 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             && let Some(footing) = footing()
         {
             let hub = destination.stream.map(|stream| stream.hub.xy());
+            let is_on_its_own = |hub: Vec2| {
+                hub != target
+                    && destination.choices.is_none()
+                    && is_by_its_slot(here, target, hub, self.kind.body.radius)
+            };
+            // The way to its slot may lead further off, and must not bring it back to the others.
+            way.alone |= hub.is_some_and(is_on_its_own);
             let traveller = Traveller {
                 position: here,
                 target,
                 choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
-                hub: hub.filter(|&hub| {
-                    hub == target
-                        || destination.choices.is_some()
-                        || !is_by_its_slot(here, target, hub, self.kind.body.radius)
-                }),
+                hub: hub.filter(|&hub| !is_on_its_own(hub)),
                 stride,
                 step: shared.step,
             };

@@ -22,8 +22,8 @@ const PATIENCE_IN_TRAFFIC: f32 = 2.0;
 /// to and fro while others get on.
 const LONGEST_PATIENCE: f32 = 15.0;
 
-/// A way that is this many radii longer than the last is another way.
-const ANOTHER_WAY: f32 = 60.0;
+/// The factor on the time that a longer way would take, within which it must have paid off.
+const PATIENCE_WITH_A_DETOUR: f32 = 4.0;
 
 /// A group with more than this breadth, in radii, follows a flow from the start. That is 20 bodies.
 const MANY: f32 = 4.4;
@@ -48,17 +48,27 @@ pub(crate) struct Progress {
     pub best: f32,
     /// Seconds of being obstructed since then.
     pub stalled: f32,
-    /// A new route starts those two afresh, but not these, so that no change of mind can go on for ever.
-    pub record: f32,
-    pub lost: f32,
+    /// The same over all its routes, so that no change of mind can go on for ever.
+    pub record: Record,
     /// The part of its patience that this has used up.
     pub weary: f32,
     /// At rest, seconds since it was last disturbed.
     pub peace: f32,
 }
 
-record!([] Progress { best, stalled, record, lost, weary, peace } check |progress| {
-    let times = [progress.stalled, progress.lost, progress.weary, progress.peace];
+/// The least of the way that has ever been left, the most since then, and the seconds since then.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Record {
+    least: f32,
+    most: f32,
+    age: f32,
+    /// The step of the last note. A unit that cruises takes few.
+    noted: u64,
+}
+
+record!([] Record { least, most, age, noted });
+record!([] Progress { best, stalled, record, weary, peace } check |progress| {
+    let times = [progress.stalled, progress.record.age, progress.weary, progress.peace];
     require(times.iter().all(|&time| time >= 0.0), "a time is negative")
 });
 
@@ -67,8 +77,7 @@ impl Default for Progress {
         Self {
             best: f32::INFINITY,
             stalled: 0.0,
-            record: f32::INFINITY,
-            lost: 0.0,
+            record: Record { least: f32::INFINITY, most: 0.0, age: 0.0, noted: u64::MAX },
             weary: 0.0,
             peace: 0.0,
         }
@@ -93,14 +102,14 @@ impl<const D: usize> Unit<'_, D> {
         // Shuffling along a row of bodies that bars the way is no progress.
         let is_barred = is_charted && !bearing.is_open;
         let enough = if is_barred { 3.0 } else { 0.5 } * body.radius;
-        if !(progress.record - enough..=progress.record + ANOTHER_WAY * body.radius)
-            .contains(&remaining)
-        {
-            (progress.record, progress.lost) = (remaining, 0.0);
+        if remaining < progress.record.least - enough {
+            progress.record = Record { least: remaining, most: remaining, ..Progress::default().record };
         }
+        let step = self.shared.step;
+        let steps = step.saturating_sub(std::mem::replace(&mut progress.record.noted, step));
+        progress.record.most = progress.record.most.max(remaining);
         if remaining < progress.best - enough {
-            let Progress { record, lost, .. } = *progress;
-            *progress = Progress { best: remaining, record, lost, ..Progress::default() };
+            *progress = Progress { best: remaining, record: progress.record, ..Progress::default() };
             *wait = if is_barred { *wait } else { 0.0 };
             return false;
         }
@@ -111,8 +120,8 @@ impl<const D: usize> Unit<'_, D> {
         progress.stalled += hindered;
         // On a route it may go to and fro with nothing in its way.
         let is_routed = is_charted || (self.shared.level.has_routes() && self.gait.turns_freely());
-        progress.lost += if is_routed && self.gait.top_speed > 0.0 && !bearing.guessing {
-            hindered.max(self.shared.dt)
+        progress.record.age += if is_routed && self.gait.top_speed > 0.0 && !bearing.guessing {
+            hindered.max(steps as f32 * self.shared.dt)
         } else {
             hindered
         };
@@ -124,7 +133,9 @@ impl<const D: usize> Unit<'_, D> {
         {
             progress.weary = progress.weary.at_most(*wait / (PATIENCE_IN_TRAFFIC * patience));
         }
-        progress.weary >= 1.0 || progress.lost > 2.0 * LONGEST_PATIENCE * patience * queue
+        let Record { least, most, age, .. } = progress.record;
+        let detour = PATIENCE_WITH_A_DETOUR * (most - least) / self.gait.top_speed;
+        progress.weary >= 1.0 || age > (2.0 * LONGEST_PATIENCE * patience + detour) * queue
     }
 
     /// Whether it has failed to get on for so long that its turning about counts as being hindered.

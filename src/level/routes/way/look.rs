@@ -85,9 +85,9 @@ impl Way {
         let Look { footing, lattice, traveller, node, hub } = *look;
         let Traveller { position: here, step, .. } = *traveller;
         let choices = reachable_choices(look);
-        let mut roots = choices.iter().map(|(_, root)| root.to_array());
-        let root = roots.next().unwrap_or_else(|| self.choose_root(look).to_array());
-        let key = Key { footprint: footing.footprint, root, other_roots: roots.collect() };
+        let mut roots = choices.iter().map(|(_, root)| *root);
+        let root = roots.next().unwrap_or_else(|| self.choose_root(look));
+        let key = Key::new(footing.footprint, root, roots);
         // A lone unit may have walked on a little, since it asked for the way from where it was.
         let starts =
             || std::iter::once(node).chain(lattice.neighbours(node).filter(|_| hub.is_none()));

@@ -81,7 +81,7 @@ pub(crate) struct Way {
     /// That of the level when it last looked.
     version: u32,
     /// Whether it has left its group's field, for a trail of its own.
-    alone: bool,
+    pub alone: bool,
     trail: Trail,
     /// The length of its last route, while it waits for the next.
     promised: f32,
@@ -138,10 +138,6 @@ impl Way {
     /// Whether it knows which of its choices is soonest.
     pub fn has_chosen(&self) -> bool {
         self.approach != Approach::Unknown && self.sooner.is_none()
-    }
-
-    pub fn is_alone(&self) -> bool {
-        self.alone
     }
 
     /// The distance and the steps that a unit at `position` may go before it looks again.
