@@ -62,6 +62,9 @@ impl<'a> Surveyor<'a> {
         let (entry, room) = parties.fold((Vec2::ZERO, 0.0), |sums, party| {
             (sums.0 + party.entry * party.room, sums.1 + party.room)
         });
+        // One that has an exact point to go to has nobody to keep abreast of.
+        let entry =
+            if is_last && !gathers && self.party.members.len() == 1 { Vec2::ZERO } else { entry };
         let start =
             |member: &Member| Some((self.node_at(&window, member.position)?, member.area()));
         Some(Survey {

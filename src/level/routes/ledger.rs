@@ -45,7 +45,9 @@ impl Key {
     }
 
     fn roots(&self) -> impl Iterator<Item = Node> {
-        std::iter::once(&self.root).chain(self.other_roots.iter().flatten()).map(|&root| root.into())
+        std::iter::once(&self.root)
+            .chain(self.other_roots.iter().flatten())
+            .map(|&root| root.into())
     }
 }
 

@@ -103,13 +103,15 @@ impl<const D: usize> Unit<'_, D> {
         let is_barred = is_charted && !bearing.is_open;
         let enough = if is_barred { 3.0 } else { 0.5 } * body.radius;
         if remaining < progress.record.least - enough {
-            progress.record = Record { least: remaining, most: remaining, ..Progress::default().record };
+            progress.record =
+                Record { least: remaining, most: remaining, ..Progress::default().record };
         }
         let step = self.shared.step;
         let steps = step.saturating_sub(std::mem::replace(&mut progress.record.noted, step));
         progress.record.most = progress.record.most.max(remaining);
         if remaining < progress.best - enough {
-            *progress = Progress { best: remaining, record: progress.record, ..Progress::default() };
+            *progress =
+                Progress { best: remaining, record: progress.record, ..Progress::default() };
             *wait = if is_barred { *wait } else { 0.0 };
             return false;
         }
@@ -129,6 +131,9 @@ impl<const D: usize> Unit<'_, D> {
         let patience = seconds.max((beats * body.beat).min(60.0 * seconds));
         let patience = if bearing.skirting { LONGEST_PATIENCE * patience } else { patience };
         progress.weary += hindered / patience;
+        // One that shuttles between two minds is not waited for so long.
+        progress.record.age +=
+            if bearing.turns_back && !bearing.gives_way { patience } else { 0.0 };
         if (bearing.is_open || self.felt.has(Felt::IN_TRAFFIC)) && !self.status.has(Status::CHASING)
         {
             progress.weary = progress.weary.at_most(*wait / (PATIENCE_IN_TRAFFIC * patience));
