@@ -181,8 +181,6 @@ pub(super) struct Bearing {
     pub is_by_its_crowd: bool,
     /// Whether it is letting oncoming traffic through first.
     pub gives_way: bool,
-    /// Whether it now wants to go the way that it came.
-    pub turns_back: bool,
     pub near_enough: bool,
 }
 

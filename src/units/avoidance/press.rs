@@ -62,9 +62,13 @@ pub(super) fn press<S: Simd, const D: usize>(
             pace = Floats::select(pressed & !goes_first, kept.at_most(pace), pace);
         }
         // One that only goes back to its place has no site, and is no sign that the queue moves.
-        let queues = crowd.status[other].has(Status::GOING) && crowd.site[other] != 0;
-        let wait = if queues { crowd.wait[other] } else { f32::INFINITY };
-        queue = Floats::select(lanes, queue.min(queue.constant(wait)), queue);
+        // Nor is one that stands aside, but to its own group.
+        if crowd.status[other].has(Status::GOING) && crowd.site[other] != 0 {
+            let is_still = crowd.wanted.get(other).is_tiny();
+            let told =
+                if is_still { lanes & site.simd_eq(crowd.site[other] as i32) } else { lanes };
+            queue = Floats::select(told, queue.min(queue.constant(crowd.wait[other])), queue);
+        }
     }
     (pace, queue)
 }

@@ -108,8 +108,6 @@ pub(super) fn run<const D: usize>(
             | Manoeuvre::Face { .. }
             | Manoeuvre::Watch(_) => Point::ZERO,
         };
-        let turns_back = wanted.dot(point_at(&own.wanted, row)) < -0.5 * wanted.length_squared();
-        let bearing = Bearing { turns_back, ..bearing };
         set_point(&mut own.wanted, row, wanted);
         own.remaining[row] = bearing.remaining;
         plans.push(Plan { row, gait, status: status[row], manoeuvre, bearing });

@@ -131,9 +131,6 @@ impl<const D: usize> Unit<'_, D> {
         let patience = seconds.max((beats * body.beat).min(60.0 * seconds));
         let patience = if bearing.skirting { LONGEST_PATIENCE * patience } else { patience };
         progress.weary += hindered / patience;
-        // One that shuttles between two minds is not waited for so long.
-        progress.record.age +=
-            if bearing.turns_back && !bearing.gives_way { patience } else { 0.0 };
         if (bearing.is_open || self.felt.has(Felt::IN_TRAFFIC)) && !self.status.has(Status::CHASING)
         {
             progress.weary = progress.weary.at_most(*wait / (PATIENCE_IN_TRAFFIC * patience));
