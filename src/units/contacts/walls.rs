@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use super::{Columns, ColumnsPart};
 use crate::agents::{
     Column, Columnar, JOB, Rows, RowsPart, Status, VectorColumn, point_at, set_point,
@@ -14,6 +16,10 @@ use crate::units::{Felt, Shared};
 
 /// An agent that gets less than this part of its way has run head-on into a wall, and loses its speed.
 const HEAD_ON: f32 = 0.15;
+
+/// One that stands, and would get less than this part of a push, stays where it is. Otherwise a body
+/// that is wedged against a wall would creep for ever.
+const GRIP: f32 = 0.05;
 
 /// The rows for which the obstacles that are near are listed at once.
 const RUN: usize = 32;
@@ -107,6 +113,10 @@ impl<const D: usize> Job<'_, D> {
         let slid = walls.slide(from.solid(), tried.solid());
         let end = slid.map(|end| space.nearest_inside(Point::of_solid(end)));
         if let Some(end) = end.filter(|&end| end != wanted) {
+            let sticks = point_at(&self.rows.velocity, row) == Point::ZERO
+                && space.between(from, end).length() < GRIP * tried.length()
+                && walls.slide(from.solid(), Vec3::ZERO).is_none_or(|end| end == from.solid());
+            let end = if sticks { from } else { end };
             self.stop(row, [from, wanted, end]);
         }
     }

@@ -61,7 +61,12 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         let reading = flow.read(here, || footing)?;
         // The last stretch to an exact point is left to its own route.
         let stopping = self.speed * self.speed / (2.0 * self.kind.max_brake) + self.stride(leg);
-        let has_far_to_go = reading.left > stopping + 2.0 * (reading.grain + self.gait.circle());
+        // By a wall, the chart may end a cell from that point.
+        let is_beside = |footing: Footing<'_>| {
+            here.distance(errand.goal) < 1.5 * footing.cell() && footing.passes(here, errand.goal)
+        };
+        let has_far_to_go = reading.left > stopping + 2.0 * (reading.grain + self.gait.circle())
+            && !footing.is_some_and(is_beside);
         let leads_on = reading.direction != Vec2::ZERO && (flow.is_gathering() || has_far_to_go);
         (leads_on || reading.is_home || reading.yields).then_some((flow, reading))
     }

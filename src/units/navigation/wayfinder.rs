@@ -147,7 +147,8 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         way.take_if(|way| destination.is_new || way.is_astray(here, target, footing));
         let way = way.get_or_insert_with(|| {
             let phase = self.job.id(self.row).number() as u8;
-            Box::new(Way::new(phase, destination.stream.is_some(), shared.step))
+            let radii = destination.stream.map(|stream| stream.breadth / self.kind.body.radius);
+            Box::new(Way::new(phase, radii.map(|radii| radii * radii), shared.step))
         });
         if self.felt.has(Felt::WALLED) || self.status.has(Status::CHASING) {
             way.hurry(shared.step);
@@ -218,7 +219,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
     fn plan_cruise(&mut self, leg: &Leg<D>, destination: &Destination<D>) {
         let (kind, shared, row) = (self.kind, self.job.shared, self.row);
         let is_plain = destination.margin < f32::INFINITY
-            && !self.bearing.guessing
+            && (!self.bearing.guessing || destination.stream.is_some())
             && self.gait.circle() == 0.0
             && self.speed >= 0.0
             && leg.top_speed >= kind.max_speed

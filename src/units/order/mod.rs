@@ -237,6 +237,7 @@ impl<const D: usize> Step<'_, D> {
             _ => return false,
         };
         let hindered = hindered || unit.kind.is_crippled();
+        let cruised = if bearing.guessing { 0.0 } else { cruised };
         let hindered = cruised + if hindered { unit.shared.dt } else { 0.0 };
         unit.note(bearing.remaining, hindered, wait, bearing)
     }

@@ -14,6 +14,9 @@ use crate::level::footing::Footing;
 /// The most steps between two looks, and the same for a unit that is against a wall.
 const LONGEST_WAIT: [u64; 2] = [120, 20];
 
+/// About this many of a large group look in each step, while they wait for its route.
+const LOOKS_A_STEP: f32 = 100.0;
+
 /// The steps between two looks of a unit that has lost its route in a nook.
 const WAIT_IN_A_NOOK: u64 = 4;
 
@@ -72,7 +75,8 @@ pub(crate) struct Way {
     due: u64,
     origin: Vec2,
     leash: f32,
-    /// Spreads a group's looks over several steps.
+    /// A group's looks are spread over so many steps, and this picks its own.
+    spread: u8,
     phase: u8,
     /// The point that it shares a field to. It keeps that while its group's is near it.
     hub: Option<Vec2>,
@@ -89,7 +93,7 @@ pub(crate) struct Way {
 }
 
 record!([] Way {
-    approach, aim, beyond, target, end, sooner, due, origin, leash, phase, hub, is_inherited, version, alone,
+    approach, aim, beyond, target, end, sooner, due, origin, leash, spread, phase, hub, is_inherited, version, alone,
     trail, promised, wariness,
 } check |way| {
     let target = Some(way.target).filter(|&target| target != Vec2::INFINITY);
@@ -100,10 +104,15 @@ record!([] Way {
 });
 
 impl Way {
-    pub fn new(phase: u8, in_group: bool, step: u64) -> Self {
+    /// For one of a group of so many `members`, or of none.
+    pub fn new(phase: u8, members: Option<f32>, step: u64) -> Self {
+        let spread = members.map_or(1, |members| ((members / LOOKS_A_STEP) as u8).clamp(4, 16));
+        // The step in which a large group is ordered has enough to do.
+        let delay = u8::from(spread > 4) + phase % spread;
         Self {
-            due: step + if in_group { u64::from(phase % 4) } else { 0 },
+            due: step + u64::from(delay),
             phase,
+            spread,
             leash: f32::INFINITY,
             target: Vec2::INFINITY,
             promised: f32::INFINITY,
@@ -148,7 +157,7 @@ impl Way {
     /// Whether a unit `here` should look again, on a level of this `version`.
     #[inline]
     pub fn is_due(&mut self, version: u32, here: Vec2, step: u64) -> bool {
-        if self.version != version {
+        if self.version != version && self.target != Vec2::INFINITY {
             self.due = self.due.min(step + u64::from(self.phase % 4));
         }
         step >= self.due || here.distance_squared(self.origin) >= self.leash * self.leash * 0.8
