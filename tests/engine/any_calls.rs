@@ -6,9 +6,9 @@ use throng::*;
 
 use crate::random_calls::{Dice, Host};
 
-/// Set `THRONG_SEEDS` for a longer search.
+/// Set `THRONG_SEEDS` for a longer search, as `.ci/run` does.
 fn seeds() -> u64 {
-    std::env::var("THRONG_SEEDS").map_or(120, |count| count.parse().unwrap())
+    std::env::var("THRONG_SEEDS").map_or(30, |count| count.parse().unwrap())
 }
 
 /// With `interrupted`, the world is now and then replaced by its own save, or rolled back.
