@@ -164,8 +164,7 @@ impl Way {
         {
             (self.approach, self.aim, self.beyond) = (Approach::Unknown, target, 0.0);
         }
-        self.due = step
-            + if look.hub.is_some() || was_waiting { u64::from(self.spread).max(4) } else { 1 };
+        self.due = step + if look.hub.is_some() || was_waiting { 4 } else { 1 };
     }
 
     fn take_aim(&mut self, look: &Look<'_>, Glimpse { node, cost, .. }: Glimpse) {

@@ -14,7 +14,7 @@ use crate::level::footing::Footing;
 /// The most steps between two looks, and the same for a unit that is against a wall.
 const LONGEST_WAIT: [u64; 2] = [120, 20];
 
-/// About this many of a large group look in each step, while they wait for its route.
+/// About this many of a large group take their first look in each step. That one is the dearest.
 const LOOKS_A_STEP: f32 = 100.0;
 
 /// The steps between two looks of a unit that has lost its route in a nook.
@@ -75,8 +75,7 @@ pub(crate) struct Way {
     due: u64,
     origin: Vec2,
     leash: f32,
-    /// A group's looks are spread over so many steps, and this picks its own.
-    spread: u8,
+    /// Spreads a group's looks over several steps.
     phase: u8,
     /// The point that it shares a field to. It keeps that while its group's is near it.
     hub: Option<Vec2>,
@@ -93,7 +92,7 @@ pub(crate) struct Way {
 }
 
 record!([] Way {
-    approach, aim, beyond, target, end, sooner, due, origin, leash, spread, phase, hub, is_inherited, version, alone,
+    approach, aim, beyond, target, end, sooner, due, origin, leash, phase, hub, is_inherited, version, alone,
     trail, promised, wariness,
 } check |way| {
     let target = Some(way.target).filter(|&target| target != Vec2::INFINITY);
@@ -112,7 +111,6 @@ impl Way {
         Self {
             due: step + u64::from(delay),
             phase,
-            spread,
             leash: f32::INFINITY,
             target: Vec2::INFINITY,
             promised: f32::INFINITY,
