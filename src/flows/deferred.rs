@@ -10,7 +10,12 @@ type Work<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
 /// A value that is computed a piece at a time, from inputs of its own. How much has been computed
 /// cannot be seen: a save or a hash finishes it, and snapshots share it.
-pub(super) struct Deferred<T>(Arc<(Mutex<Option<Work<T>>>, OnceLock<T>)>);
+pub(super) struct Deferred<T>(Arc<Progress<T>>);
+
+struct Progress<T> {
+    work: Mutex<Option<Work<T>>>,
+    value: OnceLock<T>,
+}
 
 impl<T> Clone for Deferred<T> {
     fn clone(&self) -> Self {
@@ -21,12 +26,12 @@ impl<T> Clone for Deferred<T> {
 impl<T> Deferred<T> {
     /// Each piece of the `work` ends with a [`pause`].
     pub fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
-        Self(Arc::new((Mutex::new(Some(Box::pin(work))), OnceLock::new())))
+        Self(Arc::new(Progress { work: Mutex::new(Some(Box::pin(work))), value: OnceLock::new() }))
     }
 
     /// Does the next piece, if there is one. Returns the value once there is none.
     pub fn advance(&self) -> Option<&T> {
-        let (work, value) = &*self.0;
+        let Progress { work, value } = &*self.0;
         let mut work = work.lock().expect("an earlier piece did not panic");
         let context = &mut Context::from_waker(Waker::noop());
         if let Some(Poll::Ready(done)) = work.as_mut().map(|work| work.as_mut().poll(context)) {
@@ -47,7 +52,7 @@ impl<T> Deferred<T> {
 
 impl<T> From<T> for Deferred<T> {
     fn from(value: T) -> Self {
-        Self(Arc::new((Mutex::new(None), value.into())))
+        Self(Arc::new(Progress { work: Mutex::new(None), value: value.into() }))
     }
 }
 
