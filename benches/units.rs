@@ -13,7 +13,9 @@ use support::table::{Table, compare};
 use support::{THREADS, flock, pool, start};
 use throng::formats::{Run, Scenario};
 use throng::glam::Vec2;
-use throng::{Execution, Kind, LockOn, Map, Scatter, Settings, World2};
+use throng::{
+    Execution, Kind, LockOn, Map, Obstacle, Pass, Priority, Scatter, Settings, Spawn, World2,
+};
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;
@@ -86,7 +88,7 @@ fn field_memory() -> String {
     format!("{now} bytes a unit, {peak} at the peak")
 }
 
-/// Everybody acquires afresh in each step. The work is the number who found a target.
+/// Everybody acquires afresh, over the 16 steps in which they take turns. The work is the number who found a target.
 fn lock_against_kiddo() -> String {
     let mut world =
         World2::with_execution(Settings::new().size([500.0; 2]), Execution::new().threads(THREADS))
@@ -100,8 +102,11 @@ fn lock_against_kiddo() -> String {
     let mut ours = || {
         ids.iter().for_each(|&id| world.unlock(id).unwrap());
         world.set_auto_lock(&ids, true).unwrap();
-        world.step();
-        world.events().len() as f64
+        let found = (0..16).map(|_| {
+            world.step();
+            world.events().len()
+        });
+        found.sum::<usize>() as f64
     };
     let mut theirs = || {
         let tree = ImmutableKdTree::<f32, 2>::new_from_slice(&points).unwrap();
@@ -137,6 +142,46 @@ fn army_against_open_ground() -> String {
     compare(300, [&mut awake(open), &mut awake(army())])
 }
 
+fn built_in(name: &str) -> Run<2> {
+    Scenario::open(name).unwrap().start(Execution::new().threads(THREADS)).unwrap()
+}
+
+/// The part of the horde's steps that goes on targets.
+fn horde_lock_share() -> String {
+    let (mut run, mut lock, mut all) = (built_in("horde"), 0.0, 0.0);
+    while run.steps_left() > 0 {
+        run.step().unwrap();
+        lock += run.world().stats().time(Pass::Lock).as_secs_f64();
+        all += run.world().stats().total().as_secs_f64();
+    }
+    format!("{:.1}%", 100.0 * lock / all)
+}
+
+/// Units that acquire on their own, with no enemy at all or with one behind a wall, against the same
+/// units that do not.
+fn fruitless_looks(count: usize, range: f32, teams: u16) -> String {
+    let [mut idle, mut looking] = [false, true].map(|on| {
+        let mut world =
+            World2::with_execution(Settings::new(), Execution::new().threads(THREADS)).unwrap();
+        let lock = LockOn::new(range, std::f32::consts::PI).priority(Priority::Nearest);
+        let kind = world.add_kind(Kind::new().radius(0.4).lock(lock)).unwrap();
+        world.add_obstacle(Obstacle::cuboid([-0.5, -500.0], [0.5, 500.0])).unwrap();
+        let side = count.isqrt();
+        for (team, number) in
+            (0..teams).flat_map(|team| (0..count).map(move |number| (team, number)))
+        {
+            let x = (2 + number / side) as f32 * if team == 0 { 1.0 } else { -1.0 };
+            let id = world.spawn(Spawn::new(kind, [x, (number % side) as f32]).team(team)).unwrap();
+            world.set_auto_lock(&[id], on).unwrap();
+        }
+        move || {
+            world.step();
+            world.len() as f64
+        }
+    });
+    compare(100, [&mut idle, &mut looking])
+}
+
 fn main() {
     let Some(table) = Table::from_arguments() else { return };
     table.row("orders, 100,000 : flock-2d", || {
@@ -165,4 +210,9 @@ fn main() {
     table.row("field, 100,000, memory", field_memory);
     table.row("army, open ground : map", army_against_open_ground);
     table.row("army, median step : slowest", || support::spikes(300, 100, army));
+    table.row("lock, 20,000 with no enemy, off : on", || fruitless_looks(20_000, 100.0, 1));
+    table.row("lock, 1,000 with a wall between, off : on", || fruitless_looks(500, 30.0, 2));
+    table.row("army : horde", || compare(900, [&mut awake(army()), &mut awake(built_in("horde"))]));
+    table.row("horde, median step : slowest", || support::spikes(900, 100, || built_in("horde")));
+    table.row("horde, share of lock", horde_lock_share);
 }

@@ -10,15 +10,13 @@ use throng::{
 
 const PLAYER: u16 = 0;
 const ENEMY: u16 = 1;
-const WEAPON_RANGE: f32 = 2.0;
 
 /// The engine moves the units. The game keeps everything else, by id.
 struct Game {
     world: World2,
     health: BTreeMap<AgentId, f32>,
-    selected: Vec<AgentId>,
-    /// How many of the selected are still on their march.
-    marching: usize,
+    /// Who is firing at whom.
+    firing: BTreeMap<AgentId, AgentId>,
 }
 
 impl Game {
@@ -29,7 +27,8 @@ impl Game {
         map.fill([46, 38], [49, 63], Terrain::WALL)?;
         world.set_map(map)?;
 
-        let sight = LockOn::new(25.0, std::f32::consts::PI).priority(Priority::Nearest);
+        let sight =
+            LockOn::new(25.0, std::f32::consts::PI).priority(Priority::Nearest).attack_range(2.0);
         let soldier =
             world.add_kind(Kind::new().radius(0.4).max_speed(3.0).max_accel(6.0).lock(sight))?;
         let ours = world
@@ -37,28 +36,20 @@ impl Game {
         let theirs = world
             .scatter(Scatter::new(soldier, 30).within([78.0, 45.0], [86.0, 55.0]).team(ENEMY))?;
         world.order(&theirs, Order::Hold)?;
-        let everybody = [ours, theirs].concat();
-        world.set_auto_lock(&everybody, true)?;
-        let health = everybody.into_iter().map(|id| (id, 10.0)).collect();
-        Ok(Self { world, health, selected: Vec::new(), marching: 0 })
+        let health = [ours, theirs].concat().into_iter().map(|id| (id, 10.0)).collect();
+        Ok(Self { world, health, firing: BTreeMap::new() })
     }
 
     /// The player's clicks, by the step at which they come.
     fn take_input(&mut self) -> Result<()> {
         match self.world.steps() {
             0 => {
-                self.selected = self
-                    .world
-                    .query()
-                    .filter(|agent| agent.team() == PLAYER)
+                let selected = (self.world.query().filter(|agent| agent.team() == PLAYER))
                     .within_box([0.0, 0.0], [25.0, 25.0])?;
-                self.marching = self.selected.len();
-                self.world.order(
-                    &self.selected,
-                    Order::move_in(Formation::new(Shape::Box), [68.0, 44.0]),
-                )?;
-                self.world.queue(&self.selected, Order::chase(WEAPON_RANGE * 0.9))?;
-                println!("{} selected and sent through the pass", self.selected.len());
+                let ranks = Formation::new(Shape::Box).march(true);
+                self.world.order(&selected, Order::move_in(ranks, [58.0, 32.0]))?;
+                self.world.queue(&selected, Order::attack_move([82.0, 50.0]))?;
+                println!("{} selected and sent through the pass", selected.len());
             }
             150 => {
                 self.world.set_tiles([30, 18], [37, 25], Terrain::WALL)?;
@@ -73,38 +64,16 @@ impl Game {
         self.take_input()?;
         self.world.step();
 
-        for event in self.world.events().to_vec() {
-            match event.kind {
-                EventKind::Arrived | EventKind::ArrivedNear => {
-                    self.marching -= 1;
-                    if self.marching == 0 {
-                        println!("the last one arrives at step {}", self.world.steps());
-                    }
-                }
-                // A chase ends with its target, so a survivor is sent after the next.
-                EventKind::Cancelled
-                    if self.health.contains_key(&event.agent)
-                        && self.selected.contains(&event.agent) =>
-                {
-                    self.world.order(&[event.agent], Order::chase(WEAPON_RANGE * 0.9))?;
-                }
+        for event in self.world.events() {
+            match (event.kind, event.other) {
+                (EventKind::InRange, Some(target)) => drop(self.firing.insert(event.agent, target)),
+                (EventKind::OutOfRange, _) => drop(self.firing.remove(&event.agent)),
                 _ => {}
             }
         }
-        self.fight()
-    }
-
-    fn fight(&mut self) -> Result<()> {
-        for agent in self.world.agents() {
-            let Some(target) = agent.target() else { continue };
-            let other = self.world.agent(target)?;
-            if agent.position().distance(other.position()) - agent.radius() - other.radius()
-                <= WEAPON_RANGE
-            {
-                self.health
-                    .entry(target)
-                    .and_modify(|health| *health -= 2.0 * self.world.settings().dt);
-            }
+        let damage = 2.0 * self.world.settings().dt;
+        for &target in self.firing.values() {
+            self.health.entry(target).and_modify(|health| *health -= damage);
         }
         let dead: Vec<AgentId> =
             self.health.extract_if(.., |_, health| *health <= 0.0).map(|(id, _)| id).collect();

@@ -94,6 +94,12 @@ pub enum Field<'a, const D: usize> {
     FarPoint(&'a mut [f64; D]),
     /// An obstacle.
     Obstacle(&'a mut crate::ObstacleId),
+    /// An agent.
+    Agent(&'a mut crate::AgentId),
+    /// An agent or an obstacle.
+    Target(&'a mut crate::Target),
+    /// A list of kinds that may be left unset.
+    Kinds(&'a mut Option<Vec<crate::KindId>>),
     /// One of a few names.
     Choice(&'a mut dyn Choice),
     /// A table of its own.
@@ -302,6 +308,9 @@ pub(crate) fn check_ranges<const D: usize>(table: &mut dyn Described<D>) -> Resu
         | Field::Flag(_)
         | Field::Text(_)
         | Field::Obstacle(_)
+        | Field::Agent(_)
+        | Field::Target(_)
+        | Field::Kinds(_)
         | Field::Choice(_)
         | Field::Other(_) => Ok(()),
     })

@@ -46,7 +46,9 @@ pub use save::{Difference, Save};
 pub use spatial::Index;
 pub use state::Settings;
 pub use step::{AgentCost, StepProfile};
-pub use units::{Camera, Cycle, Event, EventKind, Explanation, Latch, Limit, Order, OrderId};
+pub use units::{
+    Camera, Cycle, Event, EventKind, Explanation, Latch, Limit, Order, OrderId, Target,
+};
 #[cfg(feature = "save")]
 pub use world::Recording;
 pub use world::{
@@ -70,3 +72,11 @@ struct LevelsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/crowds.md")]
 struct CrowdsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/fights.md")]
+struct FightsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/formations.md")]
+struct FormationsPage;

@@ -66,6 +66,8 @@ settings! {
         turn_rate: f32 = f32::INFINITY => TurnRate, LIMIT;
         /// The tightest circle. Default: 0, which turns on the spot.
         turn_radius: f32 = 0.0 => Length, AMOUNT;
+        /// With a `turn_radius`, its top speed in reverse. Default: 0, so it has no reverse gear.
+        reverse_speed: f32 = 0.0 => Speed, AMOUNT;
         /// The flock rules. Default: none, so the agent coasts.
         boids: Option<Boids<D>> = None => Plain;
         /// Vicsek's model, in place of the boids rules. Default: none.
@@ -113,6 +115,7 @@ impl<const D: usize> Kind<D> {
         drag: f32,
         turn_rate: f32,
         turn_radius: f32,
+        reverse_speed: f32,
         boids: Boids<D>,
         vicsek: Vicsek,
         zones: Zones,
@@ -169,7 +172,9 @@ impl<const D: usize> Kind<D> {
         }
         self.class.check()?;
         self.check_model(space)?;
-        self.lock.iter().try_for_each(|lock| check_range("range", lock.range, space))?;
+        self.lock
+            .iter()
+            .try_for_each(|lock| check_range("range", lock.range, space).and(lock.check()))?;
         self.boids.as_ref().map_or(Ok(()), |boids| boids.check(dt, space))
     }
 }

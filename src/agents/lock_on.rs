@@ -2,10 +2,10 @@
 
 use std::f32::consts::PI;
 
-use super::AgentId;
+use super::{AgentId, KindId};
 use crate::codec::by_name;
-use crate::described::{AMOUNT, HALF_TURN, choices, settings};
-use crate::error::Error;
+use crate::described::{AMOUNT, HALF_TURN, as_field, choices, settings};
+use crate::error::{Error, Result};
 
 /// Which target is the best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -21,6 +21,7 @@ pub enum Priority {
 names!(Priority as "priority" { Ahead = "ahead", Nearest = "nearest" });
 by_name!(Priority);
 choices!(Priority);
+as_field!(Option<Vec<KindId>> => Kinds);
 
 settings! {
     /// What a kind can lock on to.
@@ -37,6 +38,15 @@ settings! {
         grace: f32 = 0.5 => Time, AMOUNT;
         /// Default: [`Priority::Ahead`].
         priority: Priority = Priority::Ahead => Plain;
+        /// The kinds that it can target. Default: all.
+        targets: Option<Vec<KindId>> = None => Plain;
+        /// The reach of its weapon, edge to edge, under an order that gives none. Default: none, so
+        /// it closes until it touches, and does not fight while it holds.
+        attack_range: Option<f32> = None => Length, AMOUNT;
+        /// A target nearer than this, edge to edge, is out of range, and it backs off. Default: 0.
+        min_range: f32 = 0.0 => Length, AMOUNT;
+        /// How far it leaves the way of an attack-move or a patrol. Default: one and a half `range`.
+        leash: Option<f32> = None => Length, AMOUNT;
     }
 }
 
@@ -46,7 +56,30 @@ impl LockOn {
         Self { range, half_angle, ..Self::blank() }
     }
 
-    setters! { keep_angle: f32, grace: f32, priority: Priority }
+    setters! {
+        keep_angle: f32,
+        grace: f32,
+        priority: Priority,
+        targets: Vec<KindId>,
+        attack_range: f32,
+        min_range: f32,
+        leash: f32,
+    }
+
+    /// The [`leash`](field@Self::leash), or its default.
+    pub(crate) fn tether(&self) -> f32 {
+        self.leash.unwrap_or(1.5 * self.range)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.attack_range.filter(|&range| range < self.min_range) {
+            Some(range) => {
+                let remedy = format!("keep it at or below the `attack_range` of {range}");
+                Err(Error::invalid("min_range", self.min_range, remedy))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 /// The refusal of a call that needs lock-on, for an agent whose kind has none.

@@ -34,5 +34,5 @@ pub use scale::Scale;
 pub use spawn::{Scatter, Spawn};
 pub(crate) use spawn::{check_box, check_position};
 pub(crate) use status::Status;
-pub(crate) use teams::Teams;
+pub(crate) use teams::{Hidden, Teams};
 pub(crate) use tuning::{Body, Model, Tuning};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Memory;
 use crate::codec::{Fault, check_count, require, wrapper};
+use crate::described::{Blank, as_field};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -13,6 +14,13 @@ use crate::limits;
 pub struct AgentId(pub(crate) u64);
 
 wrapper!([] AgentId, check |id| check_count(id.0));
+as_field!(AgentId => Agent);
+
+impl Blank for AgentId {
+    fn blank() -> Self {
+        Self(0)
+    }
+}
 
 impl AgentId {
     /// How many agents were spawned before this one. [`World::id`](crate::World::id) goes back.
@@ -55,6 +63,11 @@ reusing_clone!([] Registry { ids, rows, tags, memories, empty, next });
 impl Registry {
     pub fn next_id(&self) -> AgentId {
         AgentId(self.next)
+    }
+
+    /// How many agents have been despawned.
+    pub fn departed(&self) -> u64 {
+        self.next - (self.ids.len() - self.empty) as u64
     }
 
     #[inline]

@@ -23,8 +23,17 @@ impl Status {
     /// It has caught up with its target.
     pub const ENGAGED: Self = Self(1 << 4);
     pub const CHASING: Self = Self(1 << 5);
+    /// Its order has it look for targets.
+    pub const HUNTING: Self = Self(1 << 6);
+    /// Its order names what it attacks.
+    pub const ASSIGNED: Self = Self(1 << 20);
+    /// Its order names whom it follows.
+    pub const ESCORTING: Self = Self(1 << 21);
+    /// It keeps its place in a formation that is on the move.
+    pub const MARCHING: Self = Self(1 << 22);
     /// The flags so far, which follow from what it is doing.
-    pub const OF_DUTY: Self = Self((1 << 6) - 1);
+    pub const OF_DUTY: Self =
+        Self(((1 << 7) - 1) | Self::ASSIGNED.0 | Self::ESCORTING.0 | Self::MARCHING.0);
 
     // Navigation sets these.
     /// It has nothing to decide for a while, so it is moved a register's worth at a time.
@@ -67,6 +76,11 @@ impl Status {
 
     /// The unit stages step it, unless it is asleep.
     pub const STEPPED: Self = Self(Self::LED.0 | Self::LAYERS.0 | Self::KNOCKED.0);
+    /// It locks targets by itself.
+    pub const ACQUIRES: Self = Self(Self::AUTO_LOCK.0 | Self::HUNTING.0);
+    /// Its order has to do with targets.
+    pub const ARMED: Self =
+        Self(Self::CHASING.0 | Self::HUNTING.0 | Self::ASSIGNED.0 | Self::HOLDING.0);
     /// It does not step aside, even for a friend.
     pub const UNYIELDING: Self =
         Self(Self::HOLDING.0 | Self::DRIVEN.0 | Self::ENGAGED.0 | Self::FIRM.0);

@@ -1,6 +1,8 @@
 //! A kind's settings in the form that the passes use: flat, finite, and scaled to one step.
 
-use super::{Boids, Kind, LockOn, Reaction, SharedRule, Solver, Status, Vicsek, Yields, Zones};
+use super::{
+    Boids, Kind, KindId, LockOn, Reaction, SharedRule, Solver, Status, Vicsek, Yields, Zones,
+};
 use crate::limits;
 use crate::math::exact_sum::scale_for;
 use crate::math::{Point, Space, Vector};
@@ -27,6 +29,7 @@ pub(crate) struct Tuning<const D: usize> {
     /// Radians a step.
     pub max_turn: f32,
     pub turn_radius: f32,
+    pub reverse_speed: f32,
     pub lock: Option<LockOn>,
     /// The cosines at the edges of the cones in which it acquires a target, and keeps one.
     pub lock_edge: f32,
@@ -110,6 +113,7 @@ impl<const D: usize> Tuning<D> {
             drag_factor: libm::expf(-kind.drag * dt),
             max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
             turn_radius: kind.turn_radius,
+            reverse_speed: kind.reverse_speed.min(kind.max_speed),
             range: boids.range.min(4.0 * limits::MAGNITUDE),
             cohesion: boids.cohesion,
             alignment_time: boids.alignment * boids.horizon,
@@ -153,6 +157,17 @@ impl<const D: usize> Tuning<D> {
     #[inline]
     pub fn is_crippled(&self) -> bool {
         [self.max_speed, self.max_accel, self.max_brake, self.max_turn].contains(&0.0)
+    }
+
+    #[inline]
+    pub fn attack_range(&self) -> Option<f32> {
+        self.lock.as_ref()?.attack_range
+    }
+
+    #[inline]
+    pub fn can_target(&self, kind: u32) -> bool {
+        let targets = self.lock.as_ref().and_then(|lock| lock.targets.as_ref());
+        targets.is_none_or(|kinds| kinds.contains(&KindId(kind as u16)))
     }
 
     pub fn flocks(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::FileError;
 use crate::script::{Action, Cue, Locking, Named, Script};
-use crate::{AgentId, Command, Error, ObstacleId, Order, World};
+use crate::{AgentId, Command, Error, ObstacleId, Order, Target, World};
 
 #[derive(Debug, Default)]
 pub(super) struct Cues<const D: usize> {
@@ -44,11 +44,15 @@ impl<const D: usize> Cues<D> {
         let cues = self.script.cues[self.first_pending(step)..].iter().cloned();
         let cues =
             Vec::from_iter(cues.map(|cue| Cue { source: cue.source.without_folders(), ..cue }));
-        (!cues.is_empty()).then(|| Script {
+        (!cues.is_empty() || !self.script.named.is_empty()).then(|| Script {
+            cast: if cues.is_empty() { Default::default() } else { self.script.cast.clone() },
             cues,
-            cast: self.script.cast.clone(),
             named: self.script.named.clone(),
         })
+    }
+
+    pub fn name_of(&self, id: ObstacleId) -> Option<&str> {
+        self.script.named.iter().find(|named| named.id == Some(id)).map(|named| named.name.as_str())
     }
 
     fn first_pending(&self, step: u64) -> usize {
@@ -95,6 +99,7 @@ fn apply<const D: usize>(
     };
     let mut action = action.clone();
     if let Action::Give { order: Order::Approach { building: named, .. }, .. }
+    | Action::Give { order: Order::Attack { target: Target::Building(named), .. }, .. }
     | Action::Remove(named)
     | Action::Gate { named, .. } = &mut action
     {

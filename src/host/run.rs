@@ -6,10 +6,10 @@ use super::FileError;
 use super::cues::Cues;
 #[cfg(feature = "save")]
 use super::replay::{Replay, Verdict};
-use crate::World;
 use crate::script::Script;
 #[cfg(feature = "save")]
 use crate::{Dim, Dimension, Execution, Recording, Result, Save, SharedRule, world::supply};
+use crate::{ObstacleId, World};
 
 /// A world, and what is still to happen to it: the orders of a scenario, or the calls of a recording.
 #[derive(Debug)]
@@ -75,6 +75,11 @@ impl<const D: usize> Run<D> {
     /// that is cut off. Show these to the user.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The name that its scenario or its level gave an obstacle.
+    pub fn obstacle_name(&self, id: ObstacleId) -> Option<&str> {
+        self.cues.name_of(id)
     }
 
     /// The world.

@@ -26,6 +26,7 @@ pub(super) struct Profile {
     cheapest: u32,
     dearest: u32,
     pub radius: f32,
+    pub speed: f32,
     /// The places of its layers on a map: of its walls, and of those that it cannot see through.
     pub walls: usize,
     pub screens: usize,
@@ -69,6 +70,7 @@ impl Profile {
             cheapest,
             dearest,
             radius,
+            speed: kind.max_speed.min(limits::MAGNITUDE),
             walls,
             screens,
             frame,
@@ -82,6 +84,7 @@ impl Profile {
                 terrain: Some((&ground.map, &self.weights)),
                 cheapest: self.cheapest,
                 dearest: self.dearest,
+                has_tolls: false,
             },
             None => Costs::EVEN,
         }
@@ -98,13 +101,15 @@ impl Profile {
 #[derive(Clone, Copy)]
 pub(super) struct Costs<'a> {
     /// Unless all cost the same.
-    terrain: Option<(&'a Map, &'a [u16; 256])>,
+    pub terrain: Option<(&'a Map, &'a [u16; 256])>,
     pub cheapest: u32,
     pub dearest: u32,
+    /// Whether a move into a building has a cost of its own.
+    pub has_tolls: bool,
 }
 
 impl Costs<'_> {
-    pub const EVEN: Self = Self { terrain: None, cheapest: 1, dearest: 1 };
+    pub const EVEN: Self = Self { terrain: None, cheapest: 1, dearest: 1, has_tolls: false };
 
     #[inline]
     pub fn is_even(self) -> bool {

@@ -1,5 +1,5 @@
 //! Walls and the ways round them. Imports run down this list of folders and files: `routes`,
-//! `whole`, `window`, `grid`, `footing`, `lattice`, `walls`, `tiles`, `shapes`.
+//! `whole`, `window`, `grid`, `tolls`, `footing`, `lattice`, `walls`, `tiles`, `shapes`.
 
 mod footing;
 mod grid;
@@ -7,6 +7,7 @@ mod lattice;
 mod routes;
 mod shapes;
 mod tiles;
+mod tolls;
 mod walls;
 mod whole;
 mod window;
@@ -17,12 +18,12 @@ pub use routes::FlowField;
 #[cfg(feature = "formats")]
 pub use routes::TileDistances;
 pub(crate) use routes::{
-    Approach, Outlook, Request, Routes, Stream, Traveller, Way, is_near, leads_as_well,
+    Approach, Breach, Outlook, Request, Routes, Stream, Traveller, Way, is_near, leads_as_well,
 };
 pub(crate) use shapes::Bounds;
 pub use shapes::{Building, Obstacle, ObstacleId};
 pub use tiles::Map;
 pub(crate) use tiles::{Ground, check_tile_size};
-pub(crate) use walls::{Sides, Vicinity, Wall, Walls};
+pub(crate) use walls::{Shadows, Sides, Vicinity, Wall, Walls};
 pub(crate) use whole::{Level, Upheaval};
 pub(crate) use window::{Window, by_place};

@@ -5,17 +5,21 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::footing::{Footing, Profile};
+use super::footing::{Costs, Footing, Profile};
 use super::lattice::{Frame, Lattices};
-use super::shapes::{Bounds, Building, ObstacleId, Obstacles};
+use super::shapes::{Bounds, Building, ObstacleId, Obstacles, Pass};
 use super::tiles::{Change, Ground, Layer, Map};
+use super::tolls::Tolls;
 use super::walls::{Arena, Wall, Walls, is_short_step};
-use crate::agents::{Kind, Terrain};
+use crate::agents::{Kind, Teams, Terrain};
 use crate::codec::{Fault, Memoised, Sink, Walk, load, require};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::random::mix;
 use crate::math::{Point, Space};
+
+/// Beside a team's number, this stands for the team when it plans through what it may breach.
+const BESIEGING: u32 = 1 << 16;
 
 /// The large parts are shared with snapshots until they are edited.
 #[derive(Clone, Default)]
@@ -132,7 +136,12 @@ impl<const D: usize> Level<D> {
     }
 
     /// Works out what a save leaves out.
-    pub fn revive(&mut self, kinds: &[Kind<D>], space: &Space<D>) -> Result<(), Fault> {
+    pub fn revive(
+        &mut self,
+        kinds: &[Kind<D>],
+        teams: &Teams,
+        space: &Space<D>,
+    ) -> Result<(), Fault> {
         require(D == 2 || self.ground.is_none(), "a map needs a 2D world")?;
         let is_sound = |bounds: Bounds| {
             bounds.min.cmple(bounds.max).all()
@@ -140,6 +149,7 @@ impl<const D: usize> Level<D> {
         };
         require(self.site().is_none_or(is_sound), "its `site` is impossible")?;
         Arc::make_mut(&mut self.obstacles).revive(space)?;
+        Arc::make_mut(&mut self.obstacles).solids.teams.clone_from(teams);
         self.keyholders.extend(self.obstacles.all.values().flat_map(|gate| &gate.open_to));
         self.take_in(Bounds::round(self.obstacles.all.values().flat_map(|building| {
             let Bounds { min, max } = building.shape.extent();
@@ -240,12 +250,26 @@ impl<const D: usize> Level<D> {
     }
 
     pub fn set_gate(&mut self, id: ObstacleId, teams: &[u16]) -> Result<Upheaval> {
-        let Building { shape, open_to } = self.obstacles.get(id)?;
+        let Building { shape, open_to, .. } = self.obstacles.get(id)?;
         let (bounds, opens) = (shape.extent(), teams.iter().any(|team| !open_to.contains(team)));
         let changes = opens || open_to.iter().any(|team| !teams.contains(team));
         Arc::make_mut(&mut self.obstacles).set_gate(id, teams.to_vec());
         self.keyholders.extend(teams);
         Ok(self.note(Vec::from_iter(changes.then_some(bounds)), opens))
+    }
+
+    /// Follows a change of who is allied, which decides who may breach what.
+    pub fn set_teams(&mut self, teams: &Teams) -> Upheaval {
+        let Obstacles { all, solids, .. } = &mut **Arc::make_mut(&mut self.obstacles);
+        solids.teams.clone_from(teams);
+        let boxes = Vec::from_iter(solids.breachable().map(|id| all[&id].shape.extent()));
+        self.note(boxes, false)
+    }
+
+    /// Whether any obstacle can be breached.
+    #[inline]
+    pub fn has_breaches(&self) -> bool {
+        self.has_routes() && self.obstacles.solids.breachable().next().is_some()
     }
 
     fn note(&mut self, changed: Vec<Bounds>, eases: bool) -> Upheaval {
@@ -283,7 +307,7 @@ impl<const D: usize> Level<D> {
             tiles: self.ground.as_ref().map(|ground| &ground.layers[0]),
             solids: (!self.obstacles.all.is_empty()).then_some(&self.obstacles.solids),
             vicinity: None,
-            team: None,
+            pass: None,
             arena: self.arena,
             radius: 0.0,
         }
@@ -294,10 +318,11 @@ impl<const D: usize> Level<D> {
     fn view(&self, kind: u32, team: u32, layer: impl Fn(&Profile) -> usize) -> Walls<'_> {
         let all = self.opaque();
         let Some(profile) = self.profiles.get(kind as usize) else { return all };
+        let pass = Pass { team: team as u16, breaches: team & BESIEGING != 0 };
         Walls {
             tiles: self.ground.as_ref().map(|ground| &ground.layers[layer(profile)]),
             solids: all.solids.filter(|_| D > 2 || !profile.flies),
-            team: Some(team as u16).filter(|team| self.keyholders.contains(team)),
+            pass: Some(pass).filter(|pass| pass.breaches || self.keyholders.contains(&pass.team)),
             ..all
         }
     }
@@ -355,12 +380,16 @@ impl<const D: usize> Level<D> {
         self.view(kind, team, |profile| profile.screens)
     }
 
+    /// Whether this kind flies over some of the level's walls.
+    #[inline]
+    pub fn flies(&self, kind: u32) -> bool {
+        self.profiles.get(kind as usize).is_some_and(|profile| profile.flies)
+    }
+
     /// What hides an agent of the `target` kind from one of this kind and team. If either flies,
     /// only the walls of that one do.
     pub fn sight(&self, kind: u32, team: u32, target: u32) -> Walls<'_> {
-        let flies =
-            |kind: &u32| self.profiles.get(*kind as usize).is_some_and(|profile| profile.flies);
-        match [kind, target].into_iter().find(flies) {
+        match [kind, target].into_iter().find(|&kind| self.flies(kind)) {
             Some(flier) => self.screens(flier, team),
             None => self.view(kind, team, |_| 0),
         }
@@ -373,15 +402,31 @@ impl<const D: usize> Level<D> {
         self.has_routes().then(|| Footing {
             walls,
             frame: &profile.frame,
-            costs: profile.costs(self.ground.as_ref().map(|ground| &***ground)),
+            costs: Costs {
+                has_tolls: team & BESIEGING != 0,
+                ..profile.costs(self.ground.as_ref().map(|ground| &***ground))
+            },
             lattices: &self.lattices,
             of: [kind, team],
-            footprint: walls
-                .team
-                .map_or(profile.footprint, |team| mix(profile.footprint, team.into())),
+            footprint: walls.pass.map_or(profile.footprint, |pass| {
+                let speed = if pass.breaches { profile.speed.to_bits() } else { 0 };
+                mix(profile.footprint, u64::from(speed) << 32 | u64::from(team))
+            }),
             version: self.version,
             eased: self.eased,
         })
+    }
+
+    /// The same without the buildings that the team may breach.
+    pub(super) fn siege_footing(&self, [kind, team]: [u32; 2]) -> Option<Footing<'_>> {
+        self.footing(kind, team | BESIEGING)
+    }
+
+    /// What those buildings cost.
+    pub(super) fn tolls(&self, [kind, team]: [u32; 2]) -> Option<Tolls<'_>> {
+        let footing = self.footing(kind, team & !BESIEGING)?;
+        let (lattice, speed) = (footing.lattice().into_owned(), self.profiles[kind as usize].speed);
+        Some(Tolls { footing, lattice, speed })
     }
 
     /// Whether terrain changes the speed of this kind.

@@ -47,6 +47,7 @@ impl<const D: usize> Agents<D> {
     pub fn add_units(&mut self) {
         if !std::mem::replace(&mut self.has_units, true) {
             (0..self.rows.len()).for_each(|row| self.units.push(row));
+            self.units.reach.fill(-1.0);
         }
     }
 

@@ -1,12 +1,12 @@
 //! Changes between steps that must keep several tables in agreement.
 
-use super::{Settings, State, Stowed};
+use super::{Agents, Settings, State, Stowed};
 use crate::agents::{Kind, Row, Scale, Status, Tuning};
 use crate::error::{Error, Result};
 use crate::flows::Flows;
 use crate::level::{Routes, Upheaval};
 use crate::limits;
-use crate::units::order::{Idle, Mode};
+use crate::units::order::{Idle, Mode, beat_time};
 use crate::units::{Event, Units};
 
 impl<const D: usize> State<D> {
@@ -15,9 +15,11 @@ impl<const D: usize> State<D> {
     }
 
     pub fn check_kind(&self, kind: &Kind<D>) -> Result<()> {
-        let mut answered = kind.boids.iter().flat_map(|rules| &rules.reactions);
-        if let Some(unknown) = answered.find(|reaction| reaction.kind.index() >= self.kinds.len()) {
-            return Err(Error::UnknownKind { kind: unknown.kind.index() });
+        let answered = kind.boids.iter().flat_map(|rules| &rules.reactions);
+        let targets = kind.lock.iter().flat_map(|lock| &lock.targets).flatten().copied();
+        let mut named = answered.map(|reaction| reaction.kind).chain(targets);
+        if let Some(unknown) = named.find(|kind| kind.index() >= self.kinds.len()) {
+            return Err(Error::UnknownKind { kind: unknown.index() });
         }
         kind.check(self.settings.dt, &self.space)
     }
@@ -46,8 +48,7 @@ impl<const D: usize> State<D> {
     pub fn edit(&mut self, row: usize, change: impl FnOnce(&mut Units<D>, &mut Vec<Event>)) {
         self.agents.add_units();
         change(&mut self.agents.units, &mut self.next_events);
-        let body = &self.tunings[self.agents.rows.kind[row] as usize].body;
-        self.agents.units.wake(row, body);
+        self.agents.units.wake(row, &self.tunings[self.agents.rows.kind[row] as usize]);
     }
 
     /// Has a unit take up changed settings.
@@ -77,7 +78,10 @@ impl<const D: usize> State<D> {
             }
         }
         let statuses = self.agents.units.status.iter_mut();
-        statuses.for_each(|status| *status = status.with(Status::CRUISING, false));
+        statuses.for_each(|status| {
+            let sleeps = status.has(Status::ASLEEP) && !status.has(Status::HUNTING);
+            *status = status.with(Status::CRUISING, false).with(Status::ASLEEP, sleeps);
+        });
     }
 
     pub fn push(&mut self, new: Row<D>, slot: u32) -> usize {
@@ -130,6 +134,13 @@ impl<const D: usize> State<D> {
                 }
             });
         }
+    }
+
+    /// Moves the marches on.
+    pub fn beat_time(&mut self) {
+        let Agents { rows, units, .. } = &self.agents;
+        let marchers = (rows, &*units.status, &*units.order.agenda);
+        beat_time(&mut self.groups, marchers, &self.space, (self.steps, self.settings.dt));
     }
 
     /// Ends a step: what has happened becomes its events.

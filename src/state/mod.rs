@@ -7,7 +7,7 @@ mod soundness;
 
 pub(crate) use self::agents::{Agents, Stowed};
 pub use self::settings::Settings;
-use crate::agents::{Kind, Rows, Status, Teams, Tuning};
+use crate::agents::{Hidden, Kind, Rows, Status, Teams, Tuning};
 use crate::codec::{Digest, Sink, Walk, load};
 use crate::exec::{Crew, Isa};
 use crate::flows::Flows;
@@ -69,6 +69,7 @@ tables! {
         kinds: Vec<Kind<D>> = Vec::new(),
         level: Level<D> = Level::default(),
         teams: Teams = Teams::default(),
+        hidden: Hidden = Hidden::default(),
         agents: Agents<D> = Agents::default(),
         /// Orders given so far.
         next_order: u64 = 0,
@@ -100,11 +101,13 @@ macro_rules! shared {
             flows: &$state.flows,
             groups: &$state.groups,
             teams: &$state.teams,
+            hidden: &$state.hidden,
             tunings: &$state.tunings,
             registry: &$state.agents.registry,
             dt: $state.settings.dt,
             seed: $state.settings.seed,
             step: $state.steps,
+            orders: $state.next_order,
         }
     };
 }

@@ -21,9 +21,12 @@ impl<const D: usize> State<D> {
             self.populations[kind] += 1;
             if agents.has_units() {
                 agents.units.radius[row] = self.tunings[kind].body.radius;
+                agents.units.reach[row] = agents.units.order.agenda[row].reach(&self.tunings[kind]);
             }
         }
-        self.level.revive(&self.kinds, &self.space).map_err(|fault| fault.within("level"))
+        self.level
+            .revive(&self.kinds, &self.teams, &self.space)
+            .map_err(|fault| fault.within("level"))
     }
 
     /// Does for all the kinds at once what adding one does, since one may flee another that comes later.
@@ -96,11 +99,11 @@ impl<const D: usize> State<D> {
 
     /// Counts its orders that have groups in `members`.
     fn validate_unit(&self, row: usize, members: &mut BTreeMap<u64, u32>) -> Result<(), Fault> {
-        let (units, body) = (&self.agents.units, &self.tuning(row).body);
+        let (units, kind) = (&self.agents.units, self.tuning(row));
         if !self.agents.has_units() {
-            return require(body.radius == 0.0, "a body needs `has_units`");
+            return require(kind.body.radius == 0.0, "a body needs `has_units`");
         }
-        units.validate(row, body)?;
+        units.validate(row, kind)?;
         let agenda = &units.order.agenda[row];
         agenda.places().try_for_each(|place| self.validate_place(place))?;
         agenda.tasks().try_for_each(|(id, task)| {

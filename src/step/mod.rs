@@ -107,17 +107,19 @@ impl<const D: usize> Passes<D> {
         let len = state.agents.rows.len();
         let statuses = state.agents.units.status.iter().take(len);
         let flags = statuses.fold(Status::NONE, |all, &status| all | status);
-        if let Some(reach) = index::typical_reach(state, flags.has(Status::AUTO_LOCK)) {
+        let acquiring = flags.has(Status::ACQUIRES)
+            || (flags.has(Status::HOLDING)
+                && state.present().any(|kind| kind.attack_range().is_some()));
+        if let Some(reach) = index::typical_reach(state, acquiring) {
             scope!("index");
             watch.stats.rebuilt =
                 index::update(&mut self.index, state, &mut self.spare, reach, isa, crew);
             watch.lap(Pass::Index);
         }
         let (index, units) = (&self.index, &mut self.units);
-        if flags.has(Status::LOCKED | Status::AUTO_LOCK) {
+        if acquiring || flags.has(Status::LOCKED | Status::ASSIGNED) {
             scope!("lock");
-            let has_bodies = state.has_bodies();
-            let events = units.lock(state.for_thinking(), index, has_bodies, crew);
+            let events = units.lock(state.for_thinking(), crew);
             state.next_events.extend(events);
             watch.lap(Pass::Lock);
         }
@@ -128,6 +130,9 @@ impl<const D: usize> Passes<D> {
         let unit_crew = crew.for_work(4 * watch.stats.awake);
         if flags.has(Status::STEPPED) {
             scope!("plan");
+            if flags.has(Status::MARCHING) {
+                state.beat_time();
+            }
             let requests = units.plan(state.for_thinking(), unit_crew, watch);
             routes::serve(state, requests, unit_crew, watch);
         }

@@ -2,7 +2,7 @@
 
 use super::messages::{Change, Felt};
 use super::{Crowd, Lock, Shared, avoidance, contacts, locomotion, navigation, order};
-use crate::agents::{Body, Column, Columnar, Rows, Scale, Status, columns, set_point};
+use crate::agents::{Column, Columnar, Rows, Scale, Status, Tuning, columns, set_point};
 use crate::codec::{Fault, require};
 use crate::math::Point;
 
@@ -20,13 +20,15 @@ columns! {
     derived {
         /// That of its kind's body.
         radius: Column<f32>,
+        /// The range at which its order has it fight, or -1.
+        reach: Column<f32>,
     }
 }
 
 impl<const D: usize> Units<D> {
     pub fn crowd<'a>(&'a self, shared: Shared<'a, D>, rows: &'a Rows<D>) -> Crowd<'a, D> {
-        let Self { status, radius, order, navigation, contacts, .. } = self;
-        Crowd::new(shared, rows, status, radius, order, navigation, contacts)
+        let Self { status, radius, reach, order, navigation, contacts, .. } = self;
+        Crowd::new(shared, rows, status, [radius, reach], order, navigation, contacts)
     }
 
     /// The factors on a row's limits. A plain flock has none.
@@ -34,14 +36,14 @@ impl<const D: usize> Units<D> {
         self.locomotion.effects.get(row).map_or_else(Scale::default, locomotion::scale_of)
     }
 
-    /// Has a unit take up an edit, or a change to its `body`, in the next step.
-    pub fn wake(&mut self, row: usize, body: &Body) {
-        let agenda = &self.order.agenda[row];
+    /// Has a unit take up an edit, or a change to its `kind`, in the next step.
+    pub fn wake(&mut self, row: usize, kind: &Tuning<D>) {
+        let (agenda, body) = (&self.order.agenda[row], &kind.body);
         let stale = Status::OF_DUTY | Status::OF_KIND | Status::CRUISING | Status::ASLEEP;
         let fresh = agenda.status() | body.status | Status::MOVED | Status::DISTURBED;
         self.status[row] = self.status[row].with(stale, false) | fresh;
         self.order.site[row] = agenda.site();
-        self.radius[row] = body.radius;
+        (self.radius[row], self.reach[row]) = (body.radius, agenda.reach(kind));
         self.contacts.felt[row] = Felt::NONE;
         if !(fresh.has(Status::LAYERS) && fresh.has(Status::GOING)) {
             self.avoidance.swerve.set(row, Point::ZERO);
@@ -56,8 +58,12 @@ impl<const D: usize> Units<D> {
     }
 
     /// Checks the invariants of one row, apart from those of its orders.
-    pub fn validate(&self, row: usize, body: &Body) -> Result<(), Fault> {
-        let status = self.status[row];
+    pub fn validate(&self, row: usize, kind: &Tuning<D>) -> Result<(), Fault> {
+        let (status, body) = (self.status[row], &kind.body);
+        require(
+            self.reach[row] == self.order.agenda[row].reach(kind),
+            "its range is not its order's",
+        )?;
         require(status.only(Status::OF_KIND) == body.status, "its body is not its kind's")?;
         require(self.radius[row] == body.radius, "its radius is not its kind's")?;
         let has_target = self.lock[row].as_ref().is_some_and(|lock| lock.target.is_some());

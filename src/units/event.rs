@@ -3,7 +3,39 @@
 use std::fmt;
 
 use crate::agents::AgentId;
-use crate::codec::{by_name, record, wrapper};
+use crate::codec::{by_name, cases, record, wrapper};
+use crate::described::{Blank, as_field};
+use crate::level::ObstacleId;
+
+/// What a unit can [attack](crate::Order::attack). An id of either sort converts into one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// An agent.
+    Agent(AgentId),
+    /// An obstacle.
+    Building(ObstacleId),
+}
+
+cases!([] Target { "agent" => Agent(id), "building" => Building(id) });
+as_field!(Target => Target);
+
+impl From<AgentId> for Target {
+    fn from(id: AgentId) -> Self {
+        Self::Agent(id)
+    }
+}
+
+impl From<ObstacleId> for Target {
+    fn from(id: ObstacleId) -> Self {
+        Self::Building(id)
+    }
+}
+
+impl Blank for Target {
+    fn blank() -> Self {
+        Self::Agent(Blank::blank())
+    }
+}
 
 /// Names an order in its events. Every agent of a group shares the one id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,10 +64,12 @@ pub struct Event {
     pub agent: AgentId,
     /// What happened.
     pub kind: EventKind,
-    /// The order that ended, unless this is about a lock.
+    /// The order that ended, if one did.
     pub order: Option<OrderId>,
-    /// The target, if this is about a lock.
+    /// The target, if this is about one that is an agent.
     pub other: Option<AgentId>,
+    /// The target, if this is about one that is an obstacle.
+    pub building: Option<ObstacleId>,
 }
 
 /// What an [`Event`] reports. An order ends with exactly one of the first five.
@@ -56,6 +90,14 @@ pub enum EventKind {
     Locked,
     /// Its target died, left or went out of view.
     Lost,
+    /// Its target is in range with no wall between, so it can fire.
+    InRange,
+    /// That is no longer so. One of these follows each `InRange`, before the order ends.
+    OutOfRange,
+    /// It cannot get in range of its target, and waits as near as it can.
+    OutOfReach,
+    /// It has come in range of a building that it means to breach.
+    Blocked,
 }
 
 names!(EventKind as "event" {
@@ -66,16 +108,24 @@ names!(EventKind as "event" {
     Cancelled = "cancelled",
     Locked = "locked",
     Lost = "lost",
+    InRange = "in_range",
+    OutOfRange = "out_of_range",
+    OutOfReach = "out_of_reach",
+    Blocked = "blocked",
 });
 by_name!(EventKind);
-record!([] Event { agent, kind, order, other });
+record!([] Event { agent, kind, order, other, building });
 
 impl Event {
     pub(crate) fn ending(agent: AgentId, kind: EventKind, order: OrderId) -> Self {
-        Self { agent, kind, order: Some(order), other: None }
+        Self { agent, kind, order: Some(order), other: None, building: None }
     }
 
-    pub(crate) fn of_lock(agent: AgentId, kind: EventKind, target: AgentId) -> Self {
-        Self { agent, kind, order: None, other: Some(target) }
+    pub(crate) fn about(agent: AgentId, kind: EventKind, target: impl Into<Target>) -> Self {
+        let (other, building) = match target.into() {
+            Target::Agent(id) => (Some(id), None),
+            Target::Building(id) => (None, Some(id)),
+        };
+        Self { agent, kind, order: None, other, building }
     }
 }

@@ -15,6 +15,7 @@ pub(crate) struct Gait {
     pub pace: Pace,
     pub(super) top_speed: f32,
     pub(super) min_speed: f32,
+    pub(super) reverse_speed: f32,
     /// Radians a step.
     pub(super) max_turn: f32,
     pub(super) turn_radius: f32,
@@ -28,6 +29,7 @@ impl Gait {
             pace: Pace { accel: rate(kind.max_accel), brake: rate(kind.max_brake), dt: dt.into() },
             top_speed: (kind.max_speed * scale.speed).min(limits::MAGNITUDE),
             min_speed: (kind.min_speed * scale.speed).min(limits::MAGNITUDE),
+            reverse_speed: (kind.reverse_speed * scale.speed).min(limits::MAGNITUDE),
             max_turn: kind.max_turn * scale.turn,
             turn_radius: kind.turn_radius,
         }

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::Gait;
 use crate::agents::Status;
-use crate::codec::{Memoised, wrapper};
+use crate::codec::{Memoised, cases, wrapper};
 use crate::groups::Path;
 use crate::level::Stream;
 use crate::math::motion::Turn;
@@ -18,6 +18,8 @@ pub(super) struct Brief<const D: usize> {
     pub row: usize,
     pub gait: Gait,
     pub wish: Wish<D>,
+    /// Whether that has nothing to do with what it wanted before.
+    pub is_fresh: bool,
 }
 
 pub(super) enum Wish<const D: usize> {
@@ -42,6 +44,8 @@ pub(super) struct Destination<const D: usize> {
     pub enough: f32,
     /// Further off than this, the order has nothing to decide, and the unit may cruise.
     pub margin: f32,
+    /// The most steps for which it may.
+    pub steps: u32,
     /// The offset at which to stop short of the point, if the way there is straight.
     pub short: Option<Point<D>>,
     pub finish: Finish<D>,
@@ -73,6 +77,7 @@ impl<const D: usize> Destination<D> {
             beyond: 0.0,
             enough: 0.0,
             margin: f32::INFINITY,
+            steps: u32::MAX,
             short: None,
             finish: Finish::Pass,
             gathers: false,
@@ -121,6 +126,18 @@ pub(super) enum Manoeuvre<const D: usize> {
     Seek(Leg<D>),
 }
 
+impl<const D: usize> Manoeuvre<D> {
+    /// Has it go at this `velocity` for now.
+    pub fn divert(&mut self, velocity: Point<D>) {
+        match self {
+            Self::Seek(leg) => {
+                (leg.offset, leg.loose) = (velocity.direction_or(Point::ZERO) * leg.distance, true);
+            }
+            _ => *self = Self::Follow(velocity),
+        }
+    }
+}
+
 /// The next straight stretch of a way.
 pub(super) struct Leg<const D: usize> {
     pub offset: Point<D>,
@@ -131,7 +148,25 @@ pub(super) struct Leg<const D: usize> {
     /// Whether its end only shows the way, and need not be reached.
     pub loose: bool,
     pub finish: Finish<D>,
+    pub gear: Gear,
 }
+
+/// How a vehicle takes a leg.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) enum Gear {
+    #[default]
+    Forward,
+    /// Backward along it.
+    Astern,
+    /// Backward, so that its nose comes round to it.
+    Swing,
+    /// The same, away from a body that bars its way.
+    Retreat,
+    /// Slowly round on the spot.
+    Pivot,
+}
+
+cases!([] Gear { "forward" => Forward, "astern" => Astern, "swing" => Swing, "retreat" => Retreat, "pivot" => Pivot });
 
 impl<const D: usize> Leg<D> {
     /// The speed to go along it at.

@@ -9,6 +9,7 @@
 //! Each stage declares its own columns, and writes no other's but as its signature says. The stages
 //! work on the rows that are awake, so a unit at rest costs almost nothing.
 
+mod airspace;
 pub(crate) mod avoidance;
 mod columns;
 pub(crate) mod contacts;
@@ -26,11 +27,12 @@ mod shared;
 mod sight;
 mod stages;
 mod tile;
+mod weapon;
 mod worklist;
 
 pub(crate) use self::columns::Units;
 pub(crate) use self::crowd::Crowd;
-pub use self::event::{Event, EventKind, OrderId};
+pub use self::event::{Event, EventKind, OrderId, Target};
 pub use self::explanation::{Explanation, Limit};
 pub(crate) use self::gait::Gait;
 pub(crate) use self::messages::Felt;
@@ -39,4 +41,5 @@ pub(crate) use self::shared::Shared;
 pub use self::sight::{Camera, Cycle, Latch};
 pub(crate) use self::sight::{Lock, Sight, View, choose};
 pub(crate) use self::stages::Stages;
+use self::weapon::Weapon;
 use self::worklist::Worklist;

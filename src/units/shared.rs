@@ -1,6 +1,6 @@
 //! The world's tables, which every stage may read and none writes.
 
-use crate::agents::{AgentId, Registry, Rows, Teams, Tuning};
+use crate::agents::{AgentId, Hidden, Registry, Rows, Teams, Tuning};
 use crate::exec::Isa;
 use crate::flows::Flows;
 use crate::groups::Groups;
@@ -15,11 +15,14 @@ pub(crate) struct Shared<'a, const D: usize> {
     pub flows: &'a Flows,
     pub groups: &'a Groups<D>,
     pub teams: &'a Teams,
+    pub hidden: &'a Hidden,
     pub tunings: &'a [Tuning<D>],
     pub registry: &'a Registry,
     pub dt: f32,
     pub seed: u64,
+    /// The steps that are done, and the orders that have been given.
     pub step: u64,
+    pub orders: u64,
 }
 
 /// One job of a stage. Rows count from the job's first, here and in the parts of columns beside it.

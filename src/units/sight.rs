@@ -62,9 +62,13 @@ pub(crate) struct Lock<const D: usize> {
     /// view, which is held until it has been seen.
     pub unseen: Option<u32>,
     pub camera: Option<Camera<D>>,
+    /// Whether the host chose the target, so that the unit does not switch to a better one.
+    pub is_given: bool,
+    /// Whether the unit took it for want of one that it can get to.
+    pub is_makeshift: bool,
 }
 
-record!([const D: usize] Lock<D> { target, unseen, camera });
+record!([const D: usize] Lock<D> { target, unseen, camera, is_given, is_makeshift });
 wrapper!([const D: usize] Camera<D>);
 record!([const D: usize] View<f32, D> { eye, facing });
 
@@ -72,6 +76,7 @@ impl<const D: usize> Lock<D> {
     /// Changes the target. One that is not `seen` is held until it has been.
     pub fn set(&mut self, target: Option<AgentId>, seen: bool) {
         (self.target, self.unseen) = (target, (seen && target.is_some()).then_some(0));
+        (self.is_given, self.is_makeshift) = (false, false);
     }
 }
 

@@ -69,20 +69,17 @@ impl<const D: usize> Stages<D> {
         }
     }
 
-    /// Keeps, loses and acquires targets. `has_bodies` says how the index was built.
+    /// Keeps, loses and acquires targets.
     pub fn lock(
         &self,
         (shared, rows, units): (Shared<'_, D>, &Rows<D>, &mut Units<D>),
-        index: &SpatialIndex<D>,
-        has_bodies: bool,
         crew: Crew,
     ) -> Vec<Event> {
-        let Units { status, radius, lock, order, navigation, contacts, .. } = units;
-        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, contacts);
-        let scene = bodies(&crowd, rows.len(), self.isa);
-        let scene = Scene { radii: scene.radii.filter(|_| has_bodies), ..scene };
-        let events = lock::run(&crowd, lock, scene, index, &self.candidates, crew);
+        let Units { status, radius, reach, lock, order, navigation, contacts, .. } = units;
+        let crowd = Crowd::new(shared, rows, status, [radius, reach], order, navigation, contacts);
+        let events = lock::run(&crowd, &mut lock[..rows.len()], self.isa, crew);
         lock::flag(&events, shared.registry, status);
+        order::rouse(shared.step, rows, radius, status);
         events
     }
 
@@ -139,7 +136,7 @@ impl<const D: usize> Stages<D> {
                     felt: contacts.felt,
                     cruising: &plans.cruising,
                 };
-                order::decide(job, facts, status, &mut order, briefs);
+                order::decide(job, facts, status, &mut order, briefs, &mut requests.routes);
                 watch.lap(Pass::Orders);
                 let others = &mut plans.others;
                 navigation::run(job, known, briefs, status, &mut navigation, others, &mut requests);
@@ -165,8 +162,8 @@ impl<const D: usize> Stages<D> {
         crew: Crew,
         watch: &mut Stopwatch,
     ) {
-        let Units { status, radius, order, navigation, avoidance, contacts, .. } = units;
-        let crowd = Crowd::new(shared, rows, status, radius, order, navigation, contacts);
+        let Units { status, radius, reach, order, navigation, avoidance, contacts, .. } = units;
+        let crowd = Crowd::new(shared, rows, status, [radius, reach], order, navigation, contacts);
         let scene = bodies(&crowd, rows.len(), self.isa);
         let jobs = self.worklists.iter_mut().zip(avoidance.parts());
         let watches =
@@ -200,6 +197,7 @@ impl<const D: usize> Stages<D> {
                     cruising: &plans.cruising,
                     plans: &plans.others,
                     wanted: navigation.wanted.each_ref().map(|axis| &**axis),
+                    pace: navigation.pace,
                     swerve: avoidance.swerve.each_ref().map(|axis| &**axis),
                     slowing: avoidance.slowing,
                     felt: contacts.felt,
@@ -220,7 +218,10 @@ impl<const D: usize> Stages<D> {
                 };
                 order::review(job, results, status, order, changes, &mut events);
                 contacts::forget(job, contacts);
-                changes.drain(..).for_each(|(row, change)| units.follow(row, change));
+                for (row, change) in changes.drain(..) {
+                    units.follow(row, change);
+                    units.reach[row] = units.order.agenda[row].reach(job.tuning(row));
+                }
                 watch.lap(Pass::Orders);
             });
             (watch, events)

@@ -56,6 +56,15 @@ impl<'a, S: Simd, const D: usize> Tile<'a, S, D> {
         })
     }
 
+    /// The lanes that must mind a body. A leader pays no heed to those who follow it.
+    #[inline(always)]
+    pub fn minding(self, Nearby { lanes, row }: Nearby) -> Mask<S> {
+        let lane = self.crowd.leader(row as usize).and_then(|leader| leader.checked_sub(self.row));
+        self.mask(
+            lane.filter(|&lane| lane < width::<S>()).map_or(lanes, |lane| lanes & !(1 << lane)),
+        )
+    }
+
     /// From each lane to `other`.
     #[inline(always)]
     pub fn apart(self, positions: &[&[f32]; D], other: usize) -> Vectors<S, D> {

@@ -110,6 +110,8 @@ commands! { world;
     /// [`World::set_targetable`]
     "set_targetable" => SetTargetable { agent: AgentId, targetable: bool } =
         world.set_targetable(*agent, *targetable)?;
+    /// [`World::set_hidden`]
+    "set_hidden" => SetHidden { agent: AgentId, from: Vec<u16> } = world.set_hidden(*agent, from)?;
     /// [`World::set_allied`]
     "set_allied" => SetAllied { team: u16, other: u16, allied: bool } = world.set_allied(*team, *other, *allied);
 

@@ -110,9 +110,7 @@ impl<const D: usize> World<D> {
         let (slot, kept) = (state.agents.rows.slot[row], state.to_stowed(row));
         let target = state.agents.units.lock.get(row).and_then(|lock| lock.as_ref()?.target);
         state.remove(row);
-        state
-            .next_events
-            .extend(target.map(|target| Event::of_lock(agent, EventKind::Lost, target)));
+        state.next_events.extend(target.map(|target| Event::about(agent, EventKind::Lost, target)));
         state.agents.registry.stow(slot);
         state.agents.stowed.insert(agent, kept);
         self.note(|_| Command::Stow { agent });

@@ -40,8 +40,8 @@ impl<const D: usize> World<D> {
         self.switch(agent, best.map(|sight| self.state.agents.registry.id(sight.slot)), true)
     }
 
-    /// As [`lock`](Self::lock), with the candidate that scores highest. One that scores NaN is
-    /// left out, and of two with equal scores the one further left wins.
+    /// As [`lock`](Self::lock), with the candidate that scores highest. A score of NaN vetoes
+    /// a candidate, and of two with equal scores the one further left wins.
     pub fn lock_by(
         &mut self,
         agent: AgentId,
@@ -70,8 +70,9 @@ impl<const D: usize> World<D> {
         seen: bool,
     ) -> Result<Option<AgentId>> {
         if !self.observer(agent)?.may_target(self.row(target)?) {
-            let remedy =
-                format!("choose an agent that is targetable, and hostile to agent {agent}");
+            let remedy = format!(
+                "choose one that agent {agent} can target: hostile, targetable, not hidden, and of a kind in its `targets`"
+            );
             return Err(Error::invalid("target", format!("agent {target}"), remedy));
         }
         self.switch(agent, Some(target), seen)
@@ -110,7 +111,8 @@ impl<const D: usize> World<D> {
         self.switch(agent, next.map(|next| next.id), true)
     }
 
-    /// Sets whether these units lock the best candidate in every step that finds them without a target.
+    /// Sets whether these units lock the best candidate whenever they are without a target. When
+    /// hundreds want one at once, those without a camera take turns.
     pub fn set_auto_lock(&mut self, agents: &[AgentId], on: bool) -> Result<()> {
         let rows = agents.iter().map(|&agent| self.observer(agent).and(self.row(agent)));
         for row in rows.collect::<Result<Vec<_>>>()? {
@@ -152,9 +154,20 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
+    /// Hides an agent from these teams, as fog or a cloak does, and shows it to all others. They
+    /// cannot lock on to it, and lose the locks that they have.
+    pub fn set_hidden(&mut self, agent: AgentId, from: &[u16]) -> Result<()> {
+        self.id(agent.0)?;
+        self.state.hidden.set(agent, from);
+        self.note(|_| Command::SetHidden { agent, from: from.into() });
+        Ok(())
+    }
+
     /// Sets whether two teams are friends. At first, different teams are hostile.
     pub fn set_allied(&mut self, team: u16, other: u16, allied: bool) {
         self.state.teams.set_allied(team.into(), other.into(), allied);
+        let upheaval = self.state.level.set_teams(&self.state.teams);
+        self.state.absorb(upheaval);
         for row in 0..if self.state.agents.has_units() { self.len() } else { 0 } {
             if [team, other].contains(&(self.state.agents.rows.team[row] as u16)) {
                 self.state.wake(row);
@@ -200,12 +213,13 @@ impl<const D: usize> World<D> {
         self.state.edit(row, |units, events| {
             let lock = units.lock[row].get_or_insert_default();
             events.extend(
-                lock.target.filter(|_| dead).map(|old| Event::of_lock(agent, EventKind::Lost, old)),
+                lock.target.filter(|_| dead).map(|old| Event::about(agent, EventKind::Lost, old)),
             );
             if lock.target != Some(target) {
-                events.push(Event::of_lock(agent, EventKind::Locked, target));
+                events.push(Event::about(agent, EventKind::Locked, target));
             }
             lock.set(Some(target), seen);
+            lock.is_given = true;
             units.status[row] = units.status[row] | Status::LOCKED;
         });
         self.note(|_| {

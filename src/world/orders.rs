@@ -67,6 +67,7 @@ impl<const D: usize> World<D> {
         let rows = ids.iter().map(|&agent| self.row(agent)).collect::<Result<Vec<_>>>()?;
         let (shared, agents, converging) = self.state.for_giving();
         let members = Vec::from_iter(ids.iter().zip(&rows).map(|(&id, &row)| {
+            let agenda = agents.units.order.agenda.get(row).map(Box::as_ref);
             Member {
                 id,
                 kind: &shared.tunings[agents.rows.kind[row] as usize],
@@ -75,13 +76,9 @@ impl<const D: usize> World<D> {
                 position: agents.rows.position.get(row),
                 velocity: agents.rows.velocity.get(row),
                 scale: agents.units.scale(row),
-                earlier: agents
-                    .units
-                    .order
-                    .agenda
-                    .get(row)
-                    .map(Box::as_ref)
-                    .filter(|agenda| queued && agenda.is_busy()),
+                heading: agents.rows.heading.get(row),
+                agenda,
+                earlier: agenda.filter(|agenda| queued && agenda.is_busy()),
             }
         }));
         let is_full = |member: &&Member<'_, D>| {

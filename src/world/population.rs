@@ -77,6 +77,7 @@ impl<const D: usize> World<D> {
             state.remove(state.agents.registry.row(id)?);
         }
         state.agents.registry.remove(slot);
+        state.hidden.set(id, &[]);
         if state.agents.registry.compact(&mut state.agents.rows.slot) {
             self.queries.clear();
         }

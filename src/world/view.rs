@@ -67,6 +67,11 @@ impl<'w, const D: usize> Agent<'w, D> {
         target.filter(|&target| self.state.agents.registry.row(target).is_ok())
     }
 
+    /// The teams that it is [hidden](World::set_hidden) from.
+    pub fn hidden_from(self) -> &'w [u16] {
+        self.state.hidden.teams(self.id())
+    }
+
     /// The factors on its limits.
     pub fn scale(self) -> Scale {
         self.state.agents.units.scale(self.row)

@@ -16,7 +16,7 @@ fn orders_are_given_at_their_steps_and_events_name_them() {
     folder.write("s.toml", format!("{UNITS}{scenario}")).run("run s.toml --events e.csv");
     assert_eq!(
         folder.read("e.csv"),
-        "step,id,event,other,order\n6,0,locked,1,\n15,0,arrived,,0\n91,0,lost,1,\n91,0,cancelled,,1\n"
+        "step,id,event,other,order\n6,0,locked,1,\n15,0,arrived,,0\n35,0,in_range,1,\n91,0,lost,1,\n91,0,out_of_range,1,\n91,0,cancelled,,1\n"
     );
 }
 
@@ -80,4 +80,29 @@ fn a_bad_order_is_refused_at_its_line() {
         let scenario = format!("{UNITS}{spawn}[[order]]\n{order}");
         folder.write("s.toml", scenario).refuses("run s.toml --set spawn.velocity=[3,0]", parts);
     }
+}
+
+#[test]
+fn a_siege_names_its_building_also_after_a_save() {
+    let folder = Folder::new();
+    let scenario = "[kind.unit.lock]\nrange = 3\ntargets = ['unit']
+        [[obstacle]]\nname = '=wall, west'\nmin = [9, -90]\nmax = [10, 90]\nteam = 1\nbreach = 2
+        [[spawn]]\ngroup = 'red'\nat = [[0, 0]]\n[[spawn]]\nteam = 1\nat = [[20, 9]]
+        [[order]]\ngroup = 'red'\nattack_move = [20, 0]\nrange = 0.2";
+    let rows = |name| {
+        Vec::from_iter(
+            folder
+                .read(name)
+                .lines()
+                .skip(1)
+                .map(|row| row.split_once(",0,").unwrap().1.to_owned()),
+        )
+    };
+    folder.write("s.toml", format!("{UNITS}{scenario}")).run("run s.toml --steps 5 --save s.save");
+    folder.run("run --resume s.save --steps 60 --events e.csv");
+    assert_eq!(rows("e.csv"), ["blocked,\"'=wall, west\","]);
+
+    let sequel = "\n[[edit]]\nstep = 70\nremove = '=wall, west'\n[[order]]\ngroup = 'red'\nattack = 1\nqueue = true";
+    folder.write("s.toml", format!("{UNITS}{scenario}{sequel}")).run("run s.toml --events e.csv");
+    assert_eq!(rows("e.csv")[1..], ["arrived,,0", "locked,1,", "in_range,1,"]);
 }

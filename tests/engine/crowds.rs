@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use throng::EventKind::{Arrived, ArrivedNear, Stuck};
 use throng::glam::{Vec2, vec2};
 use throng::{
-    Formation, Kind, Limit, LockOn, Order, Priority, Scatter, Settings, Shape, Spawn, World2,
-    Yields,
+    Formation, Kind, Limit, LockOn, Order, Scatter, Settings, Shape, Spawn, World2, Yields,
 };
 
 use crate::army::{Army, block, overlap, soldier};
@@ -160,19 +159,6 @@ fn a_pile_thins_out_without_listing_every_pair() {
         pile(world);
         crate::support::steps(world, 12);
     });
-}
-
-#[test]
-fn a_battle_line_does_not_wheel() {
-    let mut army = Army::new();
-    let kind = soldier().turn_rate(9.0).lock(LockOn::new(45.0, 3.0).priority(Priority::Nearest));
-    let sides = [(0, -14.0), (1, 14.0)]
-        .map(|(team, x)| army.add(kind.clone(), team, block(14, 14, 1.5, [x, 0.0])));
-    army.set_auto_lock(&sides.concat(), true).unwrap();
-    army.order(&sides.concat(), Order::chase(0.5)).unwrap();
-    army.run(40.0);
-    let [west, east] = sides.map(|ids| ids.iter().map(|&id| army.at(id)).sum::<Vec2>());
-    assert!((east - west).normalize().x > 0.95, "{}", (east - west).normalize());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Locks go to the right target, hold through wobbles, and are lost once.
 
-use throng::EventKind::{Cancelled, Locked, Lost};
+use throng::EventKind::{Cancelled, InRange, Locked, Lost, OutOfRange};
 use throng::glam::{Vec2, vec2};
 use throng::{
     AgentId, Camera, Cycle, Kind, Latch, LockOn, Order, Priority, Scatter, Settings, Spawn,
@@ -132,7 +132,7 @@ fn a_chase_closes_to_its_range_keeps_pace_and_ends_with_the_target() {
     });
     army.despawn(prey).unwrap();
     army.run(1.0);
-    assert_eq!(army.heard(hunter), [Locked, Lost, Cancelled]);
+    assert_eq!(army.heard(hunter), [Locked, InRange, Lost, OutOfRange, Cancelled]);
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn whole_armies_acquire_what_each_unit_would_have_chosen() {
         let ids = [0, 1, 2, 3]
             .map(|team| {
                 world
-                    .scatter(Scatter::new(kinds[team % 2], 800).team(team as u16).speed(1.0))
+                    .scatter(Scatter::new(kinds[team % 2], 800).team(team as u16).speed(1e-7))
                     .unwrap()
             })
             .concat();
@@ -162,8 +162,7 @@ fn whole_armies_acquire_what_each_unit_would_have_chosen() {
     assert_same_bits(&wrapped(90.0), |world| {
         let ids = muster(world);
         world.set_auto_lock(&ids, true).unwrap();
-        world.step();
+        steps(world, 16);
         assert!(world.agents().map(|agent| agent.target()).eq(chosen.iter().copied()));
-        steps(world, 3);
     });
 }

@@ -77,12 +77,19 @@ impl Dice {
     {
         let lock =
             LockOn::new(self.number(14.0), self.number(3.0)).priority(self.pick(Priority::ALL));
+        let lock = match self.below(4) {
+            0 => lock.attack_range(self.number(4.0)).min_range(self.number(1.0)),
+            1 => lock.leash(self.number(9.0)).targets(vec![other]),
+            _ => lock,
+        };
         let mut kind = Kind::new().max_speed(self.number(9.0)).radius(self.number(1.0)).lock(lock);
         for _ in 0..3 {
             kind = match self.below(15) {
                 0 => kind.max_accel(self.number(20.0)).max_brake(self.number(20.0)),
                 1 => kind.turn_rate(self.number(5.0)),
-                2 => kind.turn_radius(self.number(3.0)),
+                2 => kind
+                    .turn_radius(self.number(3.0))
+                    .reverse_speed(self.number(2.0) * self.below(2) as f32),
                 3 => kind.min_speed(self.number(1.0)).drag(self.number(1.0)),
                 4 => kind.mass(self.number(9.0)).foresight(self.number(5.0)),
                 5 => kind.boids(self.boids(other)),
@@ -99,16 +106,25 @@ impl Dice {
         kind
     }
 
-    fn order<const D: usize>(&mut self, obstacles: &[ObstacleId]) -> Order<D> {
-        match self.below(15) {
+    fn order<const D: usize>(&mut self, agents: &[AgentId], obstacles: &[ObstacleId]) -> Order<D> {
+        match self.below(22) {
+            10 => Order::attack(self.pick(agents)),
+            11 => Order::attack(self.pick(obstacles)).range(self.number(2.0)),
+            12 | 13 => Order::attack_move(self.point()).range(self.number(2.0)),
+            14 => Order::patrol(Vec::from_iter((0..self.below(4)).map(|_| self.point()))),
+            15 => Order::follow(self.pick(agents), self.number(2.0)),
+            16 => Order::move_in(Formation::new(self.pick(Shape::ALL)).march(true), self.point()),
+            17 => Order::move_to(self.point())
+                .slots(Vec::from_iter((0..self.below(40)).map(|_| self.point()))),
             0 => Order::waypoints(Vec::from_iter((0..self.below(4)).map(|_| self.point()))),
             1 => Order::brake(self.number(9.0)),
             2 => Order::face(self.number(7.0), self.pick(Turn::ALL)),
             3 | 4 => Order::chase(self.number(2.0)),
             5 => [Order::Stop, Order::Hold, Order::Resume][self.below(3)].clone(),
             6 => {
-                let formation =
-                    Formation::new(self.pick(Shape::ALL)).match_speed(self.below(2) == 0);
+                let formation = Formation::new(self.pick(Shape::ALL))
+                    .match_speed(self.below(2) == 0)
+                    .march(self.below(2) == 0);
                 Order::move_in(
                     formation.facing(self.number(6.0)).spacing(self.number(3.0)),
                     self.point(),
@@ -280,9 +296,9 @@ where
     fn command(&mut self) -> Result<()> {
         let ((_, id, some), Self { world, dice, agents, obstacles, .. }) = (self.someone(), self);
         match dice.below(16) {
-            0..=4 => world.order(&some, dice.order(obstacles)).map(drop),
-            5 | 6 => world.order(&[id], dice.order(obstacles)).map(drop),
-            7 | 8 => world.queue(&some, dice.order(obstacles)).map(drop),
+            0..=4 => world.order(&some, dice.order(agents, obstacles)).map(drop),
+            5 | 6 => world.order(&[id], dice.order(agents, obstacles)).map(drop),
+            7 | 8 => world.queue(&some, dice.order(agents, obstacles)).map(drop),
             9 => world.drive(id, dice.point()),
             10 => world.set_auto_lock(&some, dice.below(4) > 0),
             11 => world.cycle_lock(id, dice.pick(Cycle::ALL)).map(drop),
@@ -306,7 +322,9 @@ where
             5 => world.knock(id, dice.point()),
             6 => world.set_camera(id, Some(Camera::new(dice.point(), dice.point()))),
             7 => world.set_team(id, dice.count(3) as u16),
-            8 => world.set_targetable(id, dice.below(2) == 0),
+            8 => world
+                .set_targetable(id, dice.below(2) == 0)
+                .and_then(|()| world.set_hidden(id, &[0, 1][..dice.below(3)])),
             9 => world.set_memory(id, dice.count(2), dice.point()),
             10 => world.set_tag(id, dice.0),
             _ => {
@@ -334,9 +352,9 @@ where
             }
             (choice, _) if choice % 3 > 0 && few => {
                 let teams = &[0, 1][..dice.pick(&[0, 0, 1, 2])];
-                world
-                    .add_obstacle(dice.obstacle().open_to(teams.to_vec()))
-                    .map(|new| obstacles.push(new))
+                let mut building = dice.obstacle().open_to(teams.to_vec()).team(1);
+                building.breach = (dice.below(2) == 0).then(|| dice.number(5.0));
+                world.add_obstacle(building).map(|new| obstacles.push(new))
             }
             (1 | 10, _) => world.set_gate(dice.pick(obstacles), &[1, 0][..dice.below(3)]),
             _ => world.remove_obstacle(dice.pick(obstacles)),

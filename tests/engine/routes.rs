@@ -1,6 +1,6 @@
 //! Moves find their own way over a map, for their size and class, and say when there is none.
 
-use throng::EventKind::{Arrived, Stuck, Unreachable};
+use throng::EventKind::{Arrived, Unreachable};
 use throng::glam::{Vec2, vec2};
 use throng::{Class, Formation, Kind, LockOn, Map, Order, Shape, Terrain};
 
@@ -163,15 +163,14 @@ fn a_gate_takes_effect_at_once_and_units_find_the_new_way() {
 }
 
 #[test]
-fn in_a_dead_end_a_unit_turns_on_the_spot_or_is_stuck() {
-    for (kind, ending) in [(soldier().turn_rate(1.0), Arrived), (soldier().turn_radius(4.0), Stuck)]
-    {
+fn in_a_dead_end_a_unit_turns_on_the_spot() {
+    for kind in [soldier().turn_rate(1.0), soldier().turn_radius(4.0)] {
         let mut army =
             Army::on(walled([40, 21], &[[10, 0, 39, 9], [10, 12, 39, 20], [30, 0, 39, 20]]));
         let id = army.one(kind, [28.0, 11.0]);
         army.send(&[id], [3.0, 3.0]);
         army.finish(40.0);
-        assert_eq!(army.heard(id), [ending]);
+        assert_eq!(army.heard(id), [Arrived]);
     }
 }
 

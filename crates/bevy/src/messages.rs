@@ -1,7 +1,7 @@
 //! The messages that the plugin reads and writes.
 
 use bevy_ecs::prelude::{Entity, Message};
-use throng::{EventKind, Order, OrderId};
+use throng::{EventKind, ObstacleId, Order, OrderId};
 
 /// Gives one order to a group at the next step. Entities that cannot be given orders, such as those
 /// that have died meanwhile, are [`Refused`], and the rest go without them.
@@ -10,7 +10,7 @@ use throng::{EventKind, Order, OrderId};
 pub struct GiveOrder<const D: usize> {
     /// Who gets it.
     pub entities: Vec<Entity>,
-    /// The order, in the engine's axes.
+    /// The order, in the engine's axes. [`Crowd::agent_of`](crate::Crowd::agent_of) gives the id of a target.
     pub order: Order<D>,
     /// Whether each first finishes the orders that it has in hand.
     pub queue: bool,
@@ -37,10 +37,12 @@ pub struct CrowdEvent {
     pub entity: Entity,
     /// What happened.
     pub kind: EventKind,
-    /// The order that ended, unless this is about a lock.
+    /// The order that ended, if one did.
     pub order: Option<OrderId>,
-    /// The target, if this is about a lock and an entity stands for it.
+    /// The target, if this is about one that an entity stands for.
     pub other: Option<Entity>,
+    /// The target, if this is about one that is an obstacle.
+    pub building: Option<ObstacleId>,
 }
 
 /// An entity's agent has left the world by a call, a scenario, a load or a rollback. The entity has

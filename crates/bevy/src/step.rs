@@ -51,6 +51,7 @@ pub(crate) fn step<const D: usize>(
             kind: event.kind,
             order: event.order,
             other: event.other.and_then(entity_of),
+            building: event.building,
         })
     }));
     crowd.links.forget_departed();

@@ -83,6 +83,14 @@ enum ThrongEventKind
   THRONG_EVENT_KIND_LOCKED = 5,
   // Its target died, left or went out of view.
   THRONG_EVENT_KIND_LOST = 6,
+  // Its target is in range with no wall between, so it can fire.
+  THRONG_EVENT_KIND_IN_RANGE = 7,
+  // That is no longer so. One follows each of those, before the order ends.
+  THRONG_EVENT_KIND_OUT_OF_RANGE = 8,
+  // It cannot get in range of its target, and waits as near as it can.
+  THRONG_EVENT_KIND_OUT_OF_REACH = 9,
+  // It has come in range of a building that it means to breach.
+  THRONG_EVENT_KIND_BLOCKED = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -179,16 +187,21 @@ typedef struct ThrongTransform {
   float rotation[4];
 } ThrongTransform;
 
+// An obstacle of one world.
+typedef uint64_t ThrongObstacleId;
+
 // Something that happened to an agent.
 typedef struct ThrongEvent {
   // Who it happened to.
   ThrongAgentId agent;
   // What happened.
   ThrongEventKind kind;
-  // The order that ended, or `THRONG_NONE` if this is about a lock.
+  // The order that ended, or `THRONG_NONE`.
   ThrongOrderId order;
-  // The target if this is about a lock, or `THRONG_NONE`.
+  // The target if that is an agent, or `THRONG_NONE`.
   ThrongAgentId other;
+  // The target if that is an obstacle, or `THRONG_NONE`.
+  ThrongObstacleId building;
 } ThrongEvent;
 
 // Whom a body gives way to, unless it is holding or driven.
@@ -318,6 +331,17 @@ typedef struct ThrongLockOn {
   float grace;
   // Default: ahead.
   ThrongPriority priority;
+  // The kinds that it can target. Default: null, which is all.
+  const ThrongKindId *targets;
+  // Default: 0.
+  size_t target_count;
+  // The reach of its weapon, edge to edge, under an order that gives none. Default: unset, so it
+  // closes until it touches, and does not fight while it holds.
+  float attack_range;
+  // A target nearer than this is out of range, and it backs off. Default: 0.
+  float min_range;
+  // How far it leaves the way of an attack-move or a patrol. Default: unset, which is 1.5 `range`.
+  float leash;
 } ThrongLockOn;
 
 // How a kind of agent moves.
@@ -363,6 +387,8 @@ typedef struct ThrongKind {
   uint8_t costs[256];
   // The factor on its speeds on each terrain, from 0.01 to 100. Default: 1 for all.
   float speeds[256];
+  // With a `turn_radius`, its top speed in reverse. Default: 0, so it has no reverse gear.
+  float reverse_speed;
 } ThrongKind;
 
 // An agent that a unit could lock on to.
@@ -493,14 +519,17 @@ typedef struct ThrongObstacle {
   const uint16_t *open_to;
   // Default: 0.
   size_t team_count;
+  // The seconds that it takes to break through, for hostile units on an attack-move. Default: unset,
+  // so that they never try.
+  float breach;
+  // Its owner. Default: -1, so that every team is hostile to it.
+  int32_t team;
 } ThrongObstacle;
-
-// An obstacle of one world.
-typedef uint64_t ThrongObstacleId;
 
 // What an order asks for, and which of its fields count.
 typedef uint32_t ThrongOrderKind;
-// Go to `goal` and rest there. A group takes the `shape`, `facing`, `spacing` and `match_speed`.
+// Go to `goal` and rest there. A group takes the `shape` or the `slots`, the `facing`, `spacing`,
+// `match_speed` and `march`.
 #define THRONG_ORDER_KIND_MOVE 0
 // Go through the `points` in turn, and rest on the last.
 #define THRONG_ORDER_KIND_WAYPOINTS 1
@@ -520,6 +549,14 @@ typedef uint32_t ThrongOrderKind;
 #define THRONG_ORDER_KIND_MOVE_TO_ANY 8
 // Go to the nearest free place within `range` of the `building`, and rest there.
 #define THRONG_ORDER_KIND_APPROACH 9
+// Stay within `range` of the `target` or, if that is none, of the `building`, until it is gone.
+#define THRONG_ORDER_KIND_ATTACK 10
+// Go to `goal`, fight at `range` what comes into view, and breach what is in the way.
+#define THRONG_ORDER_KIND_ATTACK_MOVE 11
+// Go round and round the `points`, and fight at `range` what comes into view.
+#define THRONG_ORDER_KIND_PATROL 12
+// Keep within `range` of the `leader`, until it is gone.
+#define THRONG_ORDER_KIND_FOLLOW 13
 
 // The figure that a group forms.
 typedef uint32_t ThrongShape;
@@ -531,6 +568,10 @@ typedef uint32_t ThrongShape;
 #define THRONG_SHAPE_LINE 2
 // As they stand now, relative to their middle.
 #define THRONG_SHAPE_KEEP 3
+// One at the point, and one more in each rank behind.
+#define THRONG_SHAPE_WEDGE 4
+// Two abreast.
+#define THRONG_SHAPE_COLUMN 5
 
 // Which way round to turn.
 typedef uint32_t ThrongTurn;
@@ -555,7 +596,7 @@ typedef struct ThrongOrder {
   ThrongShape shape;
   // The heading that the ranks are square to. Default: unset, which is the way they came.
   float facing;
-  // The distance between slots. Default: unset, which is 3 radii of the largest body.
+  // The distance between slots. Default: unset, so each body takes 3 of its radii.
   float spacing;
   // Whether all go at the slowest one's top speed. Default: false.
   ThrongBool match_speed;
@@ -565,9 +606,9 @@ typedef struct ThrongOrder {
   float heading;
   // Default: shortest.
   ThrongTurn turn;
-  // Edge to edge. Default: 0.
+  // Edge to edge. Default: unset, which is each kind's `attack_range` in a fight, and otherwise 0.
   float range;
-  // The waypoints.
+  // The waypoints, or the round of a patrol.
   const struct ThrongVec3 *points;
   // Default: 0.
   size_t point_count;
@@ -579,6 +620,16 @@ typedef struct ThrongOrder {
   const struct ThrongVec3 *goals;
   // How many `goals` there are.
   size_t goal_count;
+  // The agent to attack. Default: `THRONG_NONE`.
+  ThrongAgentId target;
+  // The agent to follow. Default: `THRONG_NONE`.
+  ThrongAgentId leader;
+  // Offsets from the goal in place of the shape's, with x ahead and y to the left. Default: null.
+  const struct ThrongVec3 *slots;
+  // Default: 0.
+  size_t slot_count;
+  // Whether a group holds its shape on the way. Default: false.
+  ThrongBool march;
 } ThrongOrder;
 
 // Whom a query may find. A null filter lets it find anybody.
@@ -837,7 +888,7 @@ ThrongStatus throng_world_lock_on(struct ThrongWorld *world,
 // Lets go of the target, with no event, and stops acquiring.
 ThrongStatus throng_world_unlock(struct ThrongWorld *world, ThrongAgentId agent);
 
-// Sets whether these units lock the best candidate in every step that finds them without a target.
+// Sets whether these units lock the best candidate whenever they are without a target.
 ThrongStatus throng_world_set_auto_lock(struct ThrongWorld *world,
                                         const ThrongAgentId *agents,
                                         size_t count,
@@ -853,6 +904,12 @@ ThrongStatus throng_world_set_camera(struct ThrongWorld *world,
 ThrongStatus throng_world_set_targetable(struct ThrongWorld *world,
                                          ThrongAgentId agent,
                                          ThrongBool targetable);
+
+// Hides an agent from these teams, as fog or a cloak does, and shows it to all others.
+ThrongStatus throng_world_set_hidden(struct ThrongWorld *world,
+                                     ThrongAgentId agent,
+                                     const uint16_t *teams,
+                                     size_t team_count);
 
 // Sets whether two teams are friends. At first, different teams are hostile.
 ThrongStatus throng_world_set_allied(struct ThrongWorld *world,

@@ -2,12 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use throng::{Event, EventKind, OrderId};
+use throng::{Event, EventKind, ObstacleId, OrderId};
 
 use crate::handle::ThrongWorld;
 use crate::raw::Room;
 use crate::status::ThrongStatus;
-use crate::values::{THRONG_NONE, ThrongAgentId, ThrongOrderId, number};
+use crate::values::{THRONG_NONE, ThrongAgentId, ThrongObstacleId, ThrongOrderId, number};
 
 /// What an event reports. An order ends with exactly one of the first five.
 /// Later versions may add more.
@@ -28,6 +28,14 @@ pub enum ThrongEventKind {
     Locked = 5,
     /// Its target died, left or went out of view.
     Lost = 6,
+    /// Its target is in range with no wall between, so it can fire.
+    InRange = 7,
+    /// That is no longer so. One follows each of those, before the order ends.
+    OutOfRange = 8,
+    /// It cannot get in range of its target, and waits as near as it can.
+    OutOfReach = 9,
+    /// It has come in range of a building that it means to breach.
+    Blocked = 10,
 }
 
 /// Something that happened to an agent.
@@ -38,10 +46,12 @@ pub struct ThrongEvent {
     pub agent: ThrongAgentId,
     /// What happened.
     pub kind: ThrongEventKind,
-    /// The order that ended, or `THRONG_NONE` if this is about a lock.
+    /// The order that ended, or `THRONG_NONE`.
     pub order: ThrongOrderId,
-    /// The target if this is about a lock, or `THRONG_NONE`.
+    /// The target if that is an agent, or `THRONG_NONE`.
     pub other: ThrongAgentId,
+    /// The target if that is an obstacle, or `THRONG_NONE`.
+    pub building: ThrongObstacleId,
 }
 
 impl ThrongEvent {
@@ -54,14 +64,25 @@ impl ThrongEvent {
             EventKind::Cancelled => ThrongEventKind::Cancelled,
             EventKind::Locked => ThrongEventKind::Locked,
             EventKind::Lost => ThrongEventKind::Lost,
+            EventKind::InRange => ThrongEventKind::InRange,
+            EventKind::OutOfRange => ThrongEventKind::OutOfRange,
+            EventKind::OutOfReach => ThrongEventKind::OutOfReach,
+            EventKind::Blocked => ThrongEventKind::Blocked,
             _ => return None,
         };
         let order = event.order.map_or(THRONG_NONE, OrderId::number);
-        Some(Self { agent: event.agent.number(), kind, order, other: number(event.other) })
+        let building = event.building.map_or(THRONG_NONE, ObstacleId::number);
+        Some(Self {
+            agent: event.agent.number(),
+            kind,
+            order,
+            other: number(event.other),
+            building,
+        })
     }
 }
 
-const _: () = assert!(EventKind::ALL.len() == 7, "give the new kind of event a number in C");
+const _: () = assert!(EventKind::ALL.len() == 11, "give the new kind of event a number in C");
 
 /// What happened in the last step and in the calls just before it, by agent id. The next step
 /// replaces them.

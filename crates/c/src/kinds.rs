@@ -72,6 +72,8 @@ pub struct ThrongKind {
     pub costs: [u8; 256],
     /// The factor on its speeds on each terrain, from 0.01 to 100. Default: 1 for all.
     pub speeds: [f32; 256],
+    /// With a `turn_radius`, its top speed in reverse. Default: 0, so it has no reverse gear.
+    pub reverse_speed: f32,
 }
 
 impl Default for ThrongKind {
@@ -98,6 +100,7 @@ impl Default for ThrongKind {
             lock: null(),
             costs: std::array::from_fn(|byte| kind.class.cost_of(Terrain(byte as u8)).unwrap_or(0)),
             speeds: [1.0; 256],
+            reverse_speed: kind.reverse_speed,
         }
     }
 }
@@ -115,7 +118,8 @@ impl ThrongKind {
             kind.boids = boids.map(|boids| boids.to_boids(world)).transpose()?;
             kind.vicsek = raw::optional("vicsek", this.vicsek)?.map(ThrongVicsek::to_vicsek);
             kind.zones = raw::optional("zones", this.zones)?.map(ThrongZones::to_zones);
-            kind.lock = raw::optional("lock", this.lock)?.map(ThrongLockOn::to_lock).transpose()?;
+            kind.lock =
+                raw::optional("lock", this.lock)?.map(|lock| lock.to_lock(world)).transpose()?;
             Ok(kind)
         }
     }
@@ -129,6 +133,7 @@ impl ThrongKind {
             .drag(self.drag)
             .turn_rate(self.turn_rate)
             .turn_radius(self.turn_radius)
+            .reverse_speed(self.reverse_speed)
             .radius(self.radius)
             .mass(self.mass)
             .layers(self.layers);

@@ -3,12 +3,14 @@
 use std::f32::consts::PI;
 use std::mem::MaybeUninit;
 
-use throng::{Camera, Cycle, LockOn, Priority};
+use throng::{Camera, Cycle, LockOn, Priority, World};
 
-use crate::handle::{ThrongWorld, ids};
+use crate::handle::{ThrongWorld, ids, kind_id};
 use crate::raw::{self, Room, offer};
 use crate::status::{Result, ThrongStatus, need};
-use crate::values::{self, ThrongAgentId, ThrongBool, ThrongVec3, number, unknown};
+use crate::values::{
+    self, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongKindId, ThrongVec3, given, number, unknown,
+};
 
 /// Which target is the best.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,24 +52,54 @@ pub struct ThrongLockOn {
     pub grace: f32,
     /// Default: ahead.
     pub priority: ThrongPriority,
+    /// The kinds that it can target. Default: null, which is all.
+    pub targets: *const ThrongKindId,
+    /// Default: 0.
+    pub target_count: usize,
+    /// The reach of its weapon, edge to edge, under an order that gives none. Default: unset, so it
+    /// closes until it touches, and does not fight while it holds.
+    pub attack_range: f32,
+    /// A target nearer than this is out of range, and it backs off. Default: 0.
+    pub min_range: f32,
+    /// How far it leaves the way of an attack-move or a patrol. Default: unset, which is 1.5 `range`.
+    pub leash: f32,
 }
 
 impl Default for ThrongLockOn {
     fn default() -> Self {
-        let LockOn { range, half_angle, keep_angle, grace, .. } = LockOn::new(1.0, PI);
+        let LockOn { range, half_angle, keep_angle, grace, min_range, .. } = LockOn::new(1.0, PI);
         let (struct_size, priority) = (size_of::<Self>(), ThrongPriority::AHEAD);
-        Self { struct_size, range, half_angle, keep_angle, grace, priority }
+        Self {
+            struct_size,
+            range,
+            half_angle,
+            keep_angle,
+            grace,
+            priority,
+            targets: std::ptr::null(),
+            target_count: 0,
+            attack_range: THRONG_UNSET,
+            min_range,
+            leash: THRONG_UNSET,
+        }
     }
 }
 
 impl ThrongLockOn {
-    pub(crate) fn to_lock(self) -> Result<LockOn> {
+    /// # Safety
+    /// Its `targets` are null, or as many as it counts.
+    pub(crate) unsafe fn to_lock<const D: usize>(self, world: &World<D>) -> Result<LockOn> {
         let priority = match self.priority {
             ThrongPriority::AHEAD => Priority::Ahead,
             ThrongPriority::NEAREST => Priority::Nearest,
             ThrongPriority(other) => return Err(unknown("priority", other, "THRONG_PRIORITY")),
         };
-        let lock = LockOn::new(self.range, self.half_angle);
+        let mut lock = LockOn::new(self.range, self.half_angle).min_range(self.min_range);
+        (lock.attack_range, lock.leash) = (given(self.attack_range), given(self.leash));
+        // SAFETY: the caller's promise.
+        let targets = unsafe { raw::items("targets", self.targets, self.target_count) }?;
+        let targets = targets.iter().map(|&id| kind_id(world, id)).collect::<Result<_>>()?;
+        lock.targets = (!self.targets.is_null()).then_some(targets);
         Ok(lock.keep_angle(self.keep_angle).grace(self.grace).priority(priority))
     }
 }
@@ -154,7 +186,7 @@ pub extern "C" fn throng_world_unlock(
     changing!(world => Ok(world.unlock(world.id(agent)?)?))
 }
 
-/// Sets whether these units lock the best candidate in every step that finds them without a target.
+/// Sets whether these units lock the best candidate whenever they are without a target.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_world_set_auto_lock(
     world: Option<&mut ThrongWorld>,
@@ -194,6 +226,21 @@ pub extern "C" fn throng_world_set_targetable(
     targetable: ThrongBool,
 ) -> ThrongStatus {
     changing!(world => Ok(world.set_targetable(world.id(agent)?, targetable != 0)?))
+}
+
+/// Hides an agent from these teams, as fog or a cloak does, and shows it to all others.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_set_hidden(
+    world: Option<&mut ThrongWorld>,
+    agent: ThrongAgentId,
+    teams: *const u16,
+    team_count: usize,
+) -> ThrongStatus {
+    changing!(world => {
+        // SAFETY: the header asks for `team_count` teams.
+        let teams = unsafe { raw::items("teams", teams, team_count) }?;
+        Ok(world.set_hidden(world.id(agent)?, teams)?)
+    })
 }
 
 /// Sets whether two teams are friends. At first, different teams are hostile.

@@ -8,7 +8,7 @@ use throng::{Building, Obstacle};
 use crate::handle::ThrongWorld;
 use crate::raw::{self, Room, offer, put};
 use crate::status::{Failure, Result, ThrongStatus};
-use crate::values::{ThrongBool, ThrongObstacleId, ThrongVec3, unknown};
+use crate::values::{self, THRONG_UNSET, ThrongBool, ThrongObstacleId, ThrongVec3, given, unknown};
 
 /// The shape of an obstacle, and which of its fields count. All but the first two are 2D only.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,6 +61,11 @@ pub struct ThrongObstacle {
     pub open_to: *const u16,
     /// Default: 0.
     pub team_count: usize,
+    /// The seconds that it takes to break through, for hostile units on an attack-move. Default: unset,
+    /// so that they never try.
+    pub breach: f32,
+    /// Its owner. Default: -1, so that every team is hostile to it.
+    pub team: i32,
 }
 
 impl Default for ThrongObstacle {
@@ -80,6 +85,8 @@ impl Default for ThrongObstacle {
             ring_count: 0,
             open_to: null(),
             team_count: 0,
+            breach: THRONG_UNSET,
+            team: -1,
         }
     }
 }
@@ -111,7 +118,10 @@ impl ThrongObstacle {
                 return Err(unknown("kind", other, "THRONG_OBSTACLE_KIND"));
             }
         };
-        Ok(shape.open_to(teams.iter().copied()))
+        let mut building = shape.open_to(teams.iter().copied());
+        building.team = u32::try_from(self.team).ok().map(values::team).transpose()?;
+        building.breach = given(self.breach);
+        Ok(building)
     }
 }
 

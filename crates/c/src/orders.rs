@@ -9,8 +9,8 @@ use crate::handle::{ThrongWorld, ids};
 use crate::raw::{self, offer};
 use crate::status::{Result, ThrongStatus};
 use crate::values::{
-    THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongObstacleId, ThrongOrderId, ThrongVec3, given,
-    unknown,
+    THRONG_NONE, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongObstacleId, ThrongOrderId,
+    ThrongVec3, given, unknown,
 };
 
 /// What an order asks for, and which of its fields count.
@@ -19,7 +19,8 @@ use crate::values::{
 pub struct ThrongOrderKind(u32);
 
 impl ThrongOrderKind {
-    /// Go to `goal` and rest there. A group takes the `shape`, `facing`, `spacing` and `match_speed`.
+    /// Go to `goal` and rest there. A group takes the `shape` or the `slots`, the `facing`, `spacing`,
+    /// `match_speed` and `march`.
     pub const MOVE: Self = Self(0);
     /// Go through the `points` in turn, and rest on the last.
     pub const WAYPOINTS: Self = Self(1);
@@ -39,6 +40,14 @@ impl ThrongOrderKind {
     pub const MOVE_TO_ANY: Self = Self(8);
     /// Go to the nearest free place within `range` of the `building`, and rest there.
     pub const APPROACH: Self = Self(9);
+    /// Stay within `range` of the `target` or, if that is none, of the `building`, until it is gone.
+    pub const ATTACK: Self = Self(10);
+    /// Go to `goal`, fight at `range` what comes into view, and breach what is in the way.
+    pub const ATTACK_MOVE: Self = Self(11);
+    /// Go round and round the `points`, and fight at `range` what comes into view.
+    pub const PATROL: Self = Self(12);
+    /// Keep within `range` of the `leader`, until it is gone.
+    pub const FOLLOW: Self = Self(13);
 }
 
 /// The figure that a group forms.
@@ -55,6 +64,10 @@ impl ThrongShape {
     pub const LINE: Self = Self(2);
     /// As they stand now, relative to their middle.
     pub const KEEP: Self = Self(3);
+    /// One at the point, and one more in each rank behind.
+    pub const WEDGE: Self = Self(4);
+    /// Two abreast.
+    pub const COLUMN: Self = Self(5);
 }
 
 /// Which way round to turn.
@@ -87,7 +100,7 @@ pub struct ThrongOrder {
     pub shape: ThrongShape,
     /// The heading that the ranks are square to. Default: unset, which is the way they came.
     pub facing: f32,
-    /// The distance between slots. Default: unset, which is 3 radii of the largest body.
+    /// The distance between slots. Default: unset, so each body takes 3 of its radii.
     pub spacing: f32,
     /// Whether all go at the slowest one's top speed. Default: false.
     pub match_speed: ThrongBool,
@@ -97,9 +110,9 @@ pub struct ThrongOrder {
     pub heading: f32,
     /// Default: shortest.
     pub turn: ThrongTurn,
-    /// Edge to edge. Default: 0.
+    /// Edge to edge. Default: unset, which is each kind's `attack_range` in a fight, and otherwise 0.
     pub range: f32,
-    /// The waypoints.
+    /// The waypoints, or the round of a patrol.
     pub points: *const ThrongVec3,
     /// Default: 0.
     pub point_count: usize,
@@ -111,6 +124,16 @@ pub struct ThrongOrder {
     pub goals: *const ThrongVec3,
     /// How many `goals` there are.
     pub goal_count: usize,
+    /// The agent to attack. Default: `THRONG_NONE`.
+    pub target: ThrongAgentId,
+    /// The agent to follow. Default: `THRONG_NONE`.
+    pub leader: ThrongAgentId,
+    /// Offsets from the goal in place of the shape's, with x ahead and y to the left. Default: null.
+    pub slots: *const ThrongVec3,
+    /// Default: 0.
+    pub slot_count: usize,
+    /// Whether a group holds its shape on the way. Default: false.
+    pub march: ThrongBool,
 }
 
 impl Default for ThrongOrder {
@@ -127,13 +150,18 @@ impl Default for ThrongOrder {
             distance: 0.0,
             heading: 0.0,
             turn: ThrongTurn::SHORTEST,
-            range: 0.0,
+            range: THRONG_UNSET,
             points: std::ptr::null(),
             point_count: 0,
             within: 0.0,
             building: 0,
             goals: std::ptr::null(),
             goal_count: 0,
+            target: THRONG_NONE,
+            leader: THRONG_NONE,
+            slots: std::ptr::null(),
+            slot_count: 0,
+            march: 0,
         }
     }
 }
@@ -142,23 +170,29 @@ impl ThrongOrder {
     fn to_order<const D: usize>(
         self,
         world: &World<D>,
-        points: &[ThrongVec3],
-        goals: &[ThrongVec3],
+        [points, goals, slots]: [&[ThrongVec3]; 3],
     ) -> Result<Order<D>> {
+        let range = given(self.range).unwrap_or(0.0);
+        let armed = |order: Order<D>| given(self.range).into_iter().fold(order, Order::range);
         Ok(match self.kind {
-            ThrongOrderKind::MOVE => {
-                Order::move_in(self.formation()?, self.goal).within(self.within)
-            }
+            ThrongOrderKind::MOVE => Order::move_in(self.formation()?, self.goal)
+                .within(self.within)
+                .slots(slots.iter().copied()),
             ThrongOrderKind::MOVE_TO_ANY => {
                 Order::move_to_any(goals.iter().copied()).within(self.within)
             }
-            ThrongOrderKind::APPROACH => {
-                Order::approach(world.obstacle_id(self.building)?, self.range)
-            }
+            ThrongOrderKind::APPROACH => Order::approach(world.obstacle_id(self.building)?, range),
             ThrongOrderKind::WAYPOINTS => Order::waypoints(points.iter().copied()),
             ThrongOrderKind::BRAKE => Order::brake(self.distance),
             ThrongOrderKind::FACE => Order::face(self.heading, self.turn()?),
-            ThrongOrderKind::CHASE => Order::chase(self.range),
+            ThrongOrderKind::CHASE => Order::chase(range),
+            ThrongOrderKind::ATTACK => armed(match self.target {
+                THRONG_NONE => Order::attack(world.obstacle_id(self.building)?),
+                target => Order::attack(world.id(target)?),
+            }),
+            ThrongOrderKind::ATTACK_MOVE => armed(Order::attack_move(self.goal)),
+            ThrongOrderKind::PATROL => armed(Order::patrol(points.iter().copied())),
+            ThrongOrderKind::FOLLOW => Order::follow(world.id(self.leader)?, range),
             ThrongOrderKind::STOP => Order::Stop,
             ThrongOrderKind::HOLD => Order::Hold,
             ThrongOrderKind::RESUME => Order::Resume,
@@ -172,10 +206,12 @@ impl ThrongOrder {
             ThrongShape::BOX => Shape::Box,
             ThrongShape::LINE => Shape::Line,
             ThrongShape::KEEP => Shape::Keep,
+            ThrongShape::WEDGE => Shape::Wedge,
+            ThrongShape::COLUMN => Shape::Column,
             ThrongShape(other) => return Err(unknown("shape", other, "THRONG_SHAPE")),
         });
         (formation.facing, formation.spacing) = (given(self.facing), given(self.spacing));
-        Ok(formation.match_speed(self.match_speed != 0))
+        Ok(formation.match_speed(self.match_speed != 0).march(self.march != 0))
     }
 
     fn turn(self) -> Result<Turn> {
@@ -199,15 +235,16 @@ pub unsafe extern "C" fn throng_world_order(
     id: Option<&mut MaybeUninit<ThrongOrderId>>,
 ) -> ThrongStatus {
     changing!(world => {
-        // SAFETY: the header asks for `count` ids, and a definition with the points and goals that it counts.
-        let (agents, order, points, goals) = unsafe {
+        // SAFETY: the header asks for `count` ids, and a definition with the points that it counts.
+        let (agents, order, lists) = unsafe {
             let order = raw::definition("order", order)?;
             let points = raw::items("points", order.points, order.point_count)?;
             let goals = raw::items("goals", order.goals, order.goal_count)?;
-            (raw::items("agents", agents, count)?, order, points, goals)
+            let slots = raw::items("slots", order.slots, order.slot_count)?;
+            (raw::items("agents", agents, count)?, order, [points, goals, slots])
         };
         let give = if order.queue != 0 { World::queue } else { World::order };
-        let (agents, order) = (ids(world, agents)?, order.to_order(world, points, goals)?);
+        let (agents, order) = (ids(world, agents)?, order.to_order(world, lists)?);
         offer(id, give(world, &agents, order)?.number())
     })
 }

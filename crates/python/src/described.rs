@@ -30,7 +30,9 @@ fn describe<'py>(
         let annotation = match &field {
             Field::Number(_) => "float",
             Field::MaybeNumber(_) => "float | None",
-            Field::Whole(_) | Field::Long(_) | Field::Obstacle(_) => "int",
+            Field::Whole(_) | Field::Long(_) | Field::Obstacle(_) | Field::Agent(_) => "int",
+            Field::Target(_) => "int | Building",
+            Field::Kinds(_) => "Sequence[int] | None",
             Field::MaybeCount(_) => "int | None",
             Field::Flag(_) => "bool",
             Field::Text(_) => "str",

@@ -126,3 +126,29 @@ def test_queries_agree_with_numpy(world: throng.World) -> None:
     assert nearest is not None
     assert nearest.id == order[10]
     assert world.nearest(centre, team=2) is None
+
+
+def test_the_orders_of_a_fight_read_back_and_report(world: throng.World) -> None:
+    lock = throng.LockOn(9, 3, targets=[0], attack_range=1)
+    kind = world.add_kind(throng.Kind(max_speed=3, radius=0.5, lock=lock))
+    unit, foe = world.spawn(kind, at(world, 0, 0)), world.spawn(0, at(world, 6, 0), team=1)
+    keep = world.add_obstacle(throng.Ball(at(world, 0, 9), 2, team=1, breach=5))
+    assert getattr(world.kinds()[kind].lock, "targets", None) == (0,)
+    world.set_hidden(foe, [0])
+    assert world.candidates(unit) == []
+    world.set_hidden(foe, [])
+
+    marching = throng.Formation("wedge", march=True)
+    for order, other, building in [
+        (throng.Attack(throng.Building(keep), 0.5), None, keep),
+        (throng.Attack(foe), foe, None),
+        (throng.AttackMove(at(world, 9, 0)), foe, None),
+        (throng.Patrol([at(world, 9, 0)], 2), foe, None),
+        (throng.Follow(foe, 2), None, None),
+        (throng.Move(at(world, -9, 0), marching, slots=[at(world, 1, 0)]), None, None),
+    ]:
+        number = world.order(unit, order)
+        assert list(world.agent(unit).orders) == [(number, order)]
+        world.step(400)
+        told = [(e.other, e.building) for e in world.events() if e.kind == "in_range"]
+        assert told[-1:] == ([] if other is None and building is None else [(other, building)])

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use throng::World;
 use throng::formats::{EventWriter, NpyWriter, Run, TrajectoryWriter};
 
 use crate::failure::Failure;
@@ -100,7 +99,8 @@ impl<const D: usize> Outputs<D> {
         Ok(())
     }
 
-    pub fn add(&mut self, world: &mut World<D>, last: bool) -> Result<(), Failure> {
+    pub fn add(&mut self, run: &mut Run<D>, last: bool) -> Result<(), Failure> {
+        let world = run.world_mut();
         if let Some(file) = &self.record {
             let bytes = world.take_recording();
             file.fill(|file| file.write_all(&bytes))?;
@@ -109,7 +109,7 @@ impl<const D: usize> Outputs<D> {
         for (file, writer) in self.writers.iter_mut().filter(|(file, _)| !file.is_closed()) {
             // A stream's reader gets each step as it comes.
             file.fill(|file| {
-                writer.add(world, kept)?;
+                writer.add(run, kept)?;
                 if file.is_file() { Ok(()) } else { file.flush() }
             })?;
         }

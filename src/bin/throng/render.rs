@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use throng::World;
-use throng::formats::{Colouring, GifWriter, Painter, Style};
+use throng::formats::{Colouring, GifWriter, Painter, Run, Style};
 
 use crate::failure::Failure;
 use crate::output::{Files, Output, has_extension};
@@ -128,7 +128,8 @@ impl RenderOptions {
 }
 
 impl<const D: usize> StepWriter<D> for Renderer {
-    fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
+    fn add(&mut self, run: &Run<D>, _: bool) -> io::Result<()> {
+        let world = run.world();
         self.painter.observe(world);
         let (done, left) = (self.done, self.steps - self.done);
         self.done += 1;

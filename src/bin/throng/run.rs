@@ -69,7 +69,7 @@ impl PlayOptions {
                 run.step()?;
                 tally.add(run.world().stats());
             }
-            outputs.add(run.world_mut(), step == steps)?;
+            outputs.add(&mut run, step == steps)?;
             progress.show(step);
             if outputs.is_unread() {
                 break;

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use throng::World;
-use throng::formats::{EventWriter, NpyWriter, TrajectoryWriter};
+use throng::formats::{EventWriter, NpyWriter, Run, TrajectoryWriter};
 
 use crate::metrics::{self, MetricOptions};
 use crate::output::Output;
@@ -11,7 +10,7 @@ use crate::output::Output;
 /// Something that turns steps into one file.
 pub trait StepWriter<const D: usize> {
     /// `kept` says whether `--every` keeps this step.
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()>;
+    fn add(&mut self, run: &Run<D>, kept: bool) -> io::Result<()>;
 
     /// Writes what follows the last step.
     fn end(self: Box<Self>) -> io::Result<()> {
@@ -20,14 +19,14 @@ pub trait StepWriter<const D: usize> {
 }
 
 impl<const D: usize> StepWriter<D> for TrajectoryWriter<Output, D> {
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
-        if kept { self.write(world) } else { Ok(()) }
+    fn add(&mut self, run: &Run<D>, kept: bool) -> io::Result<()> {
+        if kept { self.write(run.world()) } else { Ok(()) }
     }
 }
 
 impl<const D: usize> StepWriter<D> for NpyWriter<Output, D> {
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
-        if kept { self.write(world) } else { Ok(()) }
+    fn add(&mut self, run: &Run<D>, kept: bool) -> io::Result<()> {
+        if kept { self.write(run.world()) } else { Ok(()) }
     }
 
     fn end(self: Box<Self>) -> io::Result<()> {
@@ -41,10 +40,10 @@ pub struct Events {
 }
 
 impl<const D: usize> StepWriter<D> for Events {
-    fn add(&mut self, world: &World<D>, _: bool) -> io::Result<()> {
+    fn add(&mut self, run: &Run<D>, _: bool) -> io::Result<()> {
         // A world that has been loaded still shows the events that the run before it wrote.
         if std::mem::replace(&mut self.has_started, true) {
-            self.writer.write(world)
+            self.writer.write_run(run)
         } else {
             Ok(())
         }
@@ -61,18 +60,18 @@ impl MetricWriter {
 }
 
 impl<const D: usize> StepWriter<D> for MetricWriter {
-    fn add(&mut self, world: &World<D>, kept: bool) -> io::Result<()> {
+    fn add(&mut self, run: &Run<D>, kept: bool) -> io::Result<()> {
         /// The sizes of this many of the largest groups are listed.
         const LISTED: usize = 100;
         if !kept {
             return Ok(());
         }
-        let (values, groups) = self.1.measure(world);
+        let (values, groups) = self.1.measure(run.world());
         let sizes: Vec<String> = groups.iter().take(LISTED).map(usize::to_string).collect();
         writeln!(
             self.0,
             "{},{},{}",
-            world.steps(),
+            run.world().steps(),
             values.map(|value| (value as f32).to_string()).join(","),
             sizes.join(" ")
         )

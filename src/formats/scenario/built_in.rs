@@ -16,6 +16,7 @@ pub(super) const SCENARIOS: &[(&str, &str)] = scenarios![
     "group-move",
     "two-armies",
     "army",
+    "horde",
     "town",
     "obstacles",
     "predator",

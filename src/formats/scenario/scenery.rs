@@ -91,12 +91,14 @@ impl<const D: usize> Scenery<D> {
         let keys = [SHAPES.map(|keys| keys.0), SHAPES.map(|keys| keys.1)].concat();
         let mut taken = BTreeSet::from_iter(self.named.iter().map(|named| named.name.clone()));
         let (mut first, mut places) = (Vec::new(), Vec::new());
-        for section in
-            root.sections("obstacle", &[&keys[..], &["name", "open_to", "step"]].concat())?
-        {
-            let building = read_shape(section, placing)?
+        for section in root.sections(
+            "obstacle",
+            &[&keys[..], &["name", "open_to", "team", "breach", "step"]].concat(),
+        )? {
+            let mut building = read_shape(section, placing)?
                 .open_to(section.get::<Vec<u16>>("open_to")?.unwrap_or_default());
-            building.shape.validate().map_err(|error| section.refused(error))?;
+            (building.team, building.breach) = (section.get("team")?, section.get("breach")?);
+            building.validate().map_err(|error| section.refused(error))?;
             let mut named = None;
             if let Some(name) = section.get::<&str>("name")? {
                 let refuse = |cause| section.at("name").error(cause);

@@ -6,7 +6,7 @@ use super::Placing;
 use crate::formats::FileError;
 use crate::formats::section::{Names, Section, radians};
 use crate::host::{Described, Field, Setting, Unit};
-use crate::{Class, KindId, ObstacleId, Reaction, Terrain};
+use crate::{AgentId, Class, KindId, ObstacleId, Reaction, Terrain};
 
 /// What the values of settings are relative to.
 #[derive(Clone, Copy)]
@@ -100,6 +100,26 @@ impl<const D: usize> Reading<'_, D> {
             Field::FarPoint(value) => *value = section.require(key)?,
             Field::Obstacle(value) => {
                 *value = section.lookup(key, self.obstacles)?.unwrap_or(*value)
+            }
+            Field::Agent(value) => *value = AgentId(section.require(key)?),
+            Field::Target(value) if section.get::<&str>(key).is_ok() => {
+                *value = section.lookup(key, self.obstacles)?.map_or(*value, Into::into)
+            }
+            Field::Target(value) => *value = AgentId(section.require(key)?).into(),
+            Field::Kinds(value) => {
+                let kind = |name| {
+                    let known = self.kinds.get(name).copied();
+                    known.ok_or_else(|| {
+                        section.at(key).unknown("kind", name, self.kinds.keys().copied())
+                    })
+                };
+                *value = Some(
+                    section
+                        .require::<Vec<&str>>(key)?
+                        .into_iter()
+                        .map(kind)
+                        .collect::<Result<_, _>>()?,
+                );
             }
             Field::Choice(value) => {
                 let names = Vec::from_iter(value.names().into_iter().map(|name| (name, name)));

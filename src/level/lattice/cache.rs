@@ -60,7 +60,7 @@ impl Lattices {
         frame: &Frame,
     ) -> Cow<'_, Arc<Lattice>> {
         let fetch = || self.fetch(footprint, walls, frame);
-        match walls.team {
+        match walls.pass {
             None => Cow::Borrowed(self.ready[kind as usize].get_or_init(fetch)),
             Some(_) => Cow::Owned(fetch()),
         }

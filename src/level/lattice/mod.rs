@@ -11,7 +11,7 @@ mod page;
 mod regions;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{IVec2, Vec2};
 
@@ -33,7 +33,11 @@ pub(super) struct Lattice {
     extras: Vec<Arc<Vec<Node>>>,
     open: Arc<Page>,
     regions: Regions,
+    nearest: Arc<Mutex<Option<Nearest>>>,
 }
+
+/// The last answer of [`Lattice::nearest_in`], after its question. A whole army asks the same.
+type Nearest = ((u32, [u32; 2]), Vec<Vec2>);
 
 /// How far from an edit the nodes and the links can change.
 pub(super) fn reach_of_an_edit(radius: f32, frame: &Frame) -> f32 {
@@ -45,7 +49,8 @@ impl Lattice {
         let (size, open) = ((frame.size + (SIDE - 1)) / SIDE, Arc::new(Page::open()));
         let count = size.element_product() as usize;
         let (pages, extras) = (vec![open.clone(); count], vec![open.extras.clone(); count]);
-        let mut lattice = Self { frame, size, pages, extras, open, regions: Regions::default() };
+        let (regions, nearest) = Default::default();
+        let mut lattice = Self { frame, size, pages, extras, open, regions, nearest };
         lattice.regions.joins = vec![Arc::default(); count];
         lattice.rebuild(walls, &Vec::from_iter(0..count), &Vec::from_iter(0..count), true);
         lattice
@@ -59,6 +64,7 @@ impl Lattice {
         let pages = touched.flat_map(|cells| each_within(cells.map(|cell| cell / SIDE)));
         let pages = BTreeSet::from_iter(pages.map(|page| self.number_of(page)));
         let joined = BTreeSet::from_iter(pages.iter().flat_map(|&page| self.around(page)));
+        self.nearest = Arc::default();
         self.rebuild(walls, &Vec::from_iter(pages), &Vec::from_iter(joined), false);
     }
 
@@ -230,6 +236,17 @@ impl Lattice {
 
     /// The nodes of a region that are nearest to `point`, one on each side that is about as near.
     pub fn nearest_in(&self, region: u32, point: Vec2) -> Vec<Vec2> {
+        let question = (region, point.to_array().map(f32::to_bits));
+        let last = || self.nearest.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, sides)) = last().as_ref().filter(|(asked, _)| *asked == question) {
+            return sides.clone();
+        }
+        let sides = self.find_nearest(region, point);
+        *last() = Some((question, sides.clone()));
+        sides
+    }
+
+    fn find_nearest(&self, region: u32, point: Vec2) -> Vec<Vec2> {
         let (point, side) = (self.frame.clamp(point), SIDE as f32 * self.frame.cell);
         let home = self.frame.cell_at(point) / SIDE;
         let (mut places, mut enough) = (Vec::new(), f32::INFINITY);

@@ -18,6 +18,7 @@ use crate::level::footing::Footing;
 use crate::level::lattice::{Node, reach_of_an_edit};
 use crate::level::shapes::Bounds;
 use crate::level::tiles::{ROUTE_BUDGET, ROUTE_MEMORY};
+use crate::level::tolls::Tolls;
 use crate::level::whole::Level;
 
 /// The budget is split this many ways, whatever the number of threads.
@@ -161,12 +162,16 @@ impl Routes {
             .map()
             .map_or((ROUTE_BUDGET, ROUTE_MEMORY), |map| (map.route_budget, map.route_memory));
         self.evict(memory, step);
-        self.search(&|[kind, team]| level.footing(kind, team), budget, step, crew)
+        let ground = |of: [u32; 2]| {
+            let footing = level.footing(of[0], of[1])?;
+            Some((footing, footing.costs.has_tolls.then(|| level.tolls(of)).flatten()))
+        };
+        self.search(&ground, budget, step, crew)
     }
 
     fn search<'a>(
         &mut self,
-        footing: &(dyn Fn([u32; 2]) -> Option<Footing<'a>> + Sync),
+        ground: &(dyn Fn([u32; 2]) -> Option<(Footing<'a>, Option<Tolls<'a>>)> + Sync),
         budget: u32,
         step: u64,
         crew: Crew,
@@ -182,9 +187,9 @@ impl Routes {
             let mut budget = quota;
             for (key, entry) in lane {
                 if budget > 0
-                    && let Some(footing) = footing(entry.of)
+                    && let Some((footing, tolls)) = ground(entry.of)
                 {
-                    entry.search(key, footing, &mut budget);
+                    entry.search(key, footing, tolls.as_ref(), &mut budget);
                     (entry.last_used, entry.last_searched) = (step, step);
                 }
             }
@@ -242,7 +247,13 @@ impl Entry {
         (self.of, self.last_used) = (requests[0].of, step);
     }
 
-    fn search(&mut self, key: &Key, footing: Footing<'_>, budget: &mut u32) {
+    fn search(
+        &mut self,
+        key: &Key,
+        footing: Footing<'_>,
+        tolls: Option<&Tolls<'_>>,
+        budget: &mut u32,
+    ) {
         /// Making a field costs as much as settling this many nodes.
         const SETTING_UP: u32 = 50;
         let search = if self.renewing { &mut self.successor } else { &mut self.current };
@@ -261,7 +272,7 @@ impl Entry {
             // An edit may have taken the node away, and then the search would never find it.
             let region = lattice.region((*node).into());
             key.roots().all(|root| lattice.region(root) != region)
-                || field.settle((*node).into(), &lattice, footing.costs, budget)
+                || field.settle_paying((*node).into(), &lattice, footing.costs, tolls, budget)
         };
         while self.wanted.pop_if(&mut settle).is_some() {}
         if self.wanted.is_empty() && self.renewing {

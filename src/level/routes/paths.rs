@@ -38,6 +38,13 @@ impl Footing<'_> {
         self.ends(&self.lattice(), from, to).is_some() || self.is_in_plain_view(from, to)
     }
 
+    /// The same where no line need be tried, since both are known to be outside every wall.
+    pub fn joins(&self, from: Vec2, to: Vec2) -> bool {
+        let lattice = self.lattice();
+        let region = |point| lattice.region(lattice.node_at(&self.walls, point)?);
+        region(to).is_some_and(|theirs| region(from) == Some(theirs))
+    }
+
     /// The corners of a route, both ends included.
     pub fn path(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         if self.is_in_plain_view(from, to) {

@@ -13,4 +13,4 @@ pub(crate) use self::piece::{Bounds, Hit};
 pub(super) use self::piece::{Piece, skin_at};
 pub(super) use self::span::{Rim, Span};
 pub(crate) use self::table::Obstacles;
-pub(super) use self::table::Solids;
+pub(super) use self::table::{Pass, Solids};

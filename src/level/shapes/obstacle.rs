@@ -82,7 +82,7 @@ cases!([const D: usize] Obstacle<D> {
     "outside" => Outside { polygons },
 });
 
-/// An obstacle, and who may pass through it. A plain [`Obstacle`] converts into one.
+/// An obstacle, and who may pass or break through it. A plain [`Obstacle`] converts into one.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Building<const D: usize> {
@@ -90,13 +90,32 @@ pub struct Building<const D: usize> {
     pub shape: Obstacle<D>,
     /// The teams for which it is not there. With any, it is a gate.
     pub open_to: Vec<u16>,
+    /// Its owner. Without one, every team is hostile to it.
+    pub team: Option<u16>,
+    /// The seconds that it takes to break through. With this, hostile units on
+    /// [`attack_move`](crate::Order::attack_move) plan through it if that is quicker than going round.
+    pub breach: Option<f32>,
 }
 
-record!([const D: usize] Building<D> { shape, open_to });
+record!([const D: usize] Building<D> { shape, open_to, team, breach });
+
+impl<const D: usize> Building<D> {
+    setters! { team: u16, breach: f32 }
+
+    /// Accepts it as a world would.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.pieces().map(drop)
+    }
+
+    /// Checks it, and cuts it into convex pieces.
+    pub(in crate::level) fn pieces(&self) -> Result<Vec<Piece>> {
+        check_amount("breach", self.breach.unwrap_or(0.0)).and(self.shape.pieces())
+    }
+}
 
 impl<const D: usize> From<Obstacle<D>> for Building<D> {
     fn from(shape: Obstacle<D>) -> Self {
-        Self { shape, open_to: Vec::new() }
+        Self { shape, open_to: Vec::new(), team: None, breach: None }
     }
 }
 
@@ -154,7 +173,12 @@ impl<const D: usize> Obstacle<D> {
 
     /// Makes it a gate, through which these teams walk and see.
     pub fn open_to(self, teams: impl IntoIterator<Item = u16>) -> Building<D> {
-        Building { shape: self, open_to: teams.into_iter().collect() }
+        Building { open_to: teams.into_iter().collect(), ..self.into() }
+    }
+
+    /// Makes it a building of this `team`, through which enemies can break in so many `seconds`.
+    pub fn defended(self, team: u16, seconds: f32) -> Building<D> {
+        Building::from(self).team(team).breach(seconds)
     }
 
     /// The lowest and the highest corner of the box round it, or round the open ground of a mesh.
@@ -222,13 +246,7 @@ impl<const D: usize> Obstacle<D> {
         }
     }
 
-    /// Accepts it as a world would.
-    pub(crate) fn validate(&self) -> Result<()> {
-        self.pieces().map(drop)
-    }
-
-    /// Checks it, and cuts it into convex pieces.
-    pub(in crate::level) fn pieces(&self) -> Result<Vec<Piece>> {
+    fn pieces(&self) -> Result<Vec<Piece>> {
         self.check()?;
         let pieces = match *self {
             Self::Ball { centre, radius } => {

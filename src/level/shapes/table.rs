@@ -1,12 +1,14 @@
 //! The obstacles of a world, and the index of their pieces.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use glam::Vec3;
 
 use super::tree::Tree;
-use super::{Bounds, Building, Obstacle, ObstacleId, Piece, skin_at};
+use super::{Bounds, Building, Hit, Obstacle, ObstacleId, Piece, skin_at};
+use crate::agents::Teams;
 use crate::codec::{Fault, Sink, Walk, check_count, load, require};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -40,6 +42,17 @@ pub(in crate::level) struct Solids {
     pieces: Tree<(Piece, ObstacleId)>,
     fills: Tree<Fill>,
     gates: BTreeMap<ObstacleId, Vec<u16>>,
+    /// The owner of each that can be breached, and the seconds that it takes.
+    breaches: BTreeMap<ObstacleId, (Option<u16>, f32)>,
+    /// A copy of the world's, since nobody breaches an ally's wall.
+    pub teams: Teams,
+}
+
+/// What lets an agent through some obstacles: its team's gates and, for a plan, what it may breach.
+#[derive(Clone, Copy)]
+pub(in crate::level) struct Pass {
+    pub team: u16,
+    pub breaches: bool,
 }
 
 /// The inside of a polygon, or the outside of a mesh.
@@ -78,8 +91,8 @@ impl<const D: usize> Obstacles<D> {
             return Err(Error::invalid("obstacle", "one too many", remedy));
         }
         let (mut pieces, mut fills) = (Vec::new(), Vec::new());
-        for &(id, Building { ref shape, .. }) in &new {
-            let (cut, shift) = (shape.pieces()?, shift_of(shape, space));
+        for &(id, ref building @ Building { ref shape, .. }) in &new {
+            let (cut, shift) = (building.pieces()?, shift_of(shape, space));
             let is_outside = matches!(shape, Obstacle::Outside { .. });
             if is_outside && space.wraps() {
                 let remedy = "a mesh has edges of its own, so use it in an open world";
@@ -96,6 +109,7 @@ impl<const D: usize> Obstacles<D> {
         self.solids.fills.insert(&fills);
         for (id, building) in new {
             let teams = building.open_to.clone();
+            self.solids.breaches.extend(building.breach.map(|time| (id, (building.team, time))));
             self.all.insert(id, building);
             self.set_gate(id, teams);
         }
@@ -124,6 +138,32 @@ impl<const D: usize> Obstacles<D> {
         self.solids.pieces.remove(within, &|(_, owner)| owner == id);
         self.solids.fills.remove(within, &|fill| fill.id == id);
         self.solids.gates.remove(&id);
+        self.solids.breaches.remove(&id);
+    }
+
+    /// How far `point` is from an obstacle, and the way out from it, unless it has been removed.
+    pub fn gap(&self, id: ObstacleId, point: Point<D>, space: &Space<D>) -> Option<Hit> {
+        let shape = &self.all.get(&id)?.shape;
+        let extent = shape.extent().shifted(shift_of(shape, space));
+        let middle = Point::of_solid(extent.centre());
+        let point = if space.wraps() { middle + space.between(middle, point) } else { point };
+        let (point, nearest) = (point.solid(), Cell::new(None::<Hit>));
+        let within = extent.grown(skin_at(extent.min) + skin_at(extent.max));
+        let wanted = |bounds: Bounds| {
+            let least = 0.999 * point.distance(point.clamp(bounds.min, bounds.max));
+            bounds.overlaps(within)
+                && nearest.get().is_none_or(|gap| least <= gap.distance.max(0.0))
+        };
+        let _ = self.solids.visit(None, &wanted, |_, piece, owner| {
+            nearest.set(Hit::nearer(nearest.get(), (owner == id).then(|| piece.gap(point))));
+            ControlFlow::Continue(())
+        });
+        nearest.get()
+    }
+
+    /// The seconds that it takes this team to break through an obstacle, if it may.
+    pub fn seconds_to_breach(&self, id: ObstacleId, team: u32) -> Option<f32> {
+        self.solids.seconds_to_breach(id, Pass { team: team as u16, breaches: true })
     }
 }
 
@@ -135,26 +175,42 @@ impl Solids {
     }
 
     #[inline]
-    pub fn admits(&self, id: ObstacleId, team: Option<u16>) -> bool {
-        team.is_some_and(|team| self.gates.get(&id).is_some_and(|teams| teams.contains(&team)))
+    pub fn admits(&self, id: ObstacleId, pass: Option<Pass>) -> bool {
+        pass.is_some_and(|pass| {
+            self.gates.get(&id).is_some_and(|teams| teams.contains(&pass.team))
+                || self.seconds_to_breach(id, pass).is_some()
+        })
     }
 
-    /// Shows `meet` each piece that is solid to `team`, and whose box is `wanted`.
+    #[inline]
+    pub fn seconds_to_breach(&self, id: ObstacleId, pass: Pass) -> Option<f32> {
+        let &(owner, seconds) = pass.breaches.then(|| self.breaches.get(&id))??;
+        owner
+            .is_none_or(|owner| self.teams.hostile(owner.into(), pass.team.into()))
+            .then_some(seconds)
+    }
+
+    /// Those that can be breached.
+    pub fn breachable(&self) -> impl Iterator<Item = ObstacleId> {
+        self.breaches.keys().copied()
+    }
+
+    /// Shows `meet` each piece that this `pass` does not open, and whose box is `wanted`.
     #[inline]
     pub fn visit(
         &self,
-        team: Option<u16>,
+        pass: Option<Pass>,
         wanted: &impl Fn(Bounds) -> bool,
         mut meet: impl FnMut(Bounds, Piece, ObstacleId) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.pieces.visit(wanted, &mut |bounds, (piece, id)| match self.admits(id, team) {
+        self.pieces.visit(wanted, &mut |bounds, (piece, id)| match self.admits(id, pass) {
             true => ControlFlow::Continue(()),
             false => meet(bounds, piece, id),
         })
     }
 
-    /// The newest polygon that is solid to `team` and has `point` inside, or mesh that has it outside.
-    pub fn fill_at(&self, point: Vec3, team: Option<u16>) -> Option<ObstacleId> {
+    /// The newest polygon that has `point` inside, or mesh that has it outside, unless `pass` opens it.
+    pub fn fill_at(&self, point: Vec3, pass: Option<Pass>) -> Option<ObstacleId> {
         let (here, mut newest) = (Bounds::at(point), None);
         let _ = self.fills.visit(&|bounds| bounds.overlaps(here), &mut |bounds, fill| {
             let ray = Bounds { min: point, max: point.with_x(bounds.max.x) };
@@ -163,7 +219,7 @@ impl Solids {
                 is_inside ^= id == fill.id && lies_along_x(piece, point);
                 ControlFlow::Continue(())
             });
-            newest = newest.max(Some(fill.id).filter(|&id| is_inside && !self.admits(id, team)));
+            newest = newest.max(Some(fill.id).filter(|&id| is_inside && !self.admits(id, pass)));
             ControlFlow::Continue(())
         });
         newest

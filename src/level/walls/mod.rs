@@ -2,6 +2,7 @@
 //! and the edges of a world are all convex pieces here.
 
 mod room;
+mod shadows;
 mod slide;
 mod steering;
 mod vicinity;
@@ -12,9 +13,10 @@ use glam::{Vec2, Vec3};
 
 pub(crate) use self::room::{Sides, Wall};
 pub(super) use self::room::{about_as_near, distinct_sides};
+pub(crate) use self::shadows::Shadows;
 pub(super) use self::slide::is_short_step;
 pub(crate) use self::vicinity::Vicinity;
-use super::shapes::{Bounds, Hit, ObstacleId, Piece, Solids, skin_at};
+use super::shapes::{Bounds, Hit, ObstacleId, Pass, Piece, Solids, skin_at};
 use super::tiles::Layer;
 use crate::limits;
 use crate::math::{Boundary, Point, Space};
@@ -94,8 +96,8 @@ pub(crate) struct Walls<'a> {
     pub(super) tiles: Option<&'a Layer>,
     pub(super) solids: Option<&'a Solids>,
     pub(super) vicinity: Option<&'a Vicinity>,
-    /// The team whose gates are open.
-    pub(super) team: Option<u16>,
+    /// `None` if no obstacle opens to it.
+    pub(super) pass: Option<Pass>,
     pub(super) arena: Arena,
     /// That of the body which meets them.
     pub radius: f32,
@@ -130,7 +132,7 @@ impl Walls<'_> {
             while bits != 0 {
                 let (piece, id) = vicinity.piece(bits.trailing_zeros());
                 bits &= bits - 1;
-                if !solids.admits(id, self.team) {
+                if !solids.admits(id, self.pass) {
                     meet(piece, Some(id))?;
                 }
             }
@@ -142,7 +144,7 @@ impl Walls<'_> {
                     ..sweep
                 };
                 let wanted = |bounds| sweep.may_meet(bounds);
-                solids.visit(self.team, &wanted, |_, piece, id| {
+                solids.visit(self.pass, &wanted, |_, piece, id| {
                     meet(piece.shifted(shift), Some(id))
                 })?;
             }
@@ -257,7 +259,21 @@ impl Walls<'_> {
         blocked.is_continue()
     }
 
-    /// The same for a body that may not brush a wall.
+    /// The least room that a body at `point` needs round its centre.
+    pub(super) fn tightest(&self, point: Vec2) -> f32 {
+        BRUSH * self.radius.max(0.5 * skin_at(point.extend(0.0)))
+    }
+
+    /// The obstacles within `reach` of `point`, some more than once, and how far each is.
+    pub fn obstacles_near(&self, point: Vec3, reach: f32, mut meet: impl FnMut(ObstacleId, f32)) {
+        let _ = self.along_solids([point; 2], reach, &mut |piece, id| {
+            let distance = piece.gap(point).distance;
+            id.filter(|_| distance <= reach).into_iter().for_each(|id| meet(id, distance));
+            Continue(())
+        });
+    }
+
+    /// The same walls for a body that may not brush them.
     pub(super) fn without_brushing(&self) -> Self {
         Self { radius: self.radius * (SNUG / BRUSH), ..*self }
     }
@@ -278,7 +294,7 @@ impl Walls<'_> {
             .filter(|&shift| shift != Vec3::ZERO);
         let mut newest = images
             .chain([Vec3::ZERO])
-            .filter_map(|shift| solids.fill_at(point - shift, self.team))
+            .filter_map(|shift| solids.fill_at(point - shift, self.pass))
             .max();
         let _ = self.along_solids([point; 2], 0.0, &mut |piece, id| {
             newest = newest.max(id.filter(|_| piece.gap(point).distance <= 0.0));

@@ -89,6 +89,7 @@ fn event(old: frozen::Event) -> Result<Event> {
         kind: old.kind.parse()?,
         order: old.order.map(OrderId),
         other: old.other.map(AgentId),
+        building: None,
     })
 }
 

@@ -77,7 +77,7 @@ fn unit<const D: usize>(
     paths: &mut Paths<D>,
 ) -> Result<(), Fault> {
     let mut lock =
-        Lock { target: old.lock.target.map(AgentId), unseen: old.lock.unseen, camera: None };
+        Lock { target: old.lock.target.map(AgentId), unseen: old.lock.unseen, ..Lock::default() };
     let mut upgrade = Upgrade { position: state.agents.rows.position.get(row), state, paths };
     let mut agenda = Agenda::default();
     agenda.enter(upgrade.mode(old.mode)?);
@@ -151,14 +151,14 @@ impl<const D: usize> Upgrade<'_, D> {
                 // It was a move, whose goal has been forgotten.
                 ending => self.end_of_move(order, self.position, None, Phase::Stopping(ending)),
             },
-            frozen::Task::Brake { distance } => Task::Brake(tasks::Brake { distance }),
+            frozen::Task::Brake { distance } => Task::Brake(tasks::Brake { distance, speed: 0.0 }),
             frozen::Task::Face { heading, turn, left } => {
                 Task::Face(tasks::Face { heading, turn: turn.parse()?, left })
             }
             frozen::Task::Chase { range, quarry } => {
                 Task::Chase(tasks::Chase::new(range, quarry.is_some()))
             }
-            frozen::Task::Hold => Task::Hold(tasks::Hold),
+            frozen::Task::Hold => Task::Hold(tasks::Hold::default()),
             frozen::Task::Resume => Task::Resume(tasks::Resume),
         })
     }
@@ -180,7 +180,8 @@ impl<const D: usize> Upgrade<'_, D> {
         phase: Phase,
     ) -> Task<D> {
         self.join(order, goal, facing);
-        Task::Move(Trip { goal, hub: goal, crowd: 0.0, party: site_of(goal), phase })
+        let trip = Trip { goal, hub: goal, crowd: 0.0, party: site_of(goal), phase };
+        Task::Move(tasks::Move { trip, place: None })
     }
 
     fn trip(&mut self, order: u64, old: frozen::Trip<D>) -> Result<Task<D>, Fault> {
@@ -212,7 +213,7 @@ impl<const D: usize> Upgrade<'_, D> {
             party: old.party,
             phase: Phase::Travelling,
         };
-        let Some(path) = path else { return Ok(Task::Move(trip)) };
+        let Some(path) = path else { return Ok(Task::Move(tasks::Move { trip, place: None })) };
         let after = u32::try_from(path.0.len())
             .ok()
             .and_then(|len| len.checked_sub(1)?.checked_sub(old.passed));

@@ -58,6 +58,8 @@ struct Outlook<'a, S: Simd, const D: usize> {
     team: Ints<S>,
     site: Ints<S>,
     mass: Floats<S>,
+    /// Its range, or the largest number if it does not fight.
+    reach: Floats<S>,
     /// Those of its queue who have further to go than this look out for themselves.
     last: Floats<S>,
     /// The offset to where its way ends, unless any side of that will do, as for a chaser.
@@ -68,8 +70,14 @@ struct Outlook<'a, S: Simd, const D: usize> {
 impl<'a, S: Simd, const D: usize> Outlook<'a, S, D> {
     #[inline(always)]
     fn new(tile: Tile<'a, S, D>, intent: Intent<S, D>) -> Self {
+        let reach = Floats::load(tile.simd, tile.crowd.reach, tile.row);
         Self {
             tile,
+            reach: Floats::select(
+                reach.below(reach.constant(0.0)),
+                reach.constant(f32::MAX),
+                reach,
+            ),
             team: load_ints(tile.simd, tile.crowd.team, tile.row),
             site: load_ints(tile.simd, tile.crowd.site, tile.row),
             last: intent.remaining + tile.radius * 0.25,
@@ -81,8 +89,8 @@ impl<'a, S: Simd, const D: usize> Outlook<'a, S, D> {
 
     /// Another body, and the part of the getting out of its way that falls to each lane.
     #[inline(always)]
-    fn meet(self, Nearby { lanes, row }: Nearby) -> (Encounter<S, D>, Floats<S>) {
-        let (Tile { simd, crowd, radius, .. }, other) = (self.tile, row as usize);
+    fn meet(self, nearby: Nearby) -> (Encounter<S, D>, Floats<S>) {
+        let (Tile { simd, crowd, radius, .. }, other) = (self.tile, nearby.row as usize);
         let (status, one) = (crowd.status[other], radius.constant(1.0));
         let (apart, width) =
             (self.tile.apart(&crowd.position.axes(), other), radius + crowd.radius[other]);
@@ -103,8 +111,10 @@ impl<'a, S: Simd, const D: usize> Outlook<'a, S, D> {
                 ),
             )
         } else {
+            let below =
+                if status.steps_aside() { f32::INFINITY } else { crowd.lets_through_below(other) };
             let is_friend =
-                self.team.simd_eq(if status.steps_aside() { crowd.team[other] as i32 } else { -1 });
+                self.team.simd_eq(crowd.team[other] as i32) & self.reach.below(one * below);
             let mass = crowd.tuning(other).body.mass;
             let share =
                 Floats::select(is_friend, one * mass / (self.mass * RIGHT_OF_WAY + mass), one);
@@ -113,7 +123,7 @@ impl<'a, S: Simd, const D: usize> Outlook<'a, S, D> {
             (crowd.velocity.get(other), share.masked(!(covers & self.has_goal)))
         };
         let encounter = Encounter { apart, velocity: Vectors::splat(simd, velocity), width };
-        (encounter, share.masked(self.tile.mask(lanes)))
+        (encounter, share.masked(self.tile.minding(nearby)))
     }
 }
 

@@ -41,8 +41,8 @@ pub(super) fn press<S: Simd, const D: usize>(
     let slack = per_speed.constant(WEDGE_GAP).masked(is_wedged) + 1.0;
     let slot = load_ints(simd, crowd.slot, tile.row);
     let (mut pace, mut queue) = (per_speed.constant(1.0), per_speed.constant(f32::INFINITY));
-    for &Nearby { lanes, row } in close {
-        let (other, lanes) = (row as usize, tile.mask(lanes));
+    for &nearby in close {
+        let (other, lanes) = (nearby.row as usize, tile.minding(nearby));
         let (apart, width) = (tile.apart(&positions, other), tile.radius + crowd.radius[other]);
         // Movers keep a little apart, so two who are wedged may not be pressed together.
         let pressed = lanes & rule::is_pressed(apart, width * slack);

@@ -28,7 +28,7 @@ pub(super) fn find<S: Simd, const D: usize>(
         let (moved, kinds) =
             (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, crowd.kind, tile.row));
         let reach = tile.setting(|body| 2.0 * TOUCH * body.reach);
-        let unusual = tile.having(Status::FIRM);
+        let unusual = tile.having(Status::FIRM | Status::ESCORTING);
         let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
         for &Nearby { lanes, row } in others {
             let (other, status) = (row as usize, crowd.status[row as usize]);
@@ -42,7 +42,9 @@ pub(super) fn find<S: Simd, const D: usize>(
             let touch = tile.radius + radius + tile.radius.at_most(radius) * reach;
             let touching = lanes & bits::<S>(squared.below(touch * touch));
             // Two movers of one kind, which is most pairs, share alike and learn only that they touch.
-            let alike = if status.only(Status::GOING | Status::SCALED) == Status::GOING {
+            let alike = if status.only(Status::GOING | Status::SCALED | Status::ESCORTING)
+                == Status::GOING
+            {
                 ordinary
             } else {
                 0
@@ -97,7 +99,12 @@ fn meet<const D: usize>(
     if share > 0.0 && apart.length_squared() < 1e-8 * width * width {
         let pretended = parting_point::<D>(crowd.seed, crowd.id(row).number());
         nudges.push((row, crowd.slot[row], pretended * (1e-3 * crowd.radius[row])));
-    } else if share > 0.5 && !status.has(Status::GOING | Status::ENGAGED) && others.has(MOVING) {
+    } else if share > 0.5
+        && others.has(MOVING)
+        && (!status.has(Status::GOING | Status::ENGAGED)
+            || crowd.lets_through(row, other)
+            || crowd.leader(row) == Some(other))
+    {
         nudges.push((row, crowd.slot[other], step_aside(crowd, other, apart, width) * share));
     }
     match status.has(Status::GOING) {

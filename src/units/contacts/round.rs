@@ -135,6 +135,10 @@ pub(super) fn relax<S: Simd, const D: usize>(
         if overlaps.any_true() {
             let push = total.total()
                 * (tile.radius / (weights.total()[0] * DAMPING).max(worst * GRAIN).max(one));
+            // One that stands wedged goes to and fro with each round, so it ends half way.
+            let before = own - Vectors::load(simd, &next, local);
+            let is_wedged = !moving & push.dot(before).below(push.length_squared() * -0.5);
+            let push = push * Floats::select(is_wedged & rounds_left.within(one), one * 0.5, one);
             let push =
                 off_the_wall(tile, (own + push).shortened(tile.setting(|body| body.most_push)));
             Vectors::select(overlaps, push, own).store(&mut next, local);

@@ -132,15 +132,21 @@ impl<const D: usize> Job<'_, D> {
             false => (space.between(from, end).length() / tried.length()).at_most(1.0),
         };
         let old = point_at(&self.rows.velocity, row);
+        let kind = &tunings[self.rows.kind[row] as usize];
         let new = match status.has(Status::LED) {
-            true if made < HEAD_ON && old.dot(normal) < -0.9 * old.length() => old * made,
+            true if made < HEAD_ON
+                && kind.min_speed == 0.0
+                && old.dot(normal) < -0.9 * old.length() =>
+            {
+                old * made
+            }
             true => old,
             false => old - normal * old.dot(normal).at_most(0.0),
         };
         set_point(&mut self.rows.position, row, end);
         set_point(&mut self.rows.velocity, row, new);
         set_point(&mut self.remainder, row, Point::ZERO);
-        let has_a_circle = tunings[self.rows.kind[row] as usize].turn_radius > 0.0;
+        let has_a_circle = kind.turn_radius > 0.0 && kind.min_speed == 0.0;
         self.own.felt[row] = self.own.felt[row] | Felt::WALLED;
         set_point(&mut self.own.normal, row, normal);
         self.own.slip[row] = if has_a_circle { 1.0 - made } else { 0.0 };

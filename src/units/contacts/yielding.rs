@@ -70,13 +70,22 @@ fn stance<const D: usize>(crowd: &Crowd<'_, D>, row: usize, hostile: bool) -> St
 /// The parts of their overlap that `row` and `other` give up.
 #[inline]
 pub(super) fn shares<const D: usize>(crowd: &Crowd<'_, D>, row: usize, other: usize) -> [f32; 2] {
+    let follows = |row: usize, other: usize| {
+        crowd.leader(row) == Some(other) && crowd.tuning(row).max_speed > 0.0
+    };
+    match [follows(row, other), follows(other, row)] {
+        [true, false] => return [1.0, 0.0],
+        [false, true] => return [0.0, 1.0],
+        _ => {}
+    }
     let hostile = crowd.teams.hostile(crowd.team[row], crowd.team[other]);
     match [row, other].map(|row| stance(crowd, row, hostile)) {
         [Stance::Rooted, Stance::Rooted] => [0.0, 0.0],
         [Stance::Yielding, Stance::Yielding] => {
             let weight = |row: usize, other: usize| {
                 let status = crowd.status[row];
-                let busy = status.has(Status::GOING | Status::ENGAGED);
+                let busy =
+                    status.has(Status::GOING | Status::ENGAGED) && !crowd.lets_through(row, other);
                 let first = if busy {
                     !got_there_first(crowd, other, row)
                 } else {

@@ -1,210 +1,125 @@
 //! The `lock` pass: keeps or loses each target, and finds new ones for units that acquire on their own.
 
+mod balance;
+mod choice;
+mod keeping;
 mod observer;
+mod roster;
+mod search;
 
+use self::choice::Need;
 pub(crate) use self::observer::Observer;
-use super::{Crowd, Event, EventKind, Lock, Sight, View, choose};
-use crate::agents::{JOB, Priority, Registry, Status};
-use crate::exec::{Crew, Scratch, vectorised};
-use crate::math::Real;
-use crate::math::lanes::*;
-use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
+use self::roster::Roster;
+use super::{Crowd, Event, EventKind, Lock};
+use crate::agents::{JOB, Registry, Status};
+use crate::exec::{Crew, Isa};
+
+/// When more than this many units want a target they take turns, over at most so many steps.
+const LOOKS_A_STEP: usize = 256;
+const MOST_TURNS: usize = 16;
+
+/// One job's part of the pass.
+#[derive(Default)]
+struct Job {
+    events: Vec<Event>,
+    /// How many of its rows want a target, and those that would rather have another.
+    seekers: usize,
+    doubters: Vec<(usize, Need)>,
+}
 
 /// Returns the targets that were lost and locked.
 pub(super) fn run<const D: usize>(
     crowd: &Crowd<'_, D>,
     locks: &mut [Option<Box<Lock<D>>>],
-    scene: Scene<'_, D>,
-    index: &SpatialIndex<D>,
-    scratch: &Scratch<Candidates<D>>,
+    isa: Isa,
     crew: Crew,
 ) -> Vec<Event> {
-    let done = crew.map(locks.chunks_mut(JOB).enumerate(), |(number, locks)| {
-        let mut job = Job {
-            crowd,
-            scene,
-            first: number * JOB,
-            locks,
-            events: Vec::new(),
-            shortlist: Vec::new(),
-        };
-        scratch.with(|candidates| job.run(index, candidates));
-        job.events
+    let len = locks.len();
+    let mut jobs = crew.map(locks.chunks_mut(JOB).enumerate(), |(number, locks)| {
+        Job::keep(crowd, number * JOB, locks)
     });
-    done.concat()
+    let is_looking = |job: &Job| job.seekers > 0 || !job.doubters.is_empty();
+    if jobs.iter().any(is_looking) {
+        let seekers = jobs.iter().map(|job| job.seekers).sum::<usize>();
+        // A power of two, so that nobody misses its turn as the number falls.
+        let turns = seekers.div_ceil(LOOKS_A_STEP).next_power_of_two().min(MOST_TURNS) as u64;
+        let ranges = crowd.tunings.iter().flat_map(|kind| &kind.lock).map(|lock| lock.range);
+        let (roster, range) = (Roster::new(crowd, len, isa, crew), ranges.fold(0.0, f32::max));
+        let looking =
+            jobs.iter_mut().zip(locks.chunks_mut(JOB)).enumerate().filter(|(number, (job, _))| {
+                is_looking(job) && roster.may_have_enemies(crowd, *number, range)
+            });
+        crew.for_each(looking, |(number, (job, locks))| {
+            job.acquire(crowd, &roster, (number * JOB, locks), turns);
+        });
+    }
+    jobs.into_iter().flat_map(|job| job.events).collect()
 }
 
-/// Brings the flags of the units up to date with the events of the pass.
+/// Brings the flags of the units up to date with the events of the pass, and has their orders take note.
 pub(super) fn flag(events: &[Event], registry: &Registry, status: &mut [Status]) {
     for event in events {
         let Ok(row) = registry.row(event.agent) else { continue };
-        let locked = event.kind == EventKind::Locked;
-        status[row] = status[row].with(Status::LOCKED, locked);
-        if !locked && status[row].has(Status::CHASING) {
-            status[row] = status[row] | Status::LOST;
+        let (status, locked) = (&mut status[row], event.kind == EventKind::Locked);
+        *status = status.with(Status::LOCKED, locked);
+        if !locked && status.has(Status::CHASING) {
+            *status = *status | Status::LOST;
+        }
+        if status.has(Status::ARMED) {
+            *status = status.with(Status::CRUISING | Status::ASLEEP, false);
         }
     }
 }
 
-struct Job<'a, const D: usize> {
-    crowd: &'a Crowd<'a, D>,
-    scene: Scene<'a, D>,
-    first: usize,
-    locks: &'a mut [Option<Box<Lock<D>>>],
-    events: Vec<Event>,
-    shortlist: Vec<u32>,
-}
+impl Job {
+    fn keep<const D: usize>(
+        crowd: &Crowd<'_, D>,
+        first: usize,
+        locks: &mut [Option<Box<Lock<D>>>],
+    ) -> Self {
+        let mut job = Self::default();
+        for (row, lock) in (first..).zip(locks) {
+            let mut has_target = false;
+            if crowd.status[row].has(Status::LOCKED | Status::ASSIGNED) {
+                let need = keeping::keep(crowd, row, lock, &mut job.events);
+                job.doubters.extend(need.map(|need| (row, need)));
+                has_target = lock.as_ref().is_some_and(|lock| lock.target.is_some());
+            }
+            job.seekers += usize::from(crowd.acquires(row) && !has_target);
+        }
+        job
+    }
 
-impl<const D: usize> Job<'_, D> {
-    fn run(&mut self, index: &SpatialIndex<D>, candidates: &mut Candidates<D>) {
-        let (crowd, width, end) =
-            (self.crowd, self.scene.isa.width(), self.first + self.locks.len());
-        let concerned = |row: &usize| crowd.status[*row].has(Status::LOCKED | Status::AUTO_LOCK);
-        for block in (self.first..end).step_by(BLOCK * width) {
-            let rows = block..end.min(block + BLOCK * width);
-            let reach = Reach::of_rows(rows.clone(), width, |row| {
-                let acquires =
-                    concerned(&row) && !self.keep(row) && crowd.status[row].has(Status::AUTO_LOCK);
-                crowd.tuning(row).lock.as_ref().filter(|_| acquires).map(|lock| lock.range)
-            });
-            if reach.iter().any(|tile| tile.lanes != 0) {
-                index.find(self.scene, block, &reach[..rows.len().div_ceil(width)], candidates);
-                for (tile, reach) in reach.iter().enumerate().filter(|(_, reach)| reach.lanes != 0)
-                {
-                    self.acquire(block + tile * width, reach.lanes, candidates.tile(tile).far);
-                }
+    fn acquire<const D: usize>(
+        &mut self,
+        crowd: &Crowd<'_, D>,
+        roster: &Roster<D>,
+        (first, locks): (usize, &mut [Option<Box<Lock<D>>>]),
+        turns: u64,
+    ) {
+        let mut looks = std::mem::take(&mut self.doubters);
+        for (row, lock) in (first..).zip(&*locks).filter(|(row, _)| crowd.acquires(*row)) {
+            let is_due = (crowd.id(row).number() + crowd.step) & (turns - 1) == 0;
+            if lock
+                .as_ref()
+                .map_or(is_due, |lock| lock.target.is_none() && (is_due || lock.camera.is_some()))
+            {
+                looks.push((row, Need::Any));
             }
         }
-    }
-
-    /// Returns whether the unit still has a target.
-    fn keep(&mut self, row: usize) -> bool {
-        let crowd = self.crowd;
-        let Some(lock) = &mut self.locks[row - self.first] else { return false };
-        let Some(target) = lock.target else { return false };
-        if let (Some(observer), Ok(other)) =
-            (Observer::new(crowd, row, lock.camera), crowd.registry.row(target))
-            && observer.may_target(other)
-        {
-            // A chaser looks away to get round others, and has not lost its target by that.
-            let edge = if crowd.status[row].has(Status::CHASING) {
-                -2.0
-            } else {
-                crowd.tuning(row).keep_edge
+        for (row, need) in looks {
+            let lock = &mut locks[row - first];
+            let old = lock.as_deref().copied().unwrap_or_default();
+            let Some((sight, is_makeshift)) = choice::choose(crowd, roster, (row, old), need)
+            else {
+                continue;
             };
-            lock.unseen = observer
-                .sight(other, edge)
-                .map_or(lock.unseen.map(|steps| steps.saturating_add(1)), |_| Some(0));
-            if lock.unseen.is_none_or(|steps| steps as f32 * crowd.dt <= observer.settings.grace) {
-                return true;
+            let (lock, target) = (lock.get_or_insert_default(), crowd.id(sight.row));
+            if lock.target != Some(target) {
+                lock.set(Some(target), true);
+                self.events.push(Event::about(crowd.id(row), EventKind::Locked, target));
             }
-        }
-        lock.set(None, false);
-        self.events.push(Event::of_lock(crowd.id(row), EventKind::Lost, target));
-        false
-    }
-
-    fn acquire(&mut self, tile: usize, lanes: u16, candidates: &[u32]) {
-        let crowd = self.crowd;
-        let picks = vectorised!(self.scene.isa, simd => pick(simd, crowd, tile, lanes, candidates, &mut self.shortlist));
-        for lane in set_lanes(lanes) {
-            let row = tile + lane;
-            let camera = self.locks[row - self.first].as_ref().and_then(|lock| lock.camera);
-            let Some(observer) = Observer::new(crowd, row, camera) else { continue };
-            let edge = crowd.tuning(row).lock_edge;
-            let [straightest, best] = picks.map(|rows| usize::try_from(rows[lane]).ok());
-            // The lanes know nothing of cameras, allies or walls, so their choice is checked.
-            let sound = |pick: Option<usize>| {
-                pick.is_none_or(|other| observer.sight(other, edge).is_some())
-            };
-            let target =
-                if camera.is_none() && sound(straightest) && (best == straightest || sound(best)) {
-                    best
-                } else {
-                    let sights: Vec<Sight> = candidates
-                        .iter()
-                        .filter_map(|&other| observer.sight(other as usize, edge))
-                        .collect();
-                    choose(&sights, observer.settings.priority).map(|sight| sight.row)
-                };
-            if let Some(target) = target.map(|other| crowd.id(other)) {
-                self.locks[row - self.first].get_or_insert_default().set(Some(target), true);
-                self.events.push(Event::of_lock(crowd.id(row), EventKind::Locked, target));
-            }
+            lock.is_makeshift = is_makeshift;
         }
     }
-}
-
-/// For each lane, the row of the target most nearly ahead and that of the best, or -1. Every
-/// other team counts as hostile.
-#[inline(always)]
-fn pick<S: Simd, const D: usize>(
-    simd: S,
-    crowd: &Crowd<'_, D>,
-    tile: usize,
-    lanes: u16,
-    candidates: &[u32],
-    shortlist: &mut Vec<u32>,
-) -> [[i32; MAX_LANES]; 2] {
-    let [mut limit, mut edge, mut by_angle] = [[-1.0; MAX_LANES]; 3];
-    for lane in set_lanes(lanes) {
-        if let Some(lock) = &crowd.tuning(tile + lane).lock {
-            limit[lane] = lock.range * lock.range;
-            edge[lane] = crowd.tuning(tile + lane).lock_edge;
-            by_angle[lane] = if lock.priority == Priority::Ahead { 1.0 } else { -1.0 };
-        }
-    }
-    let (limit, mut edge) = (Floats::load(simd, &limit, 0), Floats::load(simd, &edge, 0));
-    let (positions, team) = (same_length(crowd.position.axes()), load_ints(simd, crowd.team, tile));
-    let view = View {
-        eye: Vectors::load(simd, &positions, tile),
-        facing: Vectors::load(simd, &crowd.heading.axes(), tile),
-    }
-    .levelled();
-
-    let by_angle = limit.constant(0.0).below(Floats::load(simd, &by_angle, 0));
-    let (mut picks, mut count) = ([[-1; MAX_LANES]; 2], candidates.len());
-    shortlist.clear();
-    shortlist.extend_from_slice(candidates);
-    for (round, picks) in picks.iter_mut().enumerate() {
-        // First the greatest cosine, then the least distance among those in line with it.
-        let (mut least, mut chosen, mut slot) = (
-            Floats::splat(simd, f32::INFINITY),
-            Ints::<S>::splat(simd, -1),
-            Ints::<S>::splat(simd, 0),
-        );
-        for place in 0..std::mem::take(&mut count) {
-            let other = shortlist[place] as usize;
-            let offset = crowd.space.between(view.eye, Vectors::broadcast(simd, &positions, other));
-            let (ahead, distance) = (view.ahead(offset), offset.length_squared());
-            let open = if crowd.status[other].has(Status::UNTARGETABLE) {
-                limit.constant(-1.0)
-            } else {
-                limit
-            };
-            let seen = distance.within(open)
-                & edge.within(ahead)
-                & !team.simd_eq(crowd.team[other] as i32);
-            let (score, other_slot) = (
-                if round == 0 { -ahead } else { distance },
-                Ints::<S>::splat(simd, crowd.slot[other] as i32),
-            );
-            let better =
-                seen & (score.below(least) | (score.within(least) & other_slot.simd_lt(slot)));
-            // Only those nearly in line with the best so far need a second look.
-            shortlist[count] = other as u32;
-            count += usize::from((seen & (score.below(least + 0.01) | !by_angle)).any_true());
-            least = Floats::select(better, score, least);
-            chosen = better.select(Ints::<S>::splat(simd, other as i32), chosen);
-            slot = better.select(other_slot, slot);
-        }
-        chosen.store_slice(&mut picks[..width::<S>()]);
-        let found = chosen.simd_ge(0);
-        if !found.any_true() {
-            break;
-        }
-        let narrowed = found & by_angle;
-        edge = Floats::select(narrowed, Sight::in_line(-least).at_least(edge), edge);
-    }
-    picks
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::agents::{LockOn, Status};
+use crate::agents::LockOn;
 use crate::math::Point;
 use crate::units::{Camera, Crowd, Sight, View};
 
@@ -27,9 +27,7 @@ impl<'a, const D: usize, C: Borrow<Crowd<'a, D>>> Observer<'a, D, C> {
 
     /// Whether `other` is hostile and targetable, wherever it is.
     pub fn may_target(&self, other: usize) -> bool {
-        let crowd = self.crowd.borrow();
-        crowd.teams.hostile(crowd.team[self.row], crowd.team[other])
-            && !crowd.status.get(other).is_some_and(|status| status.has(Status::UNTARGETABLE))
+        self.crowd.borrow().may_target(self.row, other)
     }
 
     /// From the eye to `other`.
@@ -38,18 +36,35 @@ impl<'a, const D: usize, C: Borrow<Crowd<'a, D>>> Observer<'a, D, C> {
         crowd.space.between(self.view.eye, crowd.position.get(other))
     }
 
-    /// `other` as a target, if it is in range, no wall hides it, and the cosine of its bearing is at least `edge`.
-    pub fn sight(&self, other: usize, edge: f32) -> Option<Sight> {
+    /// `other` as it lies in the view, if it is within `range` and the cosine of its bearing is at least `edge`.
+    #[inline]
+    pub(super) fn glimpse(&self, other: usize, range: f32, edge: f32) -> Option<Sight> {
         let crowd = self.crowd.borrow();
-        let there = crowd.position.get(other);
-        let distance_squared = crowd.space.between(self.position, there).length_squared();
-        if distance_squared > self.settings.range * self.settings.range || !self.may_target(other) {
+        let distance_squared =
+            crowd.space.between(self.position, crowd.position.get(other)).length_squared();
+        if distance_squared > range * range {
             return None;
         }
         let ahead = self.view.ahead(self.offset(other));
+        (ahead >= edge).then(|| Sight {
+            row: other,
+            slot: crowd.slot[other],
+            ahead,
+            distance_squared,
+        })
+    }
+
+    /// Whether no wall hides `other`.
+    pub(super) fn sees(&self, other: usize) -> bool {
+        let crowd = self.crowd.borrow();
         let walls =
-            || crowd.level.sight(crowd.kind[self.row], crowd.team[self.row], crowd.kind[other]);
-        let seen = ahead >= edge && walls().sees(self.position, there, crowd.space);
-        seen.then_some(Sight { row: other, slot: crowd.slot[other], ahead, distance_squared })
+            crowd.level.sight(crowd.kind[self.row], crowd.team[self.row], crowd.kind[other]);
+        walls.sees(self.position, crowd.position.get(other), crowd.space)
+    }
+
+    /// `other` as a target, if it is in range, no wall hides it, and the cosine of its bearing is at least `edge`.
+    pub fn sight(&self, other: usize, edge: f32) -> Option<Sight> {
+        self.glimpse(other, self.settings.range, edge)
+            .filter(|_| self.may_target(other) && self.sees(other))
     }
 }

@@ -1,5 +1,7 @@
 //! The steps that need no plan, which are taken a tile at a time.
 
+use std::f32::consts::PI;
+
 use super::{ColumnsPart, Moving, Steering, dodged};
 use crate::agents::Status;
 use crate::math::lanes::*;
@@ -19,15 +21,15 @@ pub(super) fn step<S: Simd, const D: usize>(
     (row, lanes): (usize, u16),
 ) {
     let (cruising, kinds, tunings) = (mask_of(simd, lanes), &job.kinds[row..], job.shared.tunings);
-    let top = by_kind(simd, kinds, tunings, |kind| kind.max_speed);
+    let top = Floats::load(simd, steering.pace, row);
     let toward = Vectors::load(simd, &steering.wanted, row) * (top.constant(1.0) / top);
     let (swerve, slowing) =
         (Vectors::load(simd, &steering.swerve, row), Floats::load(simd, steering.slowing, row));
     let (direction, target) = dodged(toward, top, swerve, slowing);
     let (old_heading, old_velocity) =
         (Vectors::load(simd, &moving.heading, row), Vectors::load(simd, &moving.velocity, row));
-    let mut heading =
-        turn_toward(old_heading, direction, by_kind(simd, kinds, tunings, |kind| kind.max_turn));
+    let max_turn = by_kind(simd, kinds, tunings, |kind| kind.max_turn);
+    let mut heading = turn_toward(old_heading, direction, max_turn);
     let aligned = (heading - direction).is_tiny();
     let target = Floats::select(
         aligned,
@@ -45,7 +47,8 @@ pub(super) fn step<S: Simd, const D: usize>(
     let moved = here + travel;
     let (confined, mirror) = job.shared.space.confine(moved);
     if job.shared.space.boundary == Boundary::Bounce {
-        heading = heading.scaled_by(mirror);
+        heading =
+            Vectors::select(max_turn.below(top.constant(PI)), heading, heading.scaled_by(mirror));
     }
 
     Vectors::select(cruising, confined, here).store(&mut moving.position, row);

@@ -9,7 +9,7 @@ pub(crate) use self::effects::{Effects, scale_of};
 use self::mover::Mover;
 pub(crate) use self::mover::dodged;
 use super::Limit;
-use super::messages::{Felt, Finish, Leg, Manoeuvre, Outcome, Plan};
+use super::messages::{Felt, Finish, Gear, Leg, Manoeuvre, Outcome, Plan};
 use super::shared::Job;
 use crate::agents::{Status, VectorColumn, columns, point_at, set_point};
 use crate::exec::vectorised;
@@ -32,6 +32,7 @@ pub(super) struct Steering<'a, const D: usize> {
     pub cruising: &'a [u16],
     pub plans: &'a [Plan<D>],
     pub wanted: [&'a [f32]; D],
+    pub pace: &'a [f32],
     pub swerve: [&'a [f32]; D],
     pub slowing: &'a [f32],
     pub felt: &'a [Felt],
@@ -113,7 +114,9 @@ fn step<const D: usize>(
         remainder = travel - (free - outcome.position);
         let (confined, mirror) = job.shared.space.confine(free);
         outcome.position = confined;
-        mover.heading = mover.heading.scaled_by(mirror);
+        if gait.turns_freely() {
+            mover.heading = mover.heading.scaled_by(mirror);
+        }
     }
 
     set_point(&mut moving.position, row, outcome.position);
@@ -172,7 +175,8 @@ fn seek<const D: usize>(
     outcome: &mut Outcome<D>,
 ) -> bool {
     let is_sure = !leg.loose && !plan.bearing.guessing;
-    outcome.done = mover.seek(leg) && is_sure;
+    outcome.done =
+        if leg.gear == Gear::Forward { mover.seek(leg) } else { mover.shunt(leg) } && is_sure;
     let past = mover.travel.length() - leg.distance;
     outcome.passed = u32::from(outcome.done || (past >= 0.0 && is_sure));
     match leg.finish {

@@ -4,8 +4,11 @@ use crate::math::motion::{Turn, turn_between};
 use crate::math::pace::Stride;
 use crate::math::turn::{turn_limit, turn_toward};
 use crate::math::{Point, Real, Space, Vector, angle};
-use crate::units::messages::Leg;
+use crate::units::messages::{Gear, Leg};
 use crate::units::{Gait, Limit};
+
+/// The fastest that a vehicle turns on the spot when it has no room to drive, in radians a second.
+const FASTEST_PIVOT: f32 = 0.8;
 
 /// A unit in the course of a step.
 pub(super) struct Mover<const D: usize> {
@@ -84,6 +87,36 @@ impl<const D: usize> Mover<D> {
         self.go(stride, target);
     }
 
+    /// Takes a step of a `leg` in another gear than forward. Returns whether it is at rest at its end.
+    #[inline(never)]
+    pub fn shunt(&mut self, leg: &Leg<D>) -> bool {
+        let (gait, toward) = (self.gait, leg.direction(&self.gait, self.heading));
+        let top = gait.reverse_speed.at_most(leg.top_speed);
+        if leg.gear == Gear::Astern {
+            (self.heading, self.speed, self.gait.top_speed) = (-self.heading, -self.speed, top);
+            let done = self.seek(leg);
+            (self.heading, self.speed, self.gait) = (-self.heading, 0.0 - self.speed, gait);
+            return done;
+        }
+        let target = if leg.gear == Gear::Pivot { 0.0 } else { -top };
+        let stride = gait.pace.toward(self.speed.into(), target.into());
+        match leg.gear {
+            Gear::Pivot if stride.length == 0.0 => self.pivot(toward),
+            Gear::Retreat => self.turn(dodged(toward, gait.top_speed, self.swerve, 0.0).0, stride),
+            _ => self.turn(toward, stride),
+        }
+        self.go(stride, target);
+        self.clearing = false;
+        false
+    }
+
+    fn pivot(&mut self, direction: Point<D>) {
+        let rate = (0.5 * self.gait.top_speed / self.gait.turn_radius).at_most(FASTEST_PIVOT);
+        let most = self.gait.max_turn.at_most(rate * self.gait.pace.dt as f32);
+        (self.heading, self.limit) =
+            (turn_toward(self.heading, direction, most), Some(Limit::TurnRadius));
+    }
+
     /// Takes a step along `leg`. Returns whether it is at rest at its end or, for a unit that cannot
     /// rest, has passed that.
     #[inline(always)]
@@ -122,7 +155,12 @@ impl<const D: usize> Mover<D> {
             true => pace.toward(speed, top.into()),
             false => pace.arrive(speed, top.into(), whole_way),
         };
-        self.turn(direction, stride);
+        let is_barred =
+            self.slowing > 0.9 && self.gait.turn_radius > 0.0 && self.gait.reverse_speed == 0.0;
+        match is_barred && min_speed == 0.0 && self.speed < 0.1 * self.gait.top_speed {
+            true => self.pivot(direction),
+            false => self.turn(direction, stride),
+        }
         self.go(stride, top);
         if min_speed > 0.0 {
             let length = stride.length as f32;
@@ -199,7 +237,7 @@ impl<const D: usize> Mover<D> {
     /// Takes a step of coming to rest facing `target`, with `left` radians still to turn. Returns
     /// whether it is done.
     pub fn face(&mut self, target: f32, turn: Turn, left: &mut Option<f64>) -> bool {
-        let Gait { pace, min_speed, top_speed, max_turn, turn_radius } = self.gait;
+        let Gait { pace, min_speed, top_speed, max_turn, turn_radius, .. } = self.gait;
         let left =
             left.get_or_insert_with(|| turn_between(angle::of(self.heading), target, turn).into());
         let (speed, arc) = (f64::from(self.speed), left.abs() * f64::from(turn_radius));

@@ -21,6 +21,12 @@ pub(super) fn look_ahead(reading: Reading, stride: f32) -> f32 {
     4.0 * reading.grain + 2.0 * stride
 }
 
+/// Whether it may have to stop at any step. On the ground of a vast crowd, it may still have far to go.
+#[inline]
+pub(super) fn is_eventful(reading: Reading) -> bool {
+    reading.yields || (reading.is_home && reading.left < 24.0 * reading.grain)
+}
+
 impl<'a, const D: usize> Wayfinder<'a, '_, D> {
     /// Joins the flow that it needs, if any. Returns that and what its chart says, if it should go
     /// by it.
@@ -148,7 +154,6 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         let is_there = !reading.yields && (has_no_way_in || is_at_the_end);
         let is_taken = self.felt.has(Felt::GOAL_TAKEN) && !flow.is_gathering();
         destination.enough = if is_there || is_taken { f32::INFINITY } else { 0.0 };
-        destination.margin =
-            if reading.is_home || reading.yields { f32::INFINITY } else { 4.0 * reading.grain };
+        destination.margin = if is_eventful(reading) { f32::INFINITY } else { 4.0 * reading.grain };
     }
 }

@@ -1,7 +1,7 @@
 //! The steps in which a unit has nothing to decide: it is far from any braking point, turning circle
 //! or bend in its route. Most steps are such, so they are taken a tile at a time.
 
-use super::charted::look_ahead;
+use super::charted::{is_eventful, look_ahead};
 use super::{ColumnsPart, Known};
 use crate::agents::{Status, point_at, set_point};
 use crate::exec::vectorised;
@@ -35,8 +35,7 @@ pub(in crate::units) fn cruise<const D: usize>(
         let cruising = Status::lanes(simd, status, row, Status::CRUISING)
             & !Felt::lanes(simd, known.felt, row, ALERT)
             & mask_of(simd, awake);
-        let charted = Status::lanes(simd, status, row, Status::CHARTED);
-        lanes.push(if cruising.any_true() { aim(simd, &job, &known, own, row, cruising, charted) } else { 0 });
+        lanes.push(if cruising.any_true() { aim(simd, &job, &known, own, row, cruising, status) } else { 0 });
     });
 }
 
@@ -48,18 +47,19 @@ fn aim<S: Simd, const D: usize>(
     own: &mut ColumnsPart<'_, D>,
     row: usize,
     mut cruising: Mask<S>,
-    charted: Mask<S>,
+    status: &[Status],
 ) -> u16 {
+    let charted = Status::lanes(simd, status, row, Status::CHARTED);
     let here = Vectors::load(simd, &known.motion.position, row);
     if (cruising & charted).any_true() {
         let left = (Vectors::load(simd, &own.aim, row) - here).length();
         let due = bits::<S>(cruising & charted & left.within(Floats::load(simd, own.leash, row)));
-        cruising &= !mask_of(simd, steer(job, known, own, row, due));
+        cruising &= !mask_of(simd, steer(job, (known, status), own, row, due));
     }
     let offset = job.shared.space.between(here, Vectors::load(simd, &own.aim, row))
         - Vectors::load(simd, &known.remainder, row);
     let (distance, credit) = (offset.length(), Floats::load(simd, own.credit, row));
-    let top = by_kind(simd, &job.kinds[row..], job.shared.tunings, |kind| kind.max_speed);
+    let top = Floats::load(simd, own.pace, row);
     let one = distance.constant(1.0);
     let cruising = cruising
         & (Floats::load(simd, own.leash, row).below(distance) | charted)
@@ -80,7 +80,7 @@ fn aim<S: Simd, const D: usize>(
 #[inline(never)]
 fn steer<const D: usize>(
     job: &Job<'_, D>,
-    known: &Known<'_, D>,
+    (known, status): (&Known<'_, D>, &[Status]),
     own: &mut ColumnsPart<'_, D>,
     first: usize,
     lanes: u16,
@@ -93,11 +93,11 @@ fn steer<const D: usize>(
             last = (own.flow[row], shared.flows.get(own.flow[row]));
         }
         let footing = || shared.level.footing(job.kinds[row], job.teams[row]);
-        let stride = kind.max_speed * shared.dt;
-        let stopping = kind.max_speed * kind.max_speed / (2.0 * kind.max_brake);
+        let (pace, stride) = (own.pace[row], own.pace[row] * shared.dt);
+        let stopping = 0.999 * pace * pace / (2.0 * kind.max_brake);
         let is_plain = |reading: &Reading| {
-            !reading.is_home
-                && !reading.yields
+            reading.is_home == status[row].has(Status::HOME)
+                && !is_eventful(*reading)
                 && reading.direction != glam::Vec2::ZERO
                 && stride < reading.grain
                 && reading.left > stopping + look_ahead(*reading, stride)

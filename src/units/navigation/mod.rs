@@ -3,18 +3,21 @@
 
 mod charted;
 mod cruise;
+mod driving;
 mod traffic;
 mod wayfinder;
 
 pub(super) use self::cruise::cruise;
 pub(crate) use self::traffic::Traffic;
 use self::wayfinder::Wayfinder;
-use super::messages::{Bearing, Brief, Felt, Manoeuvre, Plan, Wish};
+use super::airspace::Airspace;
+use super::messages::{Bearing, Brief, Felt, Gear, Manoeuvre, Plan, Wish};
 use super::shared::{Job, Motion};
 use crate::agents::{Column, Status, VectorColumn, columns, point_at, set_point};
 use crate::codec::{Fault, require};
 use crate::flows::Call;
 use crate::level::{Request, Way};
+use crate::limits;
 use crate::math::{Point, Real};
 
 /// The most steps that a unit cruises for while it is not getting on.
@@ -29,9 +32,13 @@ columns! {
         /// While it cruises: the point that it makes for, and the length of the way on from there.
         aim: VectorColumn<D>,
         beyond: Column<f32>,
+        /// The speed that it cruises at.
+        pace: Column<f32>,
         /// The cruise ends within this distance of the aim, or after this many more steps.
         leash: Column<f32>,
         credit: Column<f32>,
+        /// How it took its last leg, if it is a vehicle.
+        gear: Vec<Gear>,
         /// Its route on a map.
         way: Vec<Option<Box<Way>>>,
         /// The flow that it is a member of, or zero.
@@ -41,7 +48,8 @@ columns! {
 
 impl<const D: usize> Columns<D> {
     pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
-        let amounts = [&self.remaining, &self.beyond, &self.leash, &self.credit];
+        require(self.pace[row] <= limits::MAGNITUDE, "its `pace` is impossible")?;
+        let amounts = [&self.remaining, &self.beyond, &self.pace, &self.leash, &self.credit];
         require(amounts.iter().all(|column| column[row] >= 0.0), "a length or a time is negative")
     }
 }
@@ -86,10 +94,13 @@ pub(super) fn run<const D: usize>(
     requests: &mut Requests,
 ) {
     plans.clear();
-    for Brief { row, gait, wish } in briefs.drain(..) {
+    for Brief { row, gait, wish, is_fresh } in briefs.drain(..) {
+        if is_fresh {
+            own.redirect(row, false, &mut status[row]);
+        }
         let (heading, speed) =
             (point_at(&known.motion.heading, row), point_at(&known.motion.velocity, row).length());
-        let (manoeuvre, bearing) = match wish {
+        let (mut manoeuvre, mut bearing) = match wish {
             Wish::Reach(destination) => {
                 let finder = Wayfinder::new(&job, known, row, gait, &mut status[row], own);
                 finder.find(destination, requests)
@@ -99,7 +110,7 @@ pub(super) fn run<const D: usize>(
                 (manoeuvre, Bearing::default())
             }
         };
-        let wanted = match &manoeuvre {
+        let mut wanted = match &manoeuvre {
             Manoeuvre::Seek(leg) => leg.direction(&gait, heading) * leg.speed(&gait),
             Manoeuvre::Follow(velocity) => *velocity,
             Manoeuvre::Rest => heading * gait.resting_speed(gait.lawful(speed)),
@@ -108,6 +119,17 @@ pub(super) fn run<const D: usize>(
             | Manoeuvre::Face { .. }
             | Manoeuvre::Watch(_) => Point::ZERO,
         };
+        if gait.min_speed > 0.0 && !wanted.is_tiny() {
+            let (airspace, position) = (
+                Airspace::new(job.shared, job.tuning(row), &gait),
+                point_at(&known.motion.position, row),
+            );
+            if let Some(side) = airspace.turn_away(position, heading, wanted.direction_or(heading))
+            {
+                (wanted, bearing.skirting) = (side * wanted.length(), true);
+                manoeuvre.divert(wanted);
+            }
+        }
         set_point(&mut own.wanted, row, wanted);
         own.remaining[row] = bearing.remaining;
         plans.push(Plan { row, gait, status: status[row], manoeuvre, bearing });

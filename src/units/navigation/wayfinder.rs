@@ -7,7 +7,8 @@ use crate::agents::{Status, Tuning, point_at, set_point};
 use crate::level::{Approach, Footing, Request, Traveller, Way};
 use crate::math::{Point, Real, pace};
 use crate::units::Gait;
-use crate::units::messages::{Bearing, Destination, Felt, Finish, Leg, Manoeuvre};
+use crate::units::airspace::Airspace;
+use crate::units::messages::{Bearing, Destination, Felt, Finish, Gear, Leg, Manoeuvre};
 use crate::units::shared::Job;
 
 /// Whether a unit `here` is so near a `slot` of its own that it leaves the way to its group's `hub`.
@@ -23,7 +24,7 @@ pub(super) struct Wayfinder<'a, 'b, const D: usize> {
     pub gait: Gait,
     pub position: Point<D>,
     remainder: Point<D>,
-    heading: Point<D>,
+    pub heading: Point<D>,
     pub speed: f32,
     pub felt: Felt,
     status: &'a mut Status,
@@ -75,7 +76,12 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             top_speed: destination.top_speed,
             loose: false,
             finish: std::mem::replace(&mut destination.finish, Finish::Pass),
+            gear: Gear::Forward,
         };
+        if self.gait.min_speed > 0.0 {
+            destination.point =
+                Airspace::new(self.job.shared, self.kind, &self.gait).passable(destination.point);
+        }
         self.aim_at(destination.point, &mut leg);
         let reading = self.read_chart(&destination, &leg, &mut requests.flows);
         *self.status = self
@@ -93,6 +99,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             |short: &Point<D>| level.is_empty() || (!leg.loose && short.length() < leg.distance);
         if let Some(short) = destination.short.filter(is_straight) {
             (leg.offset, leg.distance) = (short, short.length());
+        }
+
+        if !self.gait.turns_freely() && self.gait.min_speed == 0.0 {
+            self.drive(&destination, &mut leg);
         }
 
         let to_point = leg.distance + leg.beyond;
@@ -222,7 +232,10 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             && (!self.bearing.guessing || destination.stream.is_some())
             && self.gait.circle() == 0.0
             && self.speed >= 0.0
-            && leg.top_speed >= kind.max_speed
+            && destination.steps > 0
+            && self.status.has(Status::GOING)
+            && (leg.top_speed >= kind.max_speed.at_most(destination.top_speed)
+                || self.status.has(Status::HOME))
             && !kind.is_crippled()
             && !self.status.has(Status::SCALED | Status::KNOCKED)
             && (shared.level.has_routes() || shared.level.is_empty())
@@ -230,10 +243,12 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if !is_plain {
             return;
         }
-        let speed = kind.max_speed.at_least(self.speed);
+        let pace = leg.speed(&self.gait);
+        let speed = pace.at_least(self.speed);
         let stride = speed * shared.dt;
+        let braking = 1.01 * speed * speed / (2.0 * kind.max_brake);
         let stopping =
-            1.01 * speed * speed / (2.0 * kind.max_brake) + 2.0 * stride + destination.margin;
+            (braking - destination.beyond).at_least(0.0) + 2.0 * stride + destination.margin;
         let turning = if self.gait.turns_freely() {
             stride
         } else {
@@ -241,7 +256,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         };
         let mut leash = (stopping - leg.beyond).at_least(turning);
         // It looks up now and then to see how it is getting on, and not all look at once.
-        let mut steps = 24 + (self.job.id(row).number() % 32) as u32;
+        let mut steps = destination.steps.min(24 + (self.job.id(row).number() % 32) as u32);
         if let Some(way) = &self.own.way[row] {
             let (distance, most) = way.slack(self.position.xy(), shared.step);
             (leash, steps) = (leash.at_least(leg.distance - distance), steps.min(most));
@@ -257,7 +272,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         if leash < leg.distance {
             set_point(&mut self.own.aim, row, self.aim);
             self.own.beyond[row] = leg.beyond + destination.beyond;
-            self.own.leash[row] = leash;
+            (self.own.leash[row], self.own.pace[row]) = (leash, pace);
             self.own.credit[row] = steps as f32;
             *self.status = *self.status | Status::CRUISING;
         }

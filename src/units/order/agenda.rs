@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::duty::Duty;
+use super::duty::{Duty, Notice};
 use super::{Idle, Progress, Task};
-use crate::agents::{AgentId, Status};
+use crate::agents::{AgentId, Status, Tuning};
 use crate::codec::{cases, record, require};
 use crate::limits;
 use crate::math::Point;
@@ -16,11 +16,15 @@ pub(crate) struct Agenda<const D: usize> {
     pub progress: Progress,
     /// How often it has gone back to its goal, since it was last moved by anybody who was not doing the same.
     pub(super) returns: u8,
+    /// The digest of the last order that it took up, if that was a move.
+    party: u32,
+    /// What the host was last told of its target.
+    told: Option<Box<Notice>>,
     queue: VecDeque<(OrderId, Task<D>)>,
 }
 
-reusing_clone!([const D: usize] Agenda<D> { mode, progress, returns, queue });
-record!([const D: usize] Agenda<D> { mode, progress, returns, queue } check |agenda| {
+reusing_clone!([const D: usize] Agenda<D> { mode, progress, returns, party, told, queue });
+record!([const D: usize] Agenda<D> { mode, progress, returns, party, told, queue } check |agenda| {
     require(agenda.queue.is_empty() || agenda.is_busy(), "orders wait behind none")?;
     require(agenda.queue.len() <= limits::QUEUE, "the queue is too long")
 });
@@ -56,6 +60,18 @@ impl<const D: usize> Agenda<D> {
         self.queue.len()
     }
 
+    /// A number that depends on parts of it all over its memory.
+    #[inline]
+    pub(super) fn sample(&self) -> usize {
+        let order = if let Mode::Busy(id, _) = self.mode { id.0 as usize } else { 0 };
+        (order
+            ^ self.status().0 as usize
+            ^ self.waiting()
+            ^ self.progress.best.to_bits() as usize
+            ^ usize::from(self.returns))
+            & 0xff
+    }
+
     /// The order in hand, then those that wait.
     pub fn tasks(&self) -> impl DoubleEndedIterator<Item = (OrderId, &Task<D>)> {
         let current = if let Mode::Busy(id, task) = &self.mode { Some((*id, task)) } else { None };
@@ -81,6 +97,25 @@ impl<const D: usize> Agenda<D> {
         self.duty().site()
     }
 
+    /// The range at which a unit of this `kind` fights, or -1.
+    #[inline]
+    pub fn reach(&self, kind: &Tuning<D>) -> f32 {
+        self.duty().reach(kind).unwrap_or(-1.0)
+    }
+
+    /// Reports a change in how it stands to its target.
+    #[inline]
+    pub(super) fn tell(&mut self, agent: AgentId, notice: Option<Notice>, events: &mut Vec<Event>) {
+        if self.told.as_deref() == notice.as_ref() {
+            return;
+        }
+        if let Some((EventKind::InRange, target)) = self.told.as_deref() {
+            events.push(Event::about(agent, EventKind::OutOfRange, *target));
+        }
+        events.extend(notice.map(|(kind, target)| Event::about(agent, kind, target)));
+        self.told = notice.map(Box::new);
+    }
+
     /// The point that it makes straight for in the end, and the radius of the crowd that shares it.
     pub fn goal(&self) -> Option<(Point<D>, f32)> {
         let duty = self.duty();
@@ -92,7 +127,15 @@ impl<const D: usize> Agenda<D> {
         matches!(self.mode, Mode::Idle(Idle::Settled { own: true, goal }) if goal == position)
     }
 
+    /// The place that a move with this digest has given it, if it still makes for that or stands there.
+    pub(super) fn station(&self, party: u32) -> Option<Point<D>> {
+        self.duty().place().filter(|_| self.party == party && !self.status().has(Status::MARCHING))
+    }
+
     pub fn enter(&mut self, mode: Mode<D>) {
+        if let Mode::Busy(_, task) = &mode {
+            self.party = if let Task::Move(task) = task { task.trip.party } else { 0 };
+        }
         self.mode = mode;
         (self.progress, self.returns) = (Progress::default(), 0);
     }
@@ -114,6 +157,7 @@ impl<const D: usize> Agenda<D> {
         idle: Idle<D>,
         events: &mut Vec<Event>,
     ) {
+        self.tell(agent, None, events);
         if let Mode::Busy(id, _) = self.mode {
             events.push(Event::ending(agent, kind, id));
         }

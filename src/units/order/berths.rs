@@ -1,17 +1,13 @@
 //! Choosing a place for each member of a group to stand beside a building.
 
-use std::collections::BTreeMap;
-
 use glam::{Vec2, Vec3};
 
+use super::taken::{SPACING, Taken};
 use super::{Giving, Member};
-use crate::agents::Status;
+use crate::agents::{Status, Tuning};
 use crate::groups::untangle;
 use crate::level::Obstacle;
 use crate::math::Point;
-
-/// The distance between two berths, as a multiple of that at which their bodies touch.
-const SPACING: f32 = 1.1;
 
 /// The part of the range at which a berth lies, so that a nudge leaves its unit in range.
 const IN_RANGE: f32 = 0.9;
@@ -22,51 +18,20 @@ const RINGS: [usize; 2] = [8, 200];
 /// Places to stand are tried this many radii apart.
 const PACE: f32 = 0.25;
 
-/// The discs of ground that are taken, by the square that each lies in.
-struct Taken {
-    side: f32,
-    discs: BTreeMap<[i32; 2], Vec<(Vec2, f32)>>,
-}
-
-impl Taken {
-    fn square(&self, point: Vec2) -> [i32; 2] {
-        (point / self.side).as_ivec2().to_array()
-    }
-
-    fn add(&mut self, point: Vec2, radius: f32) {
-        self.discs.entry(self.square(point)).or_default().push((point, radius));
-    }
-
-    fn is_free(&self, point: Vec2, radius: f32) -> bool {
-        let [[left, low], [right, high]] =
-            [point - self.side, point + self.side].map(|corner| self.square(corner));
-        let mut near = (left..=right)
-            .flat_map(|x| self.discs.range([x, low]..=[x, high]))
-            .flat_map(|(_, discs)| discs);
-        radius == 0.0
-            || near.all(|&(other, theirs)| point.distance(other) >= SPACING * (radius + theirs))
-    }
-}
-
 /// A berth for each member. The widest kinds choose first.
 pub(super) fn round<const D: usize>(
     giving: &Giving<'_, D>,
     shape: &Obstacle<D>,
-    range: f32,
+    range: &dyn Fn(&Tuning<D>) -> f32,
 ) -> Vec<Point<D>> {
     let members = giving.members;
-    let mut taken = taken(giving, shape, range);
+    let longest = members.iter().map(|member| range(member.kind)).fold(0.0, f32::max);
+    let mut taken = taken(giving, shape, longest);
     let mut berths = Vec::from_iter(members.iter().map(Member::start));
-    let sort = |&place: &usize| {
-        (
-            !members[place].kind.body.radius.to_bits(),
-            members[place].kind_number,
-            members[place].team,
-        )
-    };
+    let sort = |&place: &usize| members[place].sort();
     let distance = shape.distance_to();
     let is_there = |member: &Member<'_, D>| {
-        distance(member.start().solid()) <= member.kind.body.radius + range
+        distance(member.start().solid()) <= member.kind.body.radius + range(member.kind)
     };
     let (staying, mut going): (Vec<_>, Vec<_>) =
         (0..members.len()).partition(|&place| is_there(&members[place]));
@@ -76,7 +41,9 @@ pub(super) fn round<const D: usize>(
     going.sort_by_key(sort);
     for alike in going.chunk_by(|a, b| sort(a) == sort(b)) {
         let starts = Vec::from_iter(alike.iter().map(|&place| berths[place].xy()));
-        let (found, height) = find(giving, &members[alike[0]], &starts, (shape, range), &mut taken);
+        let member = &members[alike[0]];
+        let (found, height) =
+            find(giving, member, &starts, (shape, range(member.kind)), &mut taken);
         for (&place, berth) in alike.iter().zip(found) {
             berths[place] =
                 giving.shared.space.nearest_inside(Point::of_solid(berth.extend(height)));
@@ -89,7 +56,7 @@ pub(super) fn round<const D: usize>(
 fn taken<const D: usize>(giving: &Giving<'_, D>, shape: &Obstacle<D>, range: f32) -> Taken {
     let Giving { shared, members, rows, status, agendas, .. } = *giving;
     let widest = shared.level.widest();
-    let mut taken = Taken { side: (2.0 * SPACING * widest).max(1e-6), discs: BTreeMap::new() };
+    let mut taken = Taken::new(widest);
     let near = shape.extent().grown(range + 64.0 * widest);
     let is_member = |row: usize| {
         let id = shared.registry.id(rows.slot[row]);

@@ -1,22 +1,20 @@
 //! What every order, and every way of being idle, must be able to say.
 
+use glam::Vec2;
+
+use super::senses::Senses;
 use super::{Agenda, Idle, Mode, Progress};
-use crate::agents::{Status, Tuning};
+use crate::agents::{AgentId, Status, Tuning};
 use crate::groups::Group;
 use crate::math::Point;
 use crate::units::messages::{Bearing, Felt, Outcome, Wish};
 use crate::units::shared::Job;
-use crate::units::{EventKind, Gait, Shared};
+use crate::units::{EventKind, Gait, Shared, Target};
 
 /// One unit's part of an order, or what it does without one.
 pub(in crate::units) trait Duty<const D: usize> {
     /// What it wants of this step. It is not asked while it cruises.
-    fn decide(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Option<Target<D>>,
-    ) -> Wish<D>;
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D>;
 
     /// What comes of that step.
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D>;
@@ -51,6 +49,26 @@ pub(in crate::units) trait Duty<const D: usize> {
         self.place().is_some() && self.status().has(Status::GOING)
     }
 
+    /// The range at which it fights, if it does.
+    fn reach(&self, _kind: &Tuning<D>) -> Option<f32> {
+        None
+    }
+
+    /// The agent that it attacks or follows.
+    fn charge(&self) -> Option<AgentId> {
+        None
+    }
+
+    /// While it is off its way after an enemy: where it left that, and how far it may go.
+    fn tether(&self) -> Option<(Point<D>, f32)> {
+        None
+    }
+
+    /// How it stands to its target. Each change is an event.
+    fn notice(&self) -> Option<Notice> {
+        None
+    }
+
     /// Whether a unit that stands still at `position` has nothing to do until it is disturbed.
     fn may_sleep(&self, _kind: &Tuning<D>, _position: Point<D>) -> bool {
         false
@@ -75,6 +93,8 @@ pub(in crate::units) struct Unit<'a, const D: usize> {
     pub returns: &'a mut u8,
     /// Whether other orders wait.
     pub has_more: bool,
+    /// Whether it has decided on something for which its old route is of no use.
+    pub is_fresh: bool,
 }
 
 impl<'a, const D: usize> Unit<'a, D> {
@@ -107,8 +127,14 @@ impl<'a, const D: usize> Unit<'a, D> {
             progress: &mut agenda.progress,
             returns: &mut agenda.returns,
             has_more,
+            is_fresh: false,
         };
         (duty, unit)
+    }
+
+    /// Has it take up something else in a decision, with a new route and fresh patience.
+    pub fn start_afresh(&mut self) {
+        (*self.progress, self.is_fresh) = (Progress::default(), true);
     }
 
     /// Whether its kind cannot rest, or cannot brake. An order to stop must still report.
@@ -122,6 +148,12 @@ impl<'a, const D: usize> Unit<'a, D> {
         self.shared.space.nearest_inside(Point::of_solid(sides.nearest_to(self.position.solid())))
     }
 
+    /// Whether its body can stand at `to`, and go straight there `from` a point.
+    pub fn has_room_in_view(&self, from: Vec2, to: Vec2) -> bool {
+        let footing = self.shared.level.footing(self.kind_number, self.team);
+        footing.is_none_or(|footing| footing.has_room_in_view(from, to))
+    }
+
     /// Whether no wall hides an agent of this `kind` at `point` from it.
     pub fn sees(&self, point: Point<D>, kind: u32) -> bool {
         let walls = self.shared.level.sight(self.kind_number, self.team, kind);
@@ -129,14 +161,8 @@ impl<'a, const D: usize> Unit<'a, D> {
     }
 }
 
-/// The agent that a unit has locked on to.
-#[derive(Clone, Copy)]
-pub(in crate::units) struct Target<const D: usize> {
-    pub offset: Point<D>,
-    pub velocity: Point<D>,
-    pub radius: f32,
-    pub kind: u32,
-}
+/// What the host should know of a unit and its target.
+pub(in crate::units) type Notice = (EventKind, Target);
 
 /// What the later stages made of a wish.
 #[derive(Clone, Copy)]

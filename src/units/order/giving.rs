@@ -29,7 +29,10 @@ pub(crate) struct Member<'a, const D: usize> {
     pub team: u32,
     pub position: Point<D>,
     pub velocity: Point<D>,
+    pub heading: Point<D>,
     pub scale: Scale,
+    /// What it is doing now. A plain flock has none.
+    pub agenda: Option<&'a Agenda<D>>,
     /// The orders that it will finish first, if there are any.
     pub earlier: Option<&'a Agenda<D>>,
 }
@@ -38,6 +41,11 @@ impl<const D: usize> Member<'_, D> {
     /// Where it sets out from. A queued order starts where the moves before it end.
     pub(super) fn start(&self) -> Point<D> {
         self.earlier.and_then(|agenda| agenda.places().next_back()).unwrap_or(self.position)
+    }
+
+    /// Equal for those that meet the same walls, and lower for the wider.
+    pub(super) fn sort(&self) -> [u32; 3] {
+        [!self.kind.body.radius.to_bits(), self.kind_number, self.team]
     }
 }
 

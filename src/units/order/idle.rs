@@ -1,10 +1,13 @@
 //! What a unit does while it has no order.
 
-use super::duty::{Duty, Report, Target, Unit, Verdict};
+use super::duty::{Duty, Report, Unit, Verdict};
+use super::senses::Senses;
 use super::site_of;
 use crate::agents::{Status, Tuning};
 use crate::codec::cases;
 use crate::math::Point;
+use crate::units::EventKind;
+use crate::units::airspace::Airspace;
 use crate::units::messages::{Destination, Felt, Finish, Manoeuvre, Wish};
 
 /// Two units whose goals cannot both be had would push each other off them for ever.
@@ -22,6 +25,8 @@ pub(crate) enum Idle<const D: usize> {
     Settled { goal: Point<D>, own: bool },
     /// On its way back.
     Returning(Point<D>),
+    /// Going round its last goal, since it cannot rest.
+    Circling(Point<D>),
 }
 
 cases!([const D: usize] Idle<D> {
@@ -30,14 +35,37 @@ cases!([const D: usize] Idle<D> {
     "resting" => Resting,
     "settled" => Settled { goal, own },
     "returning" => Returning(goal),
+    "circling" => Circling(goal),
 });
 
+impl<const D: usize> Idle<D> {
+    /// What a unit that cannot rest does instead, after an order with this `ending`. One that has
+    /// turned to a heading flies on.
+    pub(super) fn aloft(self, ending: EventKind, position: Point<D>) -> Self {
+        match self {
+            Self::Settled { goal, .. } => Self::Circling(goal),
+            _ if ending == EventKind::Arrived => Self::Resting,
+            _ => Self::Circling(position),
+        }
+    }
+}
+
 impl<const D: usize> Duty<D> for Idle<D> {
-    fn decide(&mut self, unit: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D> {
         match *self {
             Self::Free => Wish::Perform(Manoeuvre::Drift),
             Self::Driven(velocity) => Wish::Perform(Manoeuvre::Follow(velocity)),
-            Self::Resting | Self::Settled { .. } => Wish::Perform(Manoeuvre::Rest),
+            Self::Circling(goal) if unit.gait.min_speed > 0.0 => {
+                let (airspace, speed) =
+                    (Airspace::new(unit.shared, unit.kind, &unit.gait), unit.gait.min_speed);
+                let apart = unit.shared.space.between(unit.position, goal);
+                Wish::Perform(Manoeuvre::Follow(
+                    airspace.orbit(unit.position, senses.heading, apart, speed) * speed,
+                ))
+            }
+            Self::Resting | Self::Settled { .. } | Self::Circling(_) => {
+                Wish::Perform(Manoeuvre::Rest)
+            }
             Self::Returning(goal) => Wish::Reach(Destination {
                 // A turning circle would take it further off than it is.
                 enough: unit.near_enough(0.0).max(unit.gait.circle()),
@@ -73,7 +101,8 @@ impl<const D: usize> Duty<D> for Idle<D> {
             | Self::Driven(_)
             | Self::Resting
             | Self::Settled { .. }
-            | Self::Returning(_) => {
+            | Self::Returning(_)
+            | Self::Circling(_) => {
                 return Verdict::Continue;
             }
         };
@@ -84,7 +113,7 @@ impl<const D: usize> Duty<D> for Idle<D> {
         match self {
             Self::Free => Status::NONE,
             Self::Driven(_) => Status::LED | Status::DRIVEN,
-            Self::Resting | Self::Settled { .. } => Status::LED,
+            Self::Resting | Self::Settled { .. } | Self::Circling(_) => Status::LED,
             Self::Returning(_) => Status::LED | Status::GOING,
         }
     }
@@ -92,7 +121,7 @@ impl<const D: usize> Duty<D> for Idle<D> {
     fn place(&self) -> Option<Point<D>> {
         match *self {
             Self::Settled { goal, .. } | Self::Returning(goal) => Some(goal),
-            Self::Free | Self::Driven(_) | Self::Resting => None,
+            Self::Free | Self::Driven(_) | Self::Resting | Self::Circling(_) => None,
         }
     }
 
@@ -108,7 +137,7 @@ impl<const D: usize> Duty<D> for Idle<D> {
         match *self {
             Self::Free => !kind.is_lively(),
             Self::Driven(velocity) => velocity == Point::ZERO,
-            Self::Resting => true,
+            Self::Resting | Self::Circling(_) => true,
             Self::Settled { goal, own } => !own || goal == position,
             Self::Returning(_) => false,
         }

@@ -5,20 +5,29 @@ mod agenda;
 mod berths;
 mod duty;
 mod giving;
+mod hunt;
 mod idle;
+mod marching;
+mod muster;
 mod orders;
 mod progress;
+mod pursuit;
+mod senses;
+mod siege;
+mod taken;
 mod trip;
 
 pub(crate) use self::agenda::{Agenda, Mode};
-use self::duty::{Report, Target, Unit, Verdict};
+use self::duty::{Report, Unit, Verdict};
 pub(crate) use self::giving::{Giving, Member};
 pub(crate) use self::idle::Idle;
+pub(crate) use self::marching::beat_time;
 pub use self::orders::Order;
 pub(crate) use self::orders::Task;
 #[cfg(feature = "save")]
 pub(crate) use self::orders::tasks;
 pub(crate) use self::progress::Progress;
+use self::senses::Senses;
 pub(crate) use self::trip::site_of;
 #[cfg(feature = "save")]
 pub(crate) use self::trip::{Phase, Trip};
@@ -29,6 +38,7 @@ use super::{Event, Gait, Lock};
 use crate::agents::{Column, Rows, Scale, Status, columns};
 use crate::codec::{Fault, require};
 use crate::exec::vectorised;
+use crate::level::Request;
 use crate::math::lanes::*;
 use crate::math::{Real, pace};
 
@@ -75,6 +85,7 @@ pub(super) fn decide<const D: usize>(
     status: &mut [Status],
     own: &mut ColumnsPart<'_, D>,
     briefs: &mut Vec<Brief<D>>,
+    requests: &mut Vec<Request>,
 ) {
     let rows = facts.rows;
     let deciding = job.awake.iter().zip(facts.cruising).flat_map(|(&(tile, awake), cruising)| {
@@ -100,27 +111,46 @@ pub(super) fn decide<const D: usize>(
         };
         let gait = Gait::new(job.tuning(row), scale, job.shared.dt);
         let speed = pace::signed_speed(rows.velocity.get(job.first + row), heading);
-        let target = before.has(Status::LOCKED).then(|| facts.lock[row].as_ref()?.target).flatten();
-        let target = target.and_then(|id| job.shared.registry.row(id).ok()).map(|other| Target {
-            offset: job.shared.space.between(position, rows.position.get(other)),
-            velocity: rows.velocity.get(other),
-            radius: job.shared.tunings[rows.kind[other] as usize].body.radius,
-            kind: rows.kind[other],
-        });
+        let locked = before.has(Status::LOCKED).then(|| facts.lock[row].as_ref()?.target).flatten();
+        let mut senses = Senses { id: job.id(row), heading, locked, rows, requests };
 
         let (duty, mut unit) =
             Unit::of(&job, row, &mut own.agenda[row], gait, before, facts.felt[row]);
         (unit.position, unit.speed) = (position, gait.lawful(speed));
-        briefs.push(Brief { row, gait, wish: duty.decide(&mut unit, heading, target) });
+        let wish = duty.decide(&mut unit, &mut senses);
+        briefs.push(Brief { row, gait, wish, is_fresh: unit.is_fresh });
+        if unit.is_fresh {
+            (own.hindered[row], own.wait[row], own.site[row]) = (0.0, 0.0, duty.site());
+        }
         status[row] = before.with(Status::OF_DUTY | Status::CRUISING, false) | duty.status();
     });
+}
+
+/// Wakes some of those who wait at a wall, to see whether there is room for them yet. Those that are
+/// near each other wake together, which costs least.
+pub(super) fn rouse<const D: usize>(
+    step: u64,
+    rows: &Rows<D>,
+    radius: &[f32],
+    status: &mut [Status],
+) {
+    const PERIOD: u64 = 64;
+    const STRIP: f32 = 32.0;
+    const WAITING: Status = Status(Status::HUNTING.0 | Status::ASLEEP.0);
+    for ((status, x), radius) in status.iter_mut().zip(rows.position.axes()[0]).zip(radius) {
+        if status.only(WAITING) == WAITING
+            && (x / (STRIP * radius)) as i64 as u64 % PERIOD == step % PERIOD
+        {
+            *status = status.with(Status::ASLEEP, false);
+        }
+    }
 }
 
 /// Reads some agendas in a loop so short that their cache misses overlap. In a large world, waiting
 /// for them one by one was most of this stage's time.
 fn prefetch<const D: usize>(agendas: &[Box<Agenda<D>>], rows: impl Iterator<Item = usize>) {
     let agendas = rows.map(|row| &agendas[row]);
-    let read = agendas.map(|agenda| agenda.waiting() + usize::from(agenda.is_busy()));
+    let read = agendas.map(|agenda| agenda.sample());
     std::hint::black_box(read.sum::<usize>());
 }
 
@@ -197,7 +227,12 @@ impl<const D: usize> Step<'_, D> {
         (unit.position, unit.speed) = (outcome.position, outcome.speed);
         let stuck =
             self.note(&mut unit, std::mem::take(&mut own.hindered[row]), &mut own.wait[row]);
-        let change = match duty.review(&mut unit, Report { bearing, outcome, stuck }) {
+        let verdict = duty.review(&mut unit, Report { bearing, outcome, stuck });
+        if self.plan.status.has(Status::ARMED) && !matches!(verdict, Verdict::End(..)) {
+            let notice = duty.notice();
+            agenda.tell(job.id(row), notice, events);
+        }
+        let change = match verdict {
             Verdict::Continue => (agenda.progress.stalled > 0.0).then_some(Change::Stalled),
             Verdict::NextPoint => Some(Change::Destination),
             Verdict::NextPhase => {
@@ -205,7 +240,8 @@ impl<const D: usize> Step<'_, D> {
                 Some(Change::Task)
             }
             Verdict::End(ending, idle) => {
-                let idle = if kind.min_speed > 0.0 { Idle::Resting } else { idle };
+                let idle =
+                    if kind.min_speed > 0.0 { idle.aloft(ending, outcome.position) } else { idle };
                 agenda.finish(job.id(row), ending, idle, events);
                 Some(Change::Task)
             }

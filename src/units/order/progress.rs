@@ -1,5 +1,7 @@
 //! When a unit that is not getting there tries another way, settles for less, or gives up.
 
+use std::f32::consts::TAU;
+
 use super::duty::Unit;
 use crate::agents::Status;
 use crate::codec::{record, require};
@@ -129,6 +131,9 @@ impl<const D: usize> Unit<'_, D> {
         };
         let Patience { seconds, beats } = PATIENCE;
         let patience = seconds.max((beats * body.beat).min(60.0 * seconds));
+        // A vehicle that has missed its way must drive a loop or two.
+        let looping = 2.0 * TAU * self.gait.circle() / self.gait.top_speed;
+        let patience = patience + looping.at_least(0.0).at_most(60.0);
         let patience = if bearing.skirting { LONGEST_PATIENCE * patience } else { patience };
         progress.weary += hindered / patience;
         if (bearing.is_open || self.felt.has(Felt::IN_TRAFFIC)) && !self.status.has(Status::CHASING)
@@ -164,7 +169,7 @@ impl<const D: usize> Unit<'_, D> {
     }
 
     /// The radius of a disc with the area of its group's bodies.
-    fn breadth(&self) -> f32 {
+    pub(super) fn breadth(&self) -> f32 {
         self.group.and_then(|group| group.stream).map_or(0.0, |stream| stream.breadth)
     }
 

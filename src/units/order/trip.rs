@@ -1,10 +1,11 @@
 //! Going to a goal and coming to rest there, with which every kind of move ends.
 
-use super::duty::{Duty, Report, Target, Unit, Verdict};
+use super::duty::{Duty, Report, Unit, Verdict};
+use super::senses::Senses;
 use super::{Giving, Idle};
 use crate::agents::Status;
 use crate::codec::{cases, record, require};
-use crate::groups::{Group, Shape};
+use crate::groups::Group;
 use crate::level::{Sides, Stream};
 use crate::math::motion::Turn;
 use crate::math::random::mix;
@@ -143,7 +144,7 @@ impl<const D: usize> Trip<D> {
     /// Whether it has come as near as its order asks, and not merely to the other side of a wall.
     fn is_within(&self, unit: &Unit<'_, D>, bearing: Bearing) -> bool {
         let Some(group) = unit.group.filter(|group| group.within > 0.0) else { return false };
-        let is_shared = group.formation.shape == Shape::Gather && group.path.is_none();
+        let is_shared = !group.has_slots() && group.path.is_none();
         let goal = if is_shared { unit.shared.space.wrapped(group.goal) } else { self.goal };
         unit.shared.space.between(unit.position, goal).length() <= group.within
             && (bearing.unreachable || bearing.is_last_leg)
@@ -163,7 +164,7 @@ fn facing<const D: usize>(unit: &Unit<'_, D>) -> Option<f32> {
 }
 
 impl<const D: usize> Duty<D> for Trip<D> {
-    fn decide(&mut self, unit: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, _: &mut Senses<'_, D>) -> Wish<D> {
         match (self.phase, facing(unit)) {
             (Phase::Travelling, _) => Wish::Reach(Destination {
                 enough: unit.near_enough(self.crowd),

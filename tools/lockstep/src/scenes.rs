@@ -64,6 +64,12 @@ pub fn battle_turn(world: &mut World2) -> Result<()> {
         150 => world
             .set_auto_lock(&red, true)
             .and(world.order(&red[..200], Order::chase(1.0)).map(drop)),
+        160 => world.order(&red[200..260], Order::attack_move([80.0, 50.0]).range(0.5)).map(drop),
+        170 => {
+            let wedge = Formation::new(Shape::Wedge).march(true);
+            world.order(&blue[..30], Order::move_in(wedge, [10.0, 10.0]))?;
+            world.order(&blue[30..40], Order::follow(blue[0], 1.0)).map(drop)
+        }
         step if step > 150 && step % 3 == 0 => world.despawn(blue[step as usize % blue.len()]),
         _ => Ok(()),
     }

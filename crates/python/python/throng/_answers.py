@@ -54,9 +54,11 @@ class Event:
     agent: int
     kind: EventKind
     order: int | None
-    """The order that ended, unless this is about a lock."""
+    """The order that ended, if one did."""
     other: int | None
-    """The target, if this is about a lock."""
+    """The target, if this is about one that is an agent."""
+    building: int | None = None
+    """The target, if this is about one that is an obstacle."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -117,6 +117,16 @@ class LockOn(Value):
     or behind a wall.
     """
     priority: Priority = "ahead"
+    targets: Sequence[int] | None = None
+    """The kinds that it can target. Default: all."""
+    attack_range: float | None = None
+    """The reach of its weapon, edge to edge, under an order that gives none. Default: none, so
+    it closes until it touches, and does not fight while it holds.
+    """
+    min_range: float = 0.0
+    """A target nearer than this, edge to edge, is out of range, and it backs off."""
+    leash: float | None = None
+    """How far it leaves the way of an attack-move or a patrol. Default: one and a half `range`."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +150,8 @@ class Kind(Value):
     """The fastest turn, in radians a second."""
     turn_radius: float = 0.0
     """The tightest circle."""
+    reverse_speed: float = 0.0
+    """With a `turn_radius`, its top speed in reverse."""
     boids: Boids | None = None
     """The flock rules. Default: none, so the agent coasts."""
     vicsek: Vicsek | None = None

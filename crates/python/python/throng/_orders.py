@@ -14,9 +14,11 @@ class Formation(Value):
     facing: float | None = None
     """The heading that the units turn to on arriving. By default they face the way they came."""
     spacing: float | None = None
-    """The distance between slots. By default it is 3 radii of the largest body."""
+    """The distance between slots. By default each body takes 3 of its radii."""
     match_speed: bool = False
     """Whether all go at the slowest one's top speed."""
+    march: bool = False
+    """Whether it holds its shape on the way."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Move(Order):
     _: KW_ONLY
     within: float = 0.0
     """The order ends as soon as a unit is this near."""
+    slots: Vectors = ()
+    """Offsets from the goal in place of the shape's, with x ahead and y to the left."""
 
 
 @dataclass(frozen=True)
@@ -83,13 +87,55 @@ class Chase(Order):
 
 
 @dataclass(frozen=True)
+class Building(Value):
+    """An obstacle as the target of an `Attack`."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Attack(Order):
+    """Close with an enemy or a `Building`, and stay in range of it until it is gone."""
+
+    target: int | Building
+    range: float | None = None
+    """The gap to close to, edge to edge. By default it is each kind's `attack_range`."""
+
+
+@dataclass(frozen=True)
+class AttackMove(Order):
+    """Go to a point, fight what comes into view, and breach what is in the way."""
+
+    goal: Vector
+    range: float | None = None
+    """The gap to close to, edge to edge. By default it is each kind's `attack_range`."""
+
+
+@dataclass(frozen=True)
+class Patrol(Order):
+    """Go round and round these points, and fight what comes into view."""
+
+    points: Vectors
+    range: float | None = None
+    """The gap to close to, edge to edge. By default it is each kind's `attack_range`."""
+
+
+@dataclass(frozen=True)
+class Follow(Order):
+    """Keep within `range` of an agent of any team, edge to edge, and out of its way."""
+
+    leader: int
+    range: float = 0.0
+
+
+@dataclass(frozen=True)
 class Stop(Order):
     """Brake as hard as the unit can."""
 
 
 @dataclass(frozen=True)
 class Hold(Order):
-    """Stop, and do not be pushed. It lasts until it is replaced."""
+    """Stop, face the target, and do not be pushed. It lasts until it is replaced."""
 
 
 @dataclass(frozen=True)

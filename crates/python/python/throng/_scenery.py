@@ -48,6 +48,10 @@ class Obstacle(Value):
     _: KW_ONLY
     open_to: Sequence[int] = ()
     """The teams that walk and see through it. With any, it is a gate."""
+    team: int | None = None
+    """Its owner. Without one, every team is hostile to it."""
+    breach: float | None = None
+    """The seconds that it takes to break through, for hostile units on an `AttackMove`."""
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,24 @@ Class: TypeAlias = Literal["ground", "boat", "flier"] | Mapping[int, int]
 """What a kind can cross on a map: by name, or as a cost from 1 to 255 for each `Terrain`."""
 Cycle: TypeAlias = Literal["left", "right"]
 EventKind: TypeAlias = Literal[
-    "arrived", "arrived_near", "unreachable", "stuck", "cancelled", "locked", "lost"
+    "arrived",
+    "arrived_near",
+    "unreachable",
+    "stuck",
+    "cancelled",
+    "locked",
+    "lost",
+    "in_range",
+    "out_of_range",
+    "out_of_reach",
+    "blocked",
 ]
 Index: TypeAlias = Literal["tiles", "kiddo", "brute"]
 Limit: TypeAlias = Literal[
     "speed", "acceleration", "braking", "turn_rate", "turn_radius", "crowd", "wall"
 ]
 Priority: TypeAlias = Literal["ahead", "nearest"]
-Shape: TypeAlias = Literal["gather", "box", "line", "keep"]
+Shape: TypeAlias = Literal["gather", "box", "line", "keep", "wedge", "column"]
 SimdLevel: TypeAlias = Literal["auto", "off", "sse2", "sse4.2", "avx2", "avx512", "neon", "simd128"]
 Solver: TypeAlias = Literal["kinematic", "literal"]
 Turn: TypeAlias = Literal["shortest", "left", "right"]

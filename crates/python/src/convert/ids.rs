@@ -1,9 +1,10 @@
 //! Numbers as the ids of one world.
 
-use throng::{AgentId, KindId, World};
+use pyo3::prelude::*;
+use throng::{AgentId, KindId, Target, World};
 
 use super::arrays::OneOrMany;
-use super::{Any, arg};
+use super::{Any, arg, field};
 use crate::failure::Result;
 
 pub fn kind_id<const D: usize>(world: &World<D>, kind: &Any<'_>) -> Result<KindId> {
@@ -17,6 +18,14 @@ pub fn agent_id<const D: usize>(world: &World<D>, agent: &Any<'_>) -> Result<Age
 pub fn agent_ids<const D: usize>(world: &World<D>, agents: &Any<'_>) -> Result<Vec<AgentId>> {
     let numbers = arg::<OneOrMany<u64>>("agents", agents)?.into_vec();
     numbers.into_iter().map(|number| Ok(world.id(number)?)).collect()
+}
+
+/// An agent's id, or a `Building`.
+pub fn target<const D: usize>(world: &World<D>, value: &Any<'_>) -> Result<Target> {
+    Ok(match value.is_instance(&value.py().import("throng")?.getattr("Building")?)? {
+        true => obstacle_id(world, field(value, "id")?)?.into(),
+        false => agent_id(world, value)?.into(),
+    })
 }
 
 pub fn obstacle_id<const D: usize>(world: &World<D>, number: u64) -> Result<throng::ObstacleId> {

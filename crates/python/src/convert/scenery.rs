@@ -113,7 +113,9 @@ impl<const D: usize> FromPython for Building<D> {
         } else {
             return Err(Failure::wrong_type("an obstacle, such as a throng.Ball", value));
         };
-        Ok(shape.open_to(field::<Each<u16>>(value, "open_to")?.0))
+        let mut building = shape.open_to(field::<Each<u16>>(value, "open_to")?.0);
+        (building.team, building.breach) = (field(value, "team")?, field(value, "breach")?);
+        Ok(building)
     }
 }
 
@@ -125,24 +127,28 @@ impl<T: ToPython> ToPython for Each<T> {
 
 impl<const D: usize> ToPython for Building<D> {
     fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        let open_to = &self.open_to;
+        let Building { open_to, team, breach, .. } = self;
         Ok(match &self.shape {
-            Obstacle::Ball { centre, radius, .. } => variant!(py, "Ball", centre, radius, open_to),
-            Obstacle::Cuboid { min, max, .. } => variant!(py, "Cuboid", min, max, open_to),
-            Obstacle::Fence { points, .. } => variant!(py, "Fence", points, open_to),
+            Obstacle::Ball { centre, radius, .. } => {
+                variant!(py, "Ball", centre, radius, open_to, team, breach)
+            }
+            Obstacle::Cuboid { min, max, .. } => {
+                variant!(py, "Cuboid", min, max, open_to, team, breach)
+            }
+            Obstacle::Fence { points, .. } => variant!(py, "Fence", points, open_to, team, breach),
             Obstacle::Polygon { rings, .. } => {
                 let (corners, holes) =
                     (&rings[0], Vec::from_iter(rings[1..].iter().cloned().map(Each)));
-                variant!(py, "Polygon", corners, holes, open_to)
+                variant!(py, "Polygon", corners, holes, open_to, team, breach)
             }
             Obstacle::Outside { polygons: rings, .. } => {
                 let (vertices, mut places) = (rings.concat(), 0_usize..);
                 let polygons =
                     rings.iter().map(|ring| Each(places.by_ref().take(ring.len()).collect()));
                 let polygons = Vec::from_iter(polygons);
-                variant!(py, "Outside", vertices, polygons, open_to)
+                variant!(py, "Outside", vertices, polygons, open_to, team, breach)
             }
-            _ => variant!(py, "Obstacle", open_to),
+            _ => variant!(py, "Obstacle", open_to, team, breach),
         })
     }
 }

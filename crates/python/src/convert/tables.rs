@@ -3,8 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use throng::host::{Described, Field};
-use throng::{Class, Order, Reaction, World};
+use throng::{Class, Order, Reaction, Target, World};
 
+use super::scenery::Each;
 use super::{Any, FromPython, ToPython, arg, ids, kinds};
 use crate::failure::{Failure, Result};
 
@@ -67,6 +68,14 @@ fn read_field<const D: usize>(
         Field::Points(points) => *points = arg(name, value)?,
         Field::FarPoint(point) => *point = arg(name, value)?,
         Field::Obstacle(id) => *id = ids::obstacle_id(world, arg(name, value)?).map_err(named)?,
+        Field::Agent(id) => *id = world.id(arg(name, value)?)?,
+        Field::Target(target) => *target = ids::target(world, value).map_err(named)?,
+        Field::Kinds(kinds) => {
+            let numbers = arg::<Option<Each<usize>>>(name, value)?;
+            let ids =
+                numbers.map(|Each(all)| all.into_iter().map(|kind| world.kind_id(kind)).collect());
+            *kinds = ids.transpose()?;
+        }
         Field::Choice(choice) => {
             choice.choose(&arg::<String>(name, value)?).map_err(|error| named(error.into()))?
         }
@@ -115,6 +124,12 @@ pub fn make_field<'py, const D: usize>(py: Python<'py>, field: Field<'_, D>) -> 
         Field::Points(points) => points.to_python(py),
         Field::FarPoint(point) => point.to_python(py),
         Field::Obstacle(id) => id.number().to_python(py),
+        Field::Agent(id) | Field::Target(Target::Agent(id)) => id.number().to_python(py),
+        Field::Target(Target::Building(id)) => Ok(record!(py, "Building" { id: id.number() })),
+        Field::Kinds(kinds) => kinds
+            .as_ref()
+            .map(|kinds| Each(kinds.iter().map(|kind| kind.index()).collect()))
+            .to_python(py),
         Field::Choice(choice) => Ok(PyString::new(py, choice.chosen()).into_any()),
         Field::Table(table) => make(py, table),
         Field::MaybeTable(table) => {

@@ -5,6 +5,7 @@ use throng::{AgentId, Camera};
 
 use super::World;
 use crate::convert::ids::{agent_id, agent_ids};
+use crate::convert::scenery::Each;
 use crate::convert::{Any, arg, optional};
 use crate::failure::{Failure, Result};
 
@@ -75,6 +76,12 @@ impl World {
     /// Sets whether others can lock on to an agent. At first they can.
     fn set_targetable(&self, py: Python<'_>, agent: &Any<'_>, targetable: bool) -> Result<()> {
         with_world!(self, py, world => world.set_targetable(agent_id(world, agent)?, targetable)?)
+    }
+
+    /// Hides an agent from these teams, as fog or a cloak does, and shows it to all others.
+    fn set_hidden(&self, py: Python<'_>, agent: &Any<'_>, teams: &Any<'_>) -> Result<()> {
+        let Each(teams) = arg("teams", teams)?;
+        with_world!(self, py, world => world.set_hidden(agent_id(world, agent)?, &teams)?)
     }
 
     /// Sets whether two teams are friends. At first, different teams are hostile.

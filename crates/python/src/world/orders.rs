@@ -43,6 +43,7 @@ impl World {
                 kind: event.kind.name(),
                 order: event.order.map(|order| order.number()),
                 other: event.other.map(|other| other.number()),
+                building: event.building.map(|building| building.number()),
             }))
         });
         records.collect()

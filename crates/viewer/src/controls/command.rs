@@ -37,14 +37,22 @@ pub enum Command {
     /// Puts down the tool in hand, or else lets go of the selection.
     Cancel,
 
-    /// Moves the selection, attacks the enemy there or walks up to the building. The ranks face `toward`.
+    /// Moves the selection, attacks the enemy there, follows the friend or walks up to the building. The
+    /// ranks face `toward`.
     Send {
         to: Vec2,
         toward: Option<Vec2>,
         queue: bool,
     },
+    /// Gives the order that was waiting for a click. With `queue`, the next click gives another.
+    Aim {
+        order: Aimed,
+        at: Vec2,
+        queue: bool,
+    },
     Units(UnitCommand),
     NextFormation,
+    March,
 
     Take(Tool),
     Build([Vec2; 2]),
@@ -62,7 +70,6 @@ pub enum UnitCommand {
     Stop,
     Hold,
     Resume,
-    Attack,
     Lock,
     Cycle(Cycle),
 }
@@ -74,4 +81,13 @@ pub enum Tool {
     Select,
     Build,
     Clear,
+    Order(Aimed),
+}
+
+/// An order that takes a key and then a click.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Aimed {
+    Move,
+    Attack,
+    Patrol,
 }

@@ -71,6 +71,7 @@ impl Input {
                         Gesture::Orbit
                     }
                     (PointerButton::Primary, tool) => Gesture::Use(tool),
+                    (PointerButton::Secondary, Tool::Order(_)) => return Some(Command::Cancel),
                     (PointerButton::Secondary, _) if now.has_selection => Gesture::Send,
                     _ => Gesture::Pan,
                 };
@@ -119,6 +120,7 @@ impl Drag {
             Gesture::Use(Tool::Select) => Command::SelectBox { corners, add: shift },
             Gesture::Use(Tool::Build) => Command::Build(corners),
             Gesture::Use(Tool::Clear) => Command::Clear(corners),
+            Gesture::Use(Tool::Order(order)) => Command::Aim { order, at: self.from, queue: shift },
             Gesture::Send => Command::Send { to: self.from, toward: self.toward(), queue: shift },
             Gesture::Pan | Gesture::Orbit => return None,
         })

@@ -3,7 +3,7 @@
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use throng::Cycle;
 
-use super::{Command, Tool, UnitCommand};
+use super::{Aimed, Command, Tool, UnitCommand};
 use crate::view::Overlay;
 
 const PLAIN: &[(Key, Command)] = &[
@@ -19,7 +19,10 @@ const PLAIN: &[(Key, Command)] = &[
     (Key::S, Command::Units(UnitCommand::Stop)),
     (Key::H, Command::Units(UnitCommand::Hold)),
     (Key::G, Command::Units(UnitCommand::Resume)),
-    (Key::A, Command::Units(UnitCommand::Attack)),
+    (Key::A, Command::Take(Tool::Order(Aimed::Attack))),
+    (Key::M, Command::Take(Tool::Order(Aimed::Move))),
+    (Key::P, Command::Take(Tool::Order(Aimed::Patrol))),
+    (Key::W, Command::March),
     (Key::L, Command::Units(UnitCommand::Lock)),
     (Key::Q, Command::Units(UnitCommand::Cycle(Cycle::Left))),
     (Key::E, Command::Units(UnitCommand::Cycle(Cycle::Right))),

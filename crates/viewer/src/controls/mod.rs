@@ -11,7 +11,7 @@ mod source;
 mod tuning;
 mod walls;
 
-pub use command::{Command, Tool, UnitCommand};
+pub use command::{Aimed, Command, Tool, UnitCommand};
 pub use input::{Gesture, Input, Situation};
 pub use playback::Playback;
 pub use session::{Notice, Session};

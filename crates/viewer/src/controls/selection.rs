@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use throng::glam::{Vec2, Vec3};
 use throng::{Agent, AgentId, Dim, Dimension, Formation, ObstacleId, Order, World};
 
-use super::{Refusal, UnitCommand};
+use super::{Aimed, Refusal, UnitCommand};
 use crate::space::{plain, solid};
 use crate::view::Sight;
 
@@ -19,6 +19,14 @@ pub struct Selection {
     /// In id order.
     ids: Vec<AgentId>,
     groups: BTreeMap<u8, Vec<AgentId>>,
+}
+
+/// What lies under a click, and how a group would stand there.
+pub struct Click {
+    pub goal: Vec3,
+    pub agent: Option<AgentId>,
+    pub building: Option<ObstacleId>,
+    pub formation: Formation,
 }
 
 /// The agent under a screen point.
@@ -100,45 +108,45 @@ impl Selection {
     }
 
     /// Whether an agent is of a team that none of them is of.
-    pub fn opposes<const D: usize>(&self, world: &World<D>, other: AgentId) -> bool {
+    fn opposes<const D: usize>(&self, world: &World<D>, other: AgentId) -> bool {
         let team = world.agent(other).map(|other| other.team());
         team.is_ok_and(|team| self.agents(world).all(|agent| agent.team() != team))
     }
 
+    /// Gives the order for what has been clicked: the `aimed` one, or else the one that suits it.
     pub fn send<const D: usize>(
         &self,
         world: &mut World<D>,
-        (goal, formation): (Vec3, Formation),
+        click: Click,
+        aimed: Option<Aimed>,
         queue: bool,
     ) -> Result<(), Refusal> {
         // A wrapped world takes any goal, and one with walls only those inside.
         let settings = world.settings();
         let walls = settings.size.filter(|_| settings.boundary == throng::Boundary::Bounce);
-        let goal = walls.map_or(goal, |size| goal.clamp(Vec3::ZERO, solid(size)));
-        self.give(world, Order::move_in(formation, plain::<D>(goal)), queue)
-    }
-
-    pub fn approach<const D: usize>(
-        &self,
-        world: &mut World<D>,
-        building: ObstacleId,
-        queue: bool,
-    ) -> Result<(), Refusal> {
-        self.give(world, Order::approach(building, self.widest(world)), queue)
-    }
-
-    fn widest<const D: usize>(&self, world: &World<D>) -> f32 {
-        self.agents(world).map(|agent| agent.radius()).fold(0.0, f32::max)
-    }
-
-    pub fn attack<const D: usize>(
-        &self,
-        world: &mut World<D>,
-        target: AgentId,
-        queue: bool,
-    ) -> Result<(), Refusal> {
-        self.ids.iter().try_for_each(|&id| world.lock_on(id, target))?;
-        self.chase(world, queue)
+        let goal =
+            plain::<D>(walls.map_or(click.goal, |size| click.goal.clamp(Vec3::ZERO, solid(size))));
+        let widest = self.agents(world).map(|agent| agent.radius()).fold(0.0, f32::max);
+        let has_a_weapon = |agent: Agent<'_, D>| {
+            world
+                .kind(agent.kind())
+                .is_ok_and(|kind| kind.lock.iter().any(|lock| lock.attack_range.is_some()))
+        };
+        let armed = |order: Order<D>| {
+            if self.agents(world).any(has_a_weapon) { order } else { order.range(widest) }
+        };
+        let enemy = click.agent.filter(|&other| self.opposes(world, other));
+        let other = click.agent.filter(|other| self.ids.binary_search(other).is_err());
+        let order = match (aimed, enemy, other, click.building) {
+            (Some(Aimed::Patrol), ..) => armed(Order::patrol([goal])),
+            (None | Some(Aimed::Attack), Some(enemy), ..) => armed(Order::attack(enemy)),
+            (Some(Aimed::Attack), _, _, Some(building)) => armed(Order::attack(building)),
+            (Some(Aimed::Attack), ..) => armed(Order::attack_move(goal)),
+            (_, _, Some(leader), _) => Order::follow(leader, 2.0 * widest),
+            (_, _, _, Some(building)) => Order::approach(building, widest),
+            _ => Order::move_in(click.formation, goal),
+        };
+        self.give(world, order, queue)
     }
 
     pub fn obey<const D: usize>(
@@ -154,10 +162,6 @@ impl Selection {
             UnitCommand::Stop => self.give(world, Order::Stop, false)?,
             UnitCommand::Hold => self.give(world, Order::Hold, false)?,
             UnitCommand::Resume => self.give(world, Order::Resume, false)?,
-            UnitCommand::Attack => {
-                world.set_auto_lock(&self.ids, true)?;
-                self.chase(world, false)?;
-            }
             // The group toggles as one, though only some of it may have found a target.
             UnitCommand::Lock if self.agents(world).any(|agent| agent.target().is_some()) => {
                 ids.try_for_each(|id| world.unlock(id))?;
@@ -168,10 +172,6 @@ impl Selection {
             }
         }
         Ok(())
-    }
-
-    fn chase<const D: usize>(&self, world: &mut World<D>, queue: bool) -> Result<(), Refusal> {
-        self.give(world, Order::chase(self.widest(world)), queue)
     }
 
     fn give<const D: usize>(

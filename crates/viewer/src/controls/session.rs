@@ -7,9 +7,9 @@ use throng::formats::{Colouring, FileError, Run, write_save};
 use throng::glam::Vec2;
 use throng::{Dim, Dimension, Formation, KindId, Shape, World};
 
-use super::selection::{self, Selection};
+use super::selection::{self, Click, Selection};
 use super::tuning::Tuning;
-use super::{Command, Playback, Refusal, Source, Tool, walls};
+use super::{Aimed, Command, Playback, Refusal, Source, Tool, walls};
 use crate::space::{Bounds, plain};
 use crate::view::{Camera, Overlay, Sight, Survey, Timings, Trails};
 
@@ -33,6 +33,8 @@ pub struct Session<const D: usize> {
     pub tuning: Tuning<D>,
     pub tool: Tool,
     pub formation: Shape,
+    /// Whether a group holds its shape on the way.
+    pub marches: bool,
     pub colouring: Colouring,
     pub overlays: BTreeSet<Overlay>,
     pub follows_cursor: bool,
@@ -59,6 +61,7 @@ where
             tuning: Tuning::new(world),
             tool: Tool::Select,
             formation: Shape::Gather,
+            marches: false,
             colouring: Colouring::Auto,
             overlays: (world.len() <= Trails::MOST)
                 .then_some(Overlay::Trails)
@@ -187,13 +190,21 @@ where
             Command::Cancel if self.tool != Tool::Select => self.tool = Tool::Select,
             Command::Cancel => self.selection.select([], false),
 
-            Command::Send { to, toward, queue } => self.send(to, toward, queue)?,
+            Command::Send { to, toward, queue } => self.send(to, toward, None, queue)?,
+            Command::Aim { order, at, queue } => {
+                self.tool = if queue { self.tool } else { Tool::Select };
+                self.send(at, None, Some(order), queue)?;
+            }
+            Command::March => self.marches ^= true,
             Command::Units(command) => self.selection.obey(self.run.world_mut(), command)?,
             Command::NextFormation => {
                 let mut shapes = Shape::ALL.iter().skip_while(|&&shape| shape != self.formation);
                 self.formation = *shapes.nth(1).unwrap_or(&Shape::ALL[0]);
             }
 
+            Command::Take(Tool::Order(_)) if self.selection.ids().is_empty() => {
+                return Err(selection::NOBODY.into());
+            }
             Command::Take(tool) => self.tool = if self.tool == tool { Tool::Select } else { tool },
             Command::Build(corners) => self.edit_walls(corners, walls::build)?,
             Command::Clear(corners) => self.edit_walls(corners, walls::clear)?,
@@ -230,20 +241,26 @@ where
         Ok(())
     }
 
-    fn send(&mut self, to: Vec2, toward: Option<Vec2>, queue: bool) -> Result<(), Refusal> {
+    fn send(
+        &mut self,
+        to: Vec2,
+        toward: Option<Vec2>,
+        aimed: Option<Aimed>,
+        queue: bool,
+    ) -> Result<(), Refusal> {
         self.camera.follows = false;
-        let clicked = selection::pick(self.sight(), to).filter(|_| toward.is_none());
-        if let Some(enemy) = clicked.filter(|&other| self.selection.opposes(self.world(), other)) {
-            return self.selection.attack(self.run.world_mut(), enemy, queue);
-        }
-        let (goal, mut formation) = (self.camera.ground_at(to), Formation::new(self.formation));
-        let building = self.world().obstacle_at(plain::<D>(goal))?.filter(|_| toward.is_none());
-        if let Some(building) = building.filter(|&id| selection::is_building(self.world(), id)) {
-            return self.selection.approach(self.run.world_mut(), building, queue);
-        }
+        let (goal, mut formation) =
+            (self.camera.ground_at(to), Formation::new(self.formation).march(self.marches));
         formation.facing =
             toward.map(|at| (self.camera.ground_at(at) - goal).truncate().to_angle());
-        self.selection.send(self.run.world_mut(), (goal, formation), queue)
+        let building = self.world().obstacle_at(plain::<D>(goal))?.filter(|_| toward.is_none());
+        let click = Click {
+            goal,
+            agent: selection::pick(self.sight(), to).filter(|_| toward.is_none()),
+            building: building.filter(|&id| selection::is_building(self.world(), id)),
+            formation,
+        };
+        self.selection.send(self.run.world_mut(), click, aimed, queue)
     }
 
     fn edit_walls(

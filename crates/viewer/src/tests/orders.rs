@@ -92,9 +92,32 @@ fn the_keyboard_locks_and_cycles() {
         user.key(key);
         assert_eq!(target(&user, 3), expected);
     }
+}
+
+#[test]
+fn a_key_and_a_click_give_an_order_and_a_right_click_on_a_friend_follows_it() {
+    let mut user = User::<2>::of(SKIRMISH);
+    user.click(LEFT, [8.0, 15.0]);
+    let order =
+        |user: &User<2>| user.world().agent(user.id(3)).unwrap().orders().next().unwrap().1.name();
+    for (key, at, name) in [
+        (Key::A, [20.0, 26.0], "attack_move"),
+        (Key::A, [30.0, 8.0], "attack"),
+        (Key::P, [20.0, 26.0], "patrol"),
+        (Key::M, [30.0, 8.0], "follow"),
+        (Key::M, [20.0, 26.0], "move"),
+    ] {
+        user.key(key);
+        user.click(LEFT, at);
+        assert_eq!((order(&user), user.selected()), (name, vec![3]));
+    }
     user.key(Key::A);
-    user.steps(300);
-    assert_near(user.position(3), [30.0, 15.0], 2.0);
+    user.click(RIGHT, [5.0, 12.0]);
+    assert_eq!(order(&user), "move", "a right click first puts the order down");
+    user.click(RIGHT, [5.0, 12.0]);
+    assert_eq!(order(&user), "follow");
+    user.key(Key::W);
+    assert!(user.session().marches);
 }
 
 #[test]

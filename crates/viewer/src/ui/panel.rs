@@ -7,7 +7,7 @@ use throng::formats::{Colouring, Scenario};
 use throng::{Cycle, Dim, Dimension, Shape};
 
 use super::{chart, sliders};
-use crate::controls::{Command, Playback, Session, Tool, UnitCommand, keys};
+use crate::controls::{Aimed, Command, Playback, Session, Tool, UnitCommand, keys};
 use crate::view::Overlay;
 
 /// Returns the built-in scenario that the user chose, if any.
@@ -125,16 +125,22 @@ where
         ("stop", UnitCommand::Stop),
         ("hold", UnitCommand::Hold),
         ("resume", UnitCommand::Resume),
-        ("attack", UnitCommand::Attack),
         ("lock", UnitCommand::Lock),
         ("left", UnitCommand::Cycle(Cycle::Left)),
         ("right", UnitCommand::Cycle(Cycle::Right)),
     ];
     buttons(ui, session, &units.map(|(name, command)| (name, Command::Units(command), false)));
-    let tools = [("place walls", Tool::Build), ("remove walls", Tool::Clear)];
+    let tools = [
+        ("move", Tool::Order(Aimed::Move)),
+        ("attack", Tool::Order(Aimed::Attack)),
+        ("patrol", Tool::Order(Aimed::Patrol)),
+        ("place walls", Tool::Build),
+        ("remove walls", Tool::Clear),
+    ];
     let tools = tools.map(|(name, tool)| (name, Command::Take(tool), session.tool == tool));
     buttons(ui, session, &tools);
     choices(ui, "formation (V)", &mut session.formation, Shape::ALL);
+    buttons(ui, session, &[("march", Command::March, session.marches)]);
 }
 
 fn choices<T: Copy + PartialEq + ToString>(ui: &mut Ui, name: &str, chosen: &mut T, all: &[T]) {

@@ -149,7 +149,7 @@ where
                 (colours::SELECTED.gamma_multiply(0.1), Stroke::new(1.0, colours::SELECTED));
             sketch.painter.rect(rect, 0.0, fill, edge, StrokeKind::Middle);
         }
-        Gesture::Use(tool) => {
+        Gesture::Use(tool @ (Tool::Build | Tool::Clear)) => {
             let colour = if tool == Tool::Build { colours::PLAIN } else { colours::HOSTILE };
             let plot = session.plot([drag.from, drag.to]).map(Figure::Block);
             sketch.draw(plot.map(|plot| plot.thin(colour.gamma_multiply(0.25))).as_slice());
@@ -160,6 +160,6 @@ where
                 drag.toward().map(|toward| Figure::Arrow(ground(drag.from), ground(toward)));
             sketch.draw(facing.map(|arrow| arrow.bold(colours::SELECTED)).as_slice());
         }
-        Gesture::Pan | Gesture::Orbit => {}
+        Gesture::Pan | Gesture::Orbit | Gesture::Use(Tool::Order(_)) => {}
     }
 }

@@ -62,8 +62,9 @@ fn hint<const D: usize>(session: &Session<D>) -> String {
     match (session.tool, session.selection.ids().len()) {
         (Tool::Build, _) => "Drag to place a wall. Esc puts the tool down.".into(),
         (Tool::Clear, _) => "Drag over walls to remove them. Esc puts the tool down.".into(),
+        (Tool::Order(_), _) => "Click a place or a target. Shift queues. Esc or a right click cancels.".into(),
         (_, 0) if D == 2 => "Click an agent to inspect it. Drag to select, right-drag to pan, scroll to zoom.".into(),
         (_, 0) => "Click an agent to inspect it. Drag to orbit, shift-drag to select, right-drag to pan, scroll to zoom.".into(),
-        (_, count) => format!("{count} selected. Right-click to move or attack, right-drag to set a facing, shift to queue. Esc lets go."),
+        (_, count) => format!("{count} selected. Right-click to move, attack or follow, right-drag to set a facing, shift to queue. Esc lets go."),
     }
 }

@@ -16,6 +16,9 @@ const FAR_OFF: u32 = 8;
 /// The most buckets beyond those that one link needs.
 const MOST_SPARE: u32 = 8192;
 
+/// The dearest toll, in buckets. That is a walk of 2,800 cells.
+pub(super) const MOST_TOLL: u32 = 14_000;
+
 /// Where a search spreads to first.
 #[derive(Clone, Copy)]
 pub(in crate::level) enum Aim {
@@ -73,7 +76,9 @@ impl Frontier {
         let fall = if self.bias > PARTS * costs.cheapest { lowest / PARTS } else { 0 };
         let spare = (((highest - lowest) >> GRAIN) + (fall >> GRAIN)).min(MOST_SPARE);
         // A link raises the level by less than three diagonals.
-        let buckets = (3 * self.metric.diagonal * costs.dearest + 2 + spare).next_power_of_two();
+        let rise =
+            3 * self.metric.diagonal * costs.dearest + MOST_TOLL * u32::from(costs.has_tolls);
+        let buckets = (rise + 2 + spare).next_power_of_two();
         self.buckets = vec![Vec::new(); buckets as usize];
         (self.level, self.top, self.count) = (lowest, lowest, 0);
     }

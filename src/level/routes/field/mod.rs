@@ -10,7 +10,7 @@ mod page;
 use glam::IVec2;
 
 pub(super) use self::frontier::Aim;
-use self::frontier::Frontier;
+use self::frontier::{Frontier, MOST_TOLL};
 use self::metric::GRAIN;
 pub(super) use self::metric::Metric;
 use self::page::{CELLS, Onward, Page, SIDE};
@@ -19,6 +19,7 @@ use crate::level::footing::{Costs, Footing};
 use crate::level::lattice::{
     FRACTION, Frame, Lattice, MOVES, Node, cell_of, centre_of, each_within,
 };
+use crate::level::tolls::Tolls;
 use crate::math::lanes::set_lanes;
 
 #[derive(Clone)]
@@ -45,6 +46,13 @@ fn page_of(size: IVec2, node: Node) -> Option<usize> {
     let page = cell_of(node) >> SIDE.ilog2();
     let inside = (page.x as u32) < size.x as u32 && (page.y as u32) < size.y as u32;
     inside.then(|| (page.y * size.x + page.x) as usize)
+}
+
+/// The cost of the building that a `step` goes into: that of walking for as long as a breach takes.
+fn toll(tolls: &Tolls<'_>, step: [Node; 2], costs: Costs<'_>) -> u32 {
+    let seconds = tolls.entered(step).map_or(0.0, |(_, seconds)| seconds);
+    let cells = seconds * tolls.speed / tolls.footing.cell();
+    ((cells * (Metric::COARSE.cell() * costs.cheapest) as f32) as u32).min(MOST_TOLL << GRAIN)
 }
 
 impl Field {
@@ -118,16 +126,21 @@ impl Field {
         costs: Costs<'_>,
         budget: &mut u32,
     ) -> bool {
-        self.settled(node).is_some() || self.search(node, lattice, costs, budget)
+        self.settle_paying(node, lattice, costs, None, budget)
     }
 
-    fn search(
+    /// The same, where it may have `tolls` to pay.
+    pub fn settle_paying(
         &mut self,
         until: Node,
         lattice: &Lattice,
         costs: Costs<'_>,
+        tolls: Option<&Tolls<'_>>,
         budget: &mut u32,
     ) -> bool {
+        if self.settled(until).is_some() {
+            return true;
+        }
         let Self { size, pages, frontier, .. } = self;
         frontier
             .turn_to(until, costs, |node| pages[page_of(*size, node)?].as_ref()?.unsettled(node));
@@ -141,20 +154,27 @@ impl Field {
             let Some(cost) = page.settle(here) else { continue };
             *budget -= 1;
 
+            let toll = |next| tolls.map_or(0, |tolls| toll(tolls, [next, here], costs));
             let ((moves, links), weight) = (lattice.ways_out(here), costs.at(cell_of(here)));
             let after = |length: u32| cost.wrapping_add((length << GRAIN) * weight);
             let after_move = [after(metric.straight), after(metric.diagonal)];
             let next = |number: usize| here + (MOVES[number] << FRACTION);
-            match page.improve_round(cell_of(here), moves, after_move) {
+            let is_free = tolls.is_none_or(|tolls| tolls.lattice.ways_out(here).0 == moves);
+            match is_free.then(|| page.improve_round(cell_of(here), moves, after_move)).flatten() {
                 Some(better) => set_lanes(better.into())
                     .for_each(|number| self.frontier.push(next(number), after_move[number / 4])),
                 None => set_lanes(moves.into()).for_each(|number| {
-                    self.offer(next(number), after_move[number / 4], Onward::back(number))
+                    let cost = after_move[number / 4].wrapping_add(toll(next(number)));
+                    self.offer(next(number), cost, Onward::back(number))
                 }),
             }
             for &next in links {
                 let length = metric.between(here, next).max(1);
-                self.offer(next, cost.wrapping_add(length * weight), Onward::Node(here));
+                self.offer(
+                    next,
+                    cost.wrapping_add(length * weight + toll(next)),
+                    Onward::Node(here),
+                );
             }
             if here == until {
                 return true;

@@ -1,6 +1,7 @@
 //! The approach order: go and stand beside a building.
 
 use super::{Assignment, Given, Giving, Order, Task};
+use crate::agents::Tuning;
 use crate::codec::record;
 use crate::error::{Result, check_amount};
 use crate::groups::{Formation, Group};
@@ -9,7 +10,8 @@ use crate::math::Point;
 use crate::units::EventKind;
 use crate::units::messages::Wish;
 use crate::units::order::berths;
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 use crate::units::order::trip::Trip;
 
 #[derive(Debug, Clone)]
@@ -36,15 +38,24 @@ pub(super) fn assign<const D: usize>(
     &building: &ObstacleId,
     &range: &f32,
 ) -> Result<Assignment<D>> {
-    let shape = &giving.shared.level.obstacles.get(building)?.shape;
-    let berths = berths::round(giving, shape, range);
-    let middle = giving.shared.space.nearest_inside(Point::of_solid(shape.extent().centre()));
-    let mut group = Group::new(berths.first().copied().unwrap_or(middle), Formation::default());
-    let trips = Trip::for_all(giving, &mut group, berths, None);
+    let (trips, group) = trips(giving, building, &|_| range)?;
     Ok((
         trips.into_iter().map(|trip| Task::Approach(Approach { building, range, trip })).collect(),
         Some(group),
     ))
+}
+
+/// For each member, a trip to a place of its own within its kind's `range` of a building.
+pub(super) fn trips<const D: usize>(
+    giving: &mut Giving<'_, D>,
+    building: ObstacleId,
+    range: &dyn Fn(&Tuning<D>) -> f32,
+) -> Result<(Vec<Trip<D>>, Group<D>)> {
+    let shape = &giving.shared.level.obstacles.get(building)?.shape;
+    let berths = berths::round(giving, shape, range);
+    let middle = giving.shared.space.nearest_inside(Point::of_solid(shape.extent().centre()));
+    let mut group = Group::new(berths.first().copied().unwrap_or(middle), Formation::default());
+    Ok((Trip::for_all(giving, &mut group, berths, None), group))
 }
 
 impl<const D: usize> Approach<D> {
@@ -66,13 +77,8 @@ impl<const D: usize> Approach<D> {
 }
 
 impl<const D: usize> Duty<D> for Approach<D> {
-    fn decide(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Option<Target<D>>,
-    ) -> Wish<D> {
-        self.trip.decide(unit, heading, target)
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D> {
+        self.trip.decide(unit, senses)
     }
 
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {

@@ -4,18 +4,21 @@ use super::{Assignment, Given, Giving, Order, Task};
 use crate::codec::record;
 use crate::error::{Error, Result};
 use crate::groups::Group;
-use crate::math::{Point, motion};
-use crate::units::messages::{Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::math::motion;
+use crate::units::messages::{Felt, Manoeuvre, Wish};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 use crate::units::{EventKind, Gait};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Brake {
     /// What is left of the distance.
     pub distance: f64,
+    /// The speed that its last step should have left it.
+    pub speed: f32,
 }
 
-record!([] Brake { distance } check |task| Ok(crate::error::check_amount("distance", task.distance as f32)?));
+record!([] Brake { distance, speed } check |task| Ok(crate::error::check_amount("distance", task.distance as f32)?));
 
 impl<const D: usize> Order<D> {
     /// Stop in exactly `distance`, straight ahead, at a constant deceleration.
@@ -40,11 +43,16 @@ pub(super) fn assign<const D: usize>(
             return Err(Error::invalid("brake", distance, remedy));
         }
     }
-    Ok(giving.each(Task::Brake(Brake { distance: distance.into() })))
+    Ok(giving.each(Task::Brake(Brake { distance: distance.into(), speed: 0.0 })))
 }
 
 impl<const D: usize> Duty<D> for Brake {
-    fn decide(&mut self, unit: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, _: &mut Senses<'_, D>) -> Wish<D> {
+        // A wall has taken some speed. It brakes as hard as before, or it would creep.
+        if unit.felt.has(Felt::WALLED) && unit.speed.abs() < self.speed {
+            let kept = f64::from(unit.speed / self.speed);
+            self.distance *= kept * kept;
+        }
         Wish::Perform(if unit.cannot_rest() {
             Manoeuvre::Rest
         } else {
@@ -53,7 +61,7 @@ impl<const D: usize> Duty<D> for Brake {
     }
 
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
-        self.distance = report.outcome.left;
+        (self.distance, self.speed) = (report.outcome.left, report.outcome.speed.abs());
         match unit.cannot_rest() {
             true => Verdict::end_if(true, EventKind::Cancelled),
             false => Verdict::end_if(report.outcome.done, EventKind::Arrived),

@@ -1,35 +1,27 @@
 //! The chase order: follow the locked target to within a range.
 
 use super::{Assignment, Given, Giving, Order, Task};
-use crate::agents::{Status, no_lock_settings};
-use crate::codec::{cases, record};
+use crate::agents::{Status, Tuning, no_lock_settings};
+use crate::codec::record;
 use crate::error::Result;
 use crate::groups::Group;
-use crate::math::{Point, Real};
-use crate::units::EventKind;
-use crate::units::messages::{Destination, Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
-
-/// For how long a chaser that has found no way in stands by, before it tries again.
-const SECONDS_OF_STANDING_BY: f32 = 3.0;
+use crate::units::messages::{Manoeuvre, Wish};
+use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::pursuit::Pursuit;
+use crate::units::order::senses::Senses;
+use crate::units::{EventKind, Weapon};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Chase {
-    pub range: f32,
-    pub pursuit: Pursuit,
+pub(crate) struct Chase<const D: usize> {
+    range: f32,
+    pursuit: Option<Pursuit<D>>,
+    /// Whether it has had a target.
+    has_begun: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Pursuit {
-    /// It has had no target yet.
-    Waiting,
-    Closing,
-    InRange,
-    Lost,
-}
-
-record!([] Chase { range, pursuit } check |task| Ok(crate::error::check_amount("range", task.range)?));
-cases!([] Pursuit { "waiting" => Waiting, "closing" => Closing, "in_range" => InRange, "lost" => Lost });
+record!([const D: usize] Chase<D> { range, pursuit, has_begun } check |task| {
+    Ok(crate::error::check_amount("range", task.range)?)
+});
 
 impl<const D: usize> Order<D> {
     /// Follow the locked target to within `range`, edge to edge. It lasts until it is replaced or
@@ -49,80 +41,49 @@ pub(super) fn assign<const D: usize>(
     }
 }
 
-impl Chase {
+impl<const D: usize> Chase<D> {
     pub fn new(range: f32, has_begun: bool) -> Self {
-        Self { range, pursuit: if has_begun { Pursuit::Closing } else { Pursuit::Waiting } }
-    }
-
-    fn pursue<const D: usize>(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Target<D>,
-    ) -> Wish<D> {
-        let (gait, radius, dt) = (unit.gait, unit.kind.body.radius, unit.shared.dt);
-        let (distance, toward) = (target.offset.length(), target.offset.direction_or(heading));
-        // It is in range at this distance between the centres, or a little further.
-        let reach = radius + target.radius + self.range;
-        let slack = (0.04 * radius).at_least(1e-3 * reach);
-        let fleeing = target.velocity.dot(target.offset.direction_or(Point::ZERO)).at_least(0.0);
-        self.pursuit = if distance <= reach + slack { Pursuit::InRange } else { Pursuit::Closing };
-        if self.pursuit == Pursuit::InRange || fleeing > 0.5 * gait.top_speed {
-            (unit.progress.best, unit.progress.weary) = (f32::INFINITY, 0.0);
-        }
-
-        // The room to brake from the target's own speed lets it keep pace at the right distance.
-        let lead = fleeing * (fleeing / (2.0 * gait.pace.brake as f32) + dt);
-        let gap =
-            if gait.min_speed > 0.0 { distance } else { distance - (reach - slack * 0.25) + lead };
-        let point = unit.shared.space.wrapped(unit.position + target.offset);
-        let seen = unit.sees(point, target.kind);
-        let in_place = seen && (gap <= 0.0 || (unit.speed == 0.0 && distance <= reach));
-        if gait.min_speed == 0.0 && (in_place || stands_by(&mut unit.progress.weary, dt)) {
-            return Wish::Perform(Manoeuvre::Watch(toward));
-        }
-        let short = seen.then(|| toward * gap.at_most(crate::limits::MAGNITUDE));
-        Wish::Reach(Destination { short, ..Destination::at(unit.room_near(point)) })
+        Self { range, pursuit: None, has_begun }
     }
 }
 
-/// Whether a chaser has run out of patience, and has not yet rested.
-fn stands_by(weary: &mut f32, dt: f32) -> bool {
-    if *weary >= 1.0 {
-        *weary = if *weary < 2.0 { *weary + dt / SECONDS_OF_STANDING_BY } else { 0.5 };
-    }
-    *weary >= 1.0
-}
-
-impl<const D: usize> Duty<D> for Chase {
-    fn decide(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Option<Target<D>>,
-    ) -> Wish<D> {
-        let lost = unit.status.has(Status::LOST);
-        if let Some(target) = target.filter(|_| !lost) {
-            return self.pursue(unit, heading, target);
-        }
+impl<const D: usize> Duty<D> for Chase<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D> {
+        let is_lost = unit.status.has(Status::LOST);
+        let quarry = senses.target(unit).filter(|_| !is_lost);
         // A unit that acquires on its own waits for its first target.
-        if lost || self.pursuit != Pursuit::Waiting || !unit.status.has(Status::AUTO_LOCK) {
-            self.pursuit = Pursuit::Lost;
-        }
-        Wish::Perform(Manoeuvre::Rest)
+        self.has_begun |= quarry.is_some() || is_lost || !unit.status.has(Status::AUTO_LOCK);
+        let Some(quarry) = quarry else {
+            self.pursuit = None;
+            return Wish::Perform(Manoeuvre::Rest);
+        };
+        let weapon = Weapon::new(unit.kind, self.range);
+        Pursuit::of(&mut self.pursuit, unit, &quarry).decide(unit, senses.heading, &quarry, weapon)
     }
 
-    fn review(&mut self, _: &mut Unit<'_, D>, _: Report<'_, D>) -> Verdict<D> {
-        Verdict::end_if(self.pursuit == Pursuit::Lost, EventKind::Cancelled)
+    fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
+        match &mut self.pursuit {
+            Some(pursuit) => pursuit.review(unit, report),
+            None => Verdict::end_if(self.has_begun, EventKind::Cancelled),
+        }
     }
 
     fn status(&self) -> Status {
-        let closing = self.pursuit == Pursuit::Closing;
-        Status::LED | Status::CHASING | if closing { Status::GOING } else { Status::ENGAGED }
+        self.pursuit
+            .as_ref()
+            .map_or(Status::LED | Status::CHASING | Status::ENGAGED, Pursuit::status)
+    }
+
+    fn reach(&self, _: &Tuning<D>) -> Option<f32> {
+        Some(self.range)
+    }
+
+    fn notice(&self) -> Option<Notice> {
+        self.pursuit.as_ref()?.notice()
     }
 }
 
-impl<const D: usize> Given<D> for Chase {
+impl<const D: usize> Given<D> for Chase<D> {
     fn order(&self, _: Option<&Group<D>>) -> Order<D> {
         Order::chase(self.range)
     }

@@ -4,11 +4,11 @@ use super::{Assignment, Given, Giving, Order, Task};
 use crate::codec::record;
 use crate::error::{Result, check_angle};
 use crate::groups::Group;
-use crate::math::Point;
 use crate::math::motion::Turn;
 use crate::units::EventKind;
 use crate::units::messages::{Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Face {
@@ -38,7 +38,7 @@ pub(super) fn assign<const D: usize>(
 }
 
 impl<const D: usize> Duty<D> for Face {
-    fn decide(&mut self, _: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+    fn decide(&mut self, _: &mut Unit<'_, D>, _: &mut Senses<'_, D>) -> Wish<D> {
         let Self { heading, turn, left } = *self;
         Wish::Perform(Manoeuvre::Face { heading, turn, left })
     }

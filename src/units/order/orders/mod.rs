@@ -2,18 +2,23 @@
 //! each unit a task, and that task's [`Duty`] and [`Given`].
 
 mod approach;
+mod attack;
+mod attack_move;
 mod brake;
 mod chase;
 mod face;
+mod follow;
 mod hold;
 mod move_to;
 mod move_to_any;
+mod patrol;
 mod resume;
 mod stop;
 mod waypoints;
 
 use super::duty::Duty;
 use super::giving::{Assignment, Giving};
+use crate::agents::AgentId;
 use crate::codec::{Fault, cases};
 use crate::described::{AMOUNT, Blank, Described, Field, Setting, check_ranges, first_of, row};
 use crate::error::{Error, Result};
@@ -22,6 +27,7 @@ use crate::level::ObstacleId;
 use crate::limits;
 use crate::math::Point;
 use crate::math::motion::Turn;
+use crate::units::Target;
 
 /// What the task of an order can say beside its [`Duty`].
 trait Given<const D: usize>: Duty<D> {
@@ -139,13 +145,15 @@ macro_rules! orders {
 orders! {
     /// See [`Order::move_to`].
     #[non_exhaustive]
-    Move = "move" in move_to(Trip<D>) {
+    Move = "move" in move_to(Move<D>) {
         /// Where to.
         goal: [f32; D] => Place;
         /// How a group stands there.
         formation: Formation = Formation::default() => Plain;
         /// The order ends as soon as a unit is this near.
         within: f32 = 0.0 => Length, AMOUNT;
+        /// Slots in place of the shape's, from the goal, with x ahead and y to the left.
+        slots: Vec<[f32; D]> = Vec::new() => Length;
     }
     /// See [`Order::move_to_any`].
     #[non_exhaustive]
@@ -185,14 +193,46 @@ orders! {
     }
     /// See [`Order::chase`].
     #[non_exhaustive]
-    Chase = "chase" in chase(Chase) {
+    Chase = "chase" in chase(Chase<D>) {
         /// The gap to close to, edge to edge.
         range: f32 => Length, AMOUNT;
     }
+    /// See [`Order::attack`].
+    #[non_exhaustive]
+    Attack = "attack" in attack(Attack<D>) {
+        /// The agent or the obstacle.
+        target: Target => Plain;
+        /// The gap to close to, edge to edge. Default: each kind's `attack_range`.
+        range: Option<f32> = None => Length, AMOUNT;
+    }
+    /// See [`Order::attack_move`].
+    #[non_exhaustive]
+    AttackMove = "attack_move" in attack_move(AttackMove<D>) {
+        /// Where to.
+        goal: [f32; D] => Place;
+        /// The gap to close to, edge to edge. Default: each kind's `attack_range`.
+        range: Option<f32> = None => Length, AMOUNT;
+    }
+    /// See [`Order::patrol`].
+    #[non_exhaustive]
+    Patrol = "patrol" in patrol(Patrol<D>) {
+        /// The points of the round.
+        points: Vec<[f32; D]> => Place;
+        /// The gap to close to, edge to edge. Default: each kind's `attack_range`.
+        range: Option<f32> = None => Length, AMOUNT;
+    }
+    /// See [`Order::follow`].
+    #[non_exhaustive]
+    Follow = "follow" in follow(Follow<D>) {
+        /// The agent to keep near.
+        leader: AgentId => Plain;
+        /// The gap to keep within, edge to edge.
+        range: f32 = 0.0 => Length, AMOUNT;
+    }
     /// Brake as hard as the unit can.
     Stop = "stop" in stop(Stop)
-    /// Stop, and do not be pushed. It lasts until it is replaced.
-    Hold = "hold" in hold(Hold)
+    /// Stop, face the target, and do not be pushed. It lasts until it is replaced.
+    Hold = "hold" in hold(Hold<D>)
     /// Go back to the kind's flock rules. It has no ending event.
     Resume = "resume" in resume(Resume)
 }
@@ -209,7 +249,9 @@ impl<const D: usize> Order<D> {
             false => error,
         })?;
         let (count, most) = match self {
-            Self::Waypoints { points } => (points.len(), limits::WAYPOINTS),
+            Self::Waypoints { points } | Self::Patrol { points, .. } => {
+                (points.len(), limits::WAYPOINTS)
+            }
             Self::MoveToAny { goals, .. } => (goals.len(), limits::GOALS),
             _ => return Ok(()),
         };

@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::groups::{Formation, Group, Path};
 use crate::math::{Point, Vector};
 use crate::units::messages::{Destination, Wish};
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 use crate::units::order::trip::{Phase, Trip};
 
 /// It starts for the goal that is nearest as the crow flies, until a route shows a sooner one.
@@ -68,13 +69,8 @@ fn places<const D: usize>(giving: &Giving<'_, D>, goals: &[Point<D>]) -> Vec<Poi
 }
 
 impl<const D: usize> Duty<D> for MoveToAny<D> {
-    fn decide(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Option<Target<D>>,
-    ) -> Wish<D> {
-        match self.trip.decide(unit, heading, target) {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D> {
+        match self.trip.decide(unit, senses) {
             Wish::Reach(destination) => {
                 let choices = unit.group.and_then(|group| group.places.clone());
                 Wish::Reach(Destination { choices, ..destination })

@@ -5,11 +5,11 @@ use super::{Assignment, Given, Giving, Order, Task};
 use crate::codec::record;
 use crate::error::Result;
 use crate::groups::Group;
-use crate::math::Point;
 use crate::units::EventKind;
 use crate::units::messages::{Manoeuvre, Wish};
 use crate::units::order::Idle;
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Resume;
@@ -21,7 +21,7 @@ pub(super) fn assign<const D: usize>(giving: &Giving<'_, D>) -> Result<Assignmen
 }
 
 impl<const D: usize> Duty<D> for Resume {
-    fn decide(&mut self, _: &mut Unit<'_, D>, _: Point<D>, _: Option<Target<D>>) -> Wish<D> {
+    fn decide(&mut self, _: &mut Unit<'_, D>, _: &mut Senses<'_, D>) -> Wish<D> {
         Wish::Perform(Manoeuvre::Rest)
     }
 

@@ -10,7 +10,8 @@ use crate::groups::{Formation, Group, Path};
 use crate::math::{Point, Vector};
 use crate::units::EventKind;
 use crate::units::messages::{Destination, Felt, Finish, Wish};
-use crate::units::order::duty::{Duty, Report, Target, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::senses::Senses;
 use crate::units::order::trip::{Phase, Trip};
 
 #[derive(Debug, Clone)]
@@ -54,14 +55,16 @@ impl<const D: usize> Waypoints<D> {
 
     /// How near it must come to a point to have passed it.
     fn reach(&self, unit: &Unit<'_, D>) -> f32 {
-        let body = &unit.kind.body;
-        let taken = unit.felt.has(Felt::BLOCKED) && unit.progress.stalled > 3.0 * body.beat;
-        let beside = if taken { 4.0 * body.radius } else { body.radius };
-        match follows_exactly(unit) {
-            true => 0.0,
-            false => (unit.speed * unit.shared.dt).max(self.trip.crowd).max(beside),
-        }
+        if follows_exactly(unit) { 0.0 } else { reach(unit, self.trip.crowd) }
     }
+}
+
+/// How near one of a crowd of this radius must come to a point, to have passed it.
+pub(super) fn reach<const D: usize>(unit: &Unit<'_, D>, crowd: f32) -> f32 {
+    let body = &unit.kind.body;
+    let taken = unit.felt.has(Felt::BLOCKED) && unit.progress.stalled > 3.0 * body.beat;
+    let beside = if taken { 4.0 * body.radius } else { body.radius };
+    (unit.speed * unit.shared.dt).max(crowd).max(beside)
 }
 
 /// A point that turns freely follows the line exactly. Others round its corners.
@@ -70,12 +73,7 @@ fn follows_exactly<const D: usize>(unit: &Unit<'_, D>) -> bool {
 }
 
 impl<const D: usize> Duty<D> for Waypoints<D> {
-    fn decide(
-        &mut self,
-        unit: &mut Unit<'_, D>,
-        heading: Point<D>,
-        target: Option<Target<D>>,
-    ) -> Wish<D> {
+    fn decide(&mut self, unit: &mut Unit<'_, D>, senses: &mut Senses<'_, D>) -> Wish<D> {
         let before = self.after;
         while let Some(path) =
             unit.group.and_then(|group| group.path.as_ref()).filter(|_| self.is_on_the_way())
@@ -97,7 +95,7 @@ impl<const D: usize> Duty<D> for Waypoints<D> {
             }
             self.after -= 1;
         }
-        match self.trip.decide(unit, heading, target) {
+        match self.trip.decide(unit, senses) {
             Wish::Reach(last) => Wish::Reach(Destination { is_new: self.after != before, ..last }),
             Wish::Perform(manoeuvre) => Wish::Perform(manoeuvre),
         }
