@@ -36,6 +36,8 @@ pub(crate) trait Real:
     }
 
     /// The smaller of two. Unlike the hardware's `min`, every target picks the same signed zero.
+    /// That fails if `limit` is a constant zero, which LLVM turns into Arm's `fminnm`. So negate, and
+    /// use [`Self::at_least`].
     #[inline(always)]
     fn at_most(self, limit: Self) -> Self {
         Self::select(self.below(limit), self, limit)

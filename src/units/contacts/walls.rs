@@ -141,7 +141,7 @@ impl<const D: usize> Job<'_, D> {
                 old * made
             }
             true => old,
-            false => old - normal * old.dot(normal).at_most(0.0),
+            false => old + normal * (-old.dot(normal)).at_least(0.0),
         };
         set_point(&mut self.rows.position, row, end);
         set_point(&mut self.rows.velocity, row, new);
