@@ -66,11 +66,6 @@ impl LockOn {
         leash: f32,
     }
 
-    /// The [`leash`](field@Self::leash), or its default.
-    pub(crate) fn tether(&self) -> f32 {
-        self.leash.unwrap_or(1.5 * self.range)
-    }
-
     pub(crate) fn check(&self) -> Result<()> {
         match self.attack_range.filter(|&range| range < self.min_range) {
             Some(range) => {

@@ -164,6 +164,18 @@ impl<const D: usize> Tuning<D> {
         self.lock.as_ref()?.attack_range
     }
 
+    /// The range at which it fights under an order that may give one of its own.
+    #[inline]
+    pub fn reach(&self, given: Option<f32>) -> f32 {
+        given.or(self.attack_range()).unwrap_or(0.0)
+    }
+
+    /// How far it leaves its way after an enemy.
+    #[inline]
+    pub fn leash(&self) -> f32 {
+        self.lock.as_ref().map_or(0.0, |lock| lock.leash.unwrap_or(1.5 * lock.range))
+    }
+
     #[inline]
     pub fn can_target(&self, kind: u32) -> bool {
         let targets = self.lock.as_ref().and_then(|lock| lock.targets.as_ref());

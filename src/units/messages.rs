@@ -29,6 +29,17 @@ pub(super) enum Wish<const D: usize> {
     Perform(Manoeuvre<D>),
 }
 
+impl<const D: usize> Wish<D> {
+    /// The same, but it cruises for no more than so many `steps` before it decides again.
+    #[inline]
+    pub fn for_at_most(mut self, steps: u32) -> Self {
+        if let Self::Reach(destination) = &mut self {
+            destination.steps = destination.steps.min(steps);
+        }
+        self
+    }
+}
+
 /// A place to get to.
 pub(super) struct Destination<const D: usize> {
     pub point: Point<D>,

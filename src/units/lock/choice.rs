@@ -103,9 +103,9 @@ pub(super) fn is_within_leash<const D: usize>(
     other: usize,
     part: f32,
 ) -> bool {
-    let (post, leash) = crowd.agenda[row].duty().tether().unwrap_or_else(|| {
-        (crowd.position.get(row), crowd.tuning(row).lock.as_ref().map_or(0.0, |lock| lock.tether()))
-    });
+    let tether = crowd.agenda[row].duty().tether();
+    let (post, leash) =
+        tether.unwrap_or_else(|| (crowd.position.get(row), crowd.tuning(row).leash()));
     let reach = crowd.radius[row] + crowd.radius[other] + crowd.reach[row];
     crowd.space.between(post, crowd.position.get(other)).length() <= part * leash + reach
 }

@@ -4,7 +4,7 @@
 use super::duty::{Notice, Report, Unit, Verdict};
 use super::pursuit::Pursuit;
 use super::senses::Senses;
-use crate::agents::{Status, Tuning};
+use crate::agents::Status;
 use crate::codec::record;
 use crate::error::{check_amount, check_vector};
 use crate::math::{Point, Real};
@@ -37,10 +37,6 @@ record!([const D: usize] Sortie<D> { post, leash, left, until, pursuit } check |
 impl<const D: usize> Hunt<D> {
     pub fn new(range: Option<f32>) -> Self {
         Self { range, sortie: None }
-    }
-
-    pub(super) fn reach(&self, kind: &Tuning<D>) -> f32 {
-        self.range.or(kind.attack_range()).unwrap_or(0.0)
     }
 
     fn pursuit(&self) -> Option<&Pursuit<D>> {
@@ -87,13 +83,13 @@ impl<const D: usize> Hunt<D> {
             unit.start_afresh();
             return None;
         };
-        let weapon = Weapon::new(unit.kind, self.reach(unit.kind));
+        let weapon = Weapon::new(unit.kind, unit.kind.reach(self.range));
         let sortie = self.sortie.get_or_insert_with(|| {
             let (best, straight) =
                 (unit.progress.best, unit.shared.space.between(unit.position, goal));
             Box::new(Sortie {
                 post: unit.position,
-                leash: unit.kind.lock.as_ref().map_or(0.0, |lock| lock.tether()),
+                leash: unit.kind.leash(),
                 left: if best.is_finite() { best } else { straight.length() },
                 until: 0,
                 pursuit: None,

@@ -9,7 +9,7 @@ use crate::agents::Status;
 use crate::codec::{check_count, record};
 use crate::level::{Breach, ObstacleId};
 use crate::math::{Point, Real};
-use crate::units::messages::{Destination, Wish};
+use crate::units::messages::Wish;
 use crate::units::{EventKind, Weapon};
 
 /// About this many of a group ask their way in each step, but all within so many steps.
@@ -207,10 +207,7 @@ impl<const D: usize> Assault<D> {
         unit.has_more = false;
         let steps = ((gap - near).at_least(near - weapon.most)
             / (unit.gait.top_speed * unit.shared.dt)) as u32;
-        Some(match self.trip.decide(unit, senses) {
-            Wish::Reach(destination) => Wish::Reach(Destination { steps, ..destination }),
-            wish => wish,
-        })
+        Some(self.trip.decide(unit, senses).for_at_most(steps))
     }
 
     /// The nearest building within `reach` that is as good as its own.

@@ -5,9 +5,8 @@ use crate::agents::{AgentId, Status, Tuning};
 use crate::codec::record;
 use crate::error::{Error, Result, check_amount};
 use crate::groups::Group;
-use crate::level::ObstacleId;
 use crate::math::Point;
-use crate::units::messages::{Destination, Manoeuvre, Wish};
+use crate::units::messages::{Manoeuvre, Wish};
 use crate::units::order::Member;
 use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
 use crate::units::order::pursuit::Pursuit;
@@ -62,7 +61,7 @@ pub(super) fn assign<const D: usize>(
     match target {
         Target::Agent(id) => Ok(giving.each(task(place_of(giving, id)?, None))),
         Target::Building(id) => {
-            let (trips, group) = trips_to(giving, id, range)?;
+            let (trips, group) = approach::trips(giving, id, &|kind| kind.reach(range))?;
             Ok((trips.into_iter().map(|trip| task(trip.goal, Some(trip))).collect(), Some(group)))
         }
     }
@@ -80,18 +79,6 @@ fn place_of<const D: usize>(giving: &Giving<'_, D>, target: AgentId) -> Result<P
     }
     let remedy = "choose one that is hostile to these units, and of a kind in their `targets`";
     Err(Error::invalid("attack", format!("agent {target}"), remedy))
-}
-
-fn trips_to<const D: usize>(
-    giving: &mut Giving<'_, D>,
-    building: ObstacleId,
-    range: Option<f32>,
-) -> Result<(Vec<Trip<D>>, Group<D>)> {
-    approach::trips(giving, building, &|kind| reach(range, kind))
-}
-
-fn reach<const D: usize>(range: Option<f32>, kind: &Tuning<D>) -> f32 {
-    range.or(kind.attack_range()).unwrap_or(0.0)
 }
 
 impl<const D: usize> Attack<D> {
@@ -113,7 +100,7 @@ impl<const D: usize> Duty<D> for Attack<D> {
             self.is_over = true;
             return Wish::Perform(Manoeuvre::Rest);
         };
-        let weapon = Weapon::new(unit.kind, reach(self.range, unit.kind));
+        let weapon = Weapon::new(unit.kind, unit.kind.reach(self.range));
         let Some(trip) = &mut self.trip else {
             return self.pursuit.decide(unit, senses.heading, &quarry, weapon);
         };
@@ -121,10 +108,7 @@ impl<const D: usize> Duty<D> for Attack<D> {
         unit.has_more = false;
         let steps = ((quarry.gap(unit) - weapon.most).abs()
             / (unit.gait.top_speed * unit.shared.dt)) as u32;
-        match trip.decide(unit, senses) {
-            Wish::Reach(destination) => Wish::Reach(Destination { steps, ..destination }),
-            wish => wish,
-        }
+        trip.decide(unit, senses).for_at_most(steps)
     }
 
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
@@ -155,7 +139,7 @@ impl<const D: usize> Duty<D> for Attack<D> {
     }
 
     fn reach(&self, kind: &Tuning<D>) -> Option<f32> {
-        Some(reach(self.range, kind))
+        Some(kind.reach(self.range))
     }
 
     fn notice(&self) -> Option<Notice> {

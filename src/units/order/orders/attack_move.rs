@@ -6,7 +6,7 @@ use crate::codec::record;
 use crate::error::Result;
 use crate::groups::{Formation, Group};
 use crate::math::{Point, Vector};
-use crate::units::messages::{Destination, Wish};
+use crate::units::messages::Wish;
 use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
 use crate::units::order::hunt::Hunt;
 use crate::units::order::senses::Senses;
@@ -54,7 +54,7 @@ impl<const D: usize> Duty<D> for AttackMove<D> {
             self.siege.interrupt();
             return wish;
         }
-        let weapon = Weapon::new(unit.kind, self.hunt.reach(unit.kind));
+        let weapon = Weapon::new(unit.kind, unit.kind.reach(self.hunt.range));
         let wish = self.siege.decide(unit, senses, &self.trip, weapon);
         if wish.is_some() {
             self.trip.phase = Phase::Travelling;
@@ -62,13 +62,8 @@ impl<const D: usize> Duty<D> for AttackMove<D> {
         if self.siege.trip().unwrap_or(&self.trip).goal != goal {
             self.hunt.turn();
         }
-        match wish.unwrap_or_else(|| self.trip.decide(unit, senses)) {
-            Wish::Reach(destination) => {
-                let steps = destination.steps.min(self.siege.steps(unit.shared.step));
-                Wish::Reach(Destination { steps, ..destination })
-            }
-            wish => wish,
-        }
+        let steps = self.siege.steps(unit.shared.step);
+        wish.unwrap_or_else(|| self.trip.decide(unit, senses)).for_at_most(steps)
     }
 
     fn review(&mut self, unit: &mut Unit<'_, D>, report: Report<'_, D>) -> Verdict<D> {
@@ -101,7 +96,7 @@ impl<const D: usize> Duty<D> for AttackMove<D> {
     }
 
     fn reach(&self, kind: &Tuning<D>) -> Option<f32> {
-        Some(self.hunt.reach(kind))
+        Some(kind.reach(self.hunt.range))
     }
 
     fn tether(&self) -> Option<(Point<D>, f32)> {

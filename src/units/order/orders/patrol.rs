@@ -126,7 +126,7 @@ impl<const D: usize> Duty<D> for Patrol<D> {
     }
 
     fn reach(&self, kind: &Tuning<D>) -> Option<f32> {
-        Some(self.hunt.reach(kind))
+        Some(kind.reach(self.hunt.range))
     }
 
     fn tether(&self) -> Option<(Point<D>, f32)> {
