@@ -7,8 +7,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use crate::exec::Crew;
+use crate::math::Point;
 use crate::math::lanes::MAX_LANES;
-use crate::math::{Point, Vector};
 
 /// Rows in one parallel job: a whole number of tiles at every width, and small enough that a
 /// job's columns stay in cache from one pass to the next.
@@ -29,15 +29,25 @@ pub(crate) struct Column<T> {
 reusing_clone!([T] Column<T> { lines, element });
 
 impl<T: Pod> Column<T> {
-    /// Makes room for exactly `rows` rows and their padding.
+    /// Has exactly `rows` rows and their padding.
     pub fn fit(&mut self, rows: usize) {
         const { assert!(size_of::<T>() == size_of::<u32>()) };
+        self.make_room(rows);
+        self.lines.resize(rows.div_ceil(MAX_LANES), CacheLine::zeroed());
+    }
+
+    pub(super) fn make_room(&mut self, rows: usize) {
         let lines = rows.div_ceil(MAX_LANES);
         if lines > self.lines.capacity() {
             // Doubling would leave up to half of every column unused.
             self.lines.reserve_exact(lines.max(self.lines.len() * 9 / 8) - self.lines.len());
         }
-        self.lines.resize(lines, CacheLine::zeroed());
+    }
+
+    /// Becomes a copy of some `rows` of another column.
+    pub fn pick(&mut self, from: &[T], rows: &[u32]) {
+        self.fit(rows.len());
+        self.iter_mut().zip(rows).for_each(|(value, &row)| *value = from[row as usize]);
     }
 
     /// Moves row `order[i]` to row `i`. The rows are gathered into `spare`, which changes places
@@ -89,9 +99,17 @@ impl<const D: usize, T: Pod> VectorColumn<D, T> {
         self.0.iter_mut().for_each(|column| column.fit(rows));
     }
 
+    pub fn pick(&mut self, from: [&[T]; D], rows: &[u32]) {
+        self.0.iter_mut().zip(from).for_each(|(axis, from)| axis.pick(from, rows));
+    }
+
     #[inline(always)]
     pub fn axes(&self) -> [&[T]; D] {
-        array::from_fn(|axis| &*self.0[axis])
+        let mut axes = [&*self.0[0]; D];
+        for axis in 1..D {
+            axes[axis] = &*self.0[axis];
+        }
+        axes
     }
 
     /// The rows, a job at a time.
@@ -122,7 +140,11 @@ impl<const D: usize> VectorColumn<D> {
 
 #[inline(always)]
 pub(crate) fn point_at<const D: usize>(axes: &[impl AsRef<[f32]>; D], row: usize) -> Point<D> {
-    Vector(array::from_fn(|axis| axes[axis].as_ref()[row]))
+    let mut point = Point::ZERO;
+    for axis in 0..D {
+        point[axis] = axes[axis].as_ref()[row];
+    }
+    point
 }
 
 #[inline(always)]

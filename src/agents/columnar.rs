@@ -16,6 +16,9 @@ pub(crate) trait Columnar {
     where
         Self: 'a;
 
+    /// Gets the memory for so many `rows` in all. Columns that grew side by side would leave holes.
+    fn reserve(&mut self, _rows: usize) {}
+
     /// Adds `row`, the next, with its default value.
     fn push(&mut self, row: usize);
 
@@ -71,6 +74,10 @@ pub(crate) trait Saved {
 impl<T: Pod> Columnar for Column<T> {
     type Part<'a> = &'a mut [T];
 
+    fn reserve(&mut self, rows: usize) {
+        self.make_room(rows);
+    }
+
     #[inline]
     fn push(&mut self, row: usize) {
         if row == self.len() {
@@ -112,6 +119,10 @@ impl<T: Pod + Walk + Load> Saved for Column<T> {
 
 impl<const D: usize> Columnar for VectorColumn<D> {
     type Part<'a> = [&'a mut [f32]; D];
+
+    fn reserve(&mut self, rows: usize) {
+        self.0.iter_mut().for_each(|axis| axis.make_room(rows));
+    }
 
     #[inline]
     fn push(&mut self, row: usize) {
@@ -261,6 +272,10 @@ macro_rules! columns {
 
         impl<const D: usize> $crate::agents::Columnar for $name<D> {
             type Part<'a> = $part<'a, D>;
+
+            fn reserve(&mut self, rows: usize) {
+                $($crate::agents::Columnar::reserve(&mut self.$field, rows);)+
+            }
 
             #[inline]
             fn push(&mut self, row: usize) {

@@ -65,6 +65,11 @@ impl Registry {
         AgentId(self.next)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.ids.reserve(more);
+        self.rows.reserve(more);
+    }
+
     /// How many agents have been despawned.
     pub fn departed(&self) -> u64 {
         self.next - (self.ids.len() - self.empty) as u64
@@ -82,7 +87,7 @@ impl Registry {
 
     #[inline]
     pub fn row_at(&self, slot: u32) -> Option<usize> {
-        let row = self.rows[slot as usize];
+        let row = *self.rows.get(slot as usize)?;
         (row < STOWED).then_some(row as usize)
     }
 

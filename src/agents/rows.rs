@@ -66,6 +66,17 @@ impl<const D: usize> Rows<D> {
         self.count.0
     }
 
+    /// The rows of one kind, in order. It is quick where they are few.
+    pub fn of_kind(&self, kind: usize) -> impl Iterator<Item = u32> {
+        const BATCH: usize = 64;
+        let is_of_kind = move |&other: &u32| other == kind as u32;
+        let batches = self.kind[..self.len()].chunks(BATCH).zip((0..).step_by(BATCH));
+        batches
+            .filter(move |(kinds, _)| kinds.iter().fold(false, |any, kind| any | is_of_kind(kind)))
+            .flat_map(|(kinds, first)| kinds.iter().zip(first..))
+            .filter_map(move |(kind, row)| is_of_kind(kind).then_some(row))
+    }
+
     pub fn get(&self, row: usize) -> Row<D> {
         let [position, velocity, heading] =
             [&self.position, &self.velocity, &self.heading].map(|column| column.get(row));

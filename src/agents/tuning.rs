@@ -43,9 +43,10 @@ pub(crate) struct Tuning<const D: usize> {
     pub alignment_time: f32,
     /// Zero when separation is off.
     pub separation_range: f32,
-    pub separation: f32,
     /// Turns a term of the separation sum into an integer.
     pub separation_scale: f32,
+    /// From a sum at that scale to an offset.
+    pub separation_weight: f32,
     pub goal: Point<D>,
     /// Zero when there is no goal.
     pub goal_weight: f32,
@@ -118,8 +119,8 @@ impl<const D: usize> Tuning<D> {
             cohesion: boids.cohesion,
             alignment_time: boids.alignment * boids.horizon,
             separation_range: if boids.separation > 0.0 { boids.separation_range } else { 0.0 },
-            separation: boids.separation,
             separation_scale: scale_for(boids.separation_range),
+            separation_weight: boids.separation / scale_for(boids.separation_range),
             goal: boids.goal.map_or(Point::ZERO, |goal| space.wrapped(Vector(goal))),
             goal_weight: if boids.goal.is_some() { boids.goal_weight } else { 0.0 },
             carry: boids.coast * boids.horizon - solver_time,
@@ -180,6 +181,11 @@ impl<const D: usize> Tuning<D> {
     pub fn can_target(&self, kind: u32) -> bool {
         let targets = self.lock.as_ref().and_then(|lock| lock.targets.as_ref());
         targets.is_none_or(|kinds| kinds.contains(&KindId(kind as u16)))
+    }
+
+    /// How far it looks for flockmates and for those too near. The nearest few have no set distance.
+    pub fn usual_reach(&self) -> f32 {
+        if self.nearest > 0 { 0.0 } else { self.range }.max(self.separation_range)
     }
 
     pub fn flocks(&self) -> bool {

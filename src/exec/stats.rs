@@ -194,6 +194,14 @@ impl Stopwatch {
         self.note_stage(pass.name(), elapsed);
     }
 
+    /// Charges some `time` to two `passes`, in proportion to what they have been charged so far.
+    pub fn divide(&mut self, time: Duration, passes: [Pass; 2]) {
+        let [one, other] = passes.map(|pass| self.stats.time(pass).as_nanos());
+        let part = Duration::from_nanos((time.as_nanos() * other / (one + other).max(1)) as u64);
+        self.stats.times[passes[0] as usize] += time - part;
+        self.stats.times[passes[1] as usize] += part;
+    }
+
     /// Adds up the jobs of a sweep, and divides the time since the last lap as they spent theirs.
     pub fn share(&mut self, name: &'static str, jobs: impl IntoIterator<Item = Self>) {
         let mut spent = [Duration::ZERO; Pass::ALL.len()];
@@ -223,7 +231,8 @@ impl Stopwatch {
         }
     }
 
-    fn elapsed(&mut self) -> Duration {
+    /// Ends a lap without charging it.
+    pub fn elapsed(&mut self) -> Duration {
         let Some(last) = &mut self.last else { return Duration::ZERO };
         let now = Instant::now();
         now - std::mem::replace(last, now)

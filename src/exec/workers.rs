@@ -67,11 +67,11 @@ impl Workers {
         timeline: Option<&Timeline>,
         work: impl FnOnce(Crew) -> R + Send,
     ) -> R {
+        let crew =
+            Crew { in_pool: false, shares: agents >= self.fewest, fewest: self.fewest, timeline };
         match &self.pool {
-            Some(pool) if agents >= self.fewest => {
-                pool.install(|| work(Crew { parallel: true, fewest: self.fewest, timeline }))
-            }
-            _ => work(Crew { timeline, ..Crew::ALONE }),
+            Some(pool) if crew.shares => pool.install(|| work(Crew { in_pool: true, ..crew })),
+            _ => work(crew),
         }
     }
 }
@@ -90,26 +90,28 @@ impl Drop for Workers {
 /// global pool is never started.
 #[derive(Clone, Copy)]
 pub(crate) struct Crew<'a> {
-    parallel: bool,
+    in_pool: bool,
+    /// Whether the work is worth sharing, if there are threads to share it.
+    shares: bool,
     fewest: usize,
     /// Where jobs are recorded, while profiling.
     timeline: Option<&'a Timeline>,
 }
 
 impl Crew<'_> {
-    pub const ALONE: Self = Self { parallel: false, fewest: 0, timeline: None };
+    pub const ALONE: Self = Self { in_pool: false, shares: false, fewest: 0, timeline: None };
 
     pub fn is_profiling(self) -> bool {
         self.timeline.is_some()
     }
 
     pub fn is_parallel(self) -> bool {
-        self.parallel
+        self.in_pool && self.shares
     }
 
     /// The same crew, or the caller alone if there are too few `items` to be worth sharing.
     pub fn for_work(self, items: usize) -> Self {
-        Self { parallel: self.parallel && items >= self.fewest, ..self }
+        Self { shares: self.shares && items >= self.fewest, ..self }
     }
 
     /// Runs every job, and returns their results in the jobs' order.
@@ -118,21 +120,22 @@ impl Crew<'_> {
         jobs: impl IntoIterator<Item = J>,
         work: impl Fn(J) -> R + Sync,
     ) -> Vec<R> {
-        // One compiled copy of `work` serves both branches.
-        let work: &(dyn Fn(J) -> R + Sync) = &|job| {
-            let started = self.timeline.map(Timeline::now);
-            let result = work(job);
-            self.timeline
-                .zip(started)
-                .into_iter()
-                .for_each(|(timeline, started)| timeline.note_job(started, self.parallel));
-            result
+        let (jobs, batch) = (Vec::from_iter(jobs), self.timeline.map(Timeline::batch));
+        // One compiled copy of `work` serves all branches.
+        let work: &(dyn Fn(J) -> R + Sync) = &work;
+        let work: &(dyn Fn(J) -> R + Sync) = &|job| match &batch {
+            Some(batch) => batch.run(self.in_pool, || work(job)),
+            None => work(job),
         };
-        if self.parallel {
-            Vec::from_iter(jobs).into_par_iter().with_max_len(1).map(work).collect()
+        let results = if self.is_parallel() {
+            jobs.into_par_iter().with_max_len(1).map(work).collect()
         } else {
             jobs.into_iter().map(work).collect()
+        };
+        if let Some(batch) = batch.filter(|_| self.shares) {
+            batch.spare();
         }
+        results
     }
 
     pub fn for_each<J: Send>(self, jobs: impl IntoIterator<Item = J>, work: impl Fn(J) + Sync) {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::math::Point;
 use crate::math::lanes::*;
 use crate::math::random::{Purpose, Random, mix};
-use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
+use crate::spatial::{BLOCK, Finder, Reach, Scene, SpatialIndex};
 use crate::state::State;
 
 /// The sums of what each row's rules ask for.
@@ -50,7 +50,7 @@ impl<const D: usize> Wishes<D> {
                         task.run(
                             number * JOB,
                             [offset, heading],
-                            &mut workspace.candidates,
+                            &mut workspace.lists.finder,
                             &mut watch,
                         )
                     });
@@ -91,7 +91,7 @@ impl<const D: usize> Task<'_, D> {
         &self,
         first: usize,
         mut sums: [[&mut [f32]; D]; 2],
-        candidates: &mut Candidates<D>,
+        finder: &mut Finder<D>,
         watch: &mut Stopwatch,
     ) -> Vec<(u32, Memory)> {
         let Self { state, scene, place, .. } = *self;
@@ -111,11 +111,11 @@ impl<const D: usize> Task<'_, D> {
             let reach =
                 &Reach::of_rows(rows.clone(), width, |row| follows(row).then_some(self.rule.range))
                     [..rows.len().div_ceil(width)];
-            self.index.find(scene, block, reach, candidates);
+            self.index.find(scene, block, reach, finder);
             for (tile, reach) in reach.iter().enumerate().filter(|(_, reach)| reach.lanes != 0) {
                 // Sorted once for the tile, they reach every lane in id order.
                 others.clear();
-                others.extend(candidates.tile(tile).far.iter().map(|&row| {
+                others.extend(finder.found.tile(tile).rows.iter().map(|&row| {
                     u64::from(state.agents.rows.slot[row as usize]) << 32 | u64::from(row)
                 }));
                 others.sort_unstable();

@@ -1,12 +1,15 @@
 //! The `habits` pass: offsets that need no neighbours. They are cruising, keeping out of the
 //! margin, and wandering.
 
+use std::f32::consts::TAU;
+
 use super::job::{Job, JobVectors};
 use super::sweep::Motion;
 use crate::exec::vectorised;
-use crate::math::Real;
 use crate::math::lanes::*;
-use crate::math::random::{Purpose, Random};
+use crate::math::random::{Purpose, Random, scramble, unit};
+use crate::math::turn::sin_cos_of_any;
+use crate::math::{Real, Vector};
 
 #[inline(never)]
 pub(super) fn run<const D: usize>(
@@ -27,23 +30,36 @@ pub(super) fn run<const D: usize>(
                 sum[axis] = sum[axis] + inward * weight;
             }
         }
+        let size = job.setting(simd, row, |kind| kind.wander);
+        if size.constant(0.0).below(size).any_true() {
+            sum = Vectors::select(size.constant(0.0).below(size), sum + drift(simd, job, row) * size, sum);
+        }
         sum.store(offset, row);
     });
+}
 
-    for row in 0..job.len {
-        let size = before.tunings[job.kind_of(row)].wander;
-        if size > 0.0 {
-            // Each agent's seconds begin at a moment of its own.
-            let id = job.id(row);
-            let time = before.step as f64 * f64::from(before.dt)
-                + f64::from(Random::new(before.seed, Purpose::Wander, id).unit());
-            let draw = |second: u64| {
-                Random::keyed(Random::key(before.seed, Purpose::Wander, second), id)
-                    .direction::<D>()
-            };
-            let (second, part) = (time as u64, (time - (time as u64) as f64) as f32);
-            let drift = (draw(second) * (1.0 - part) + draw(second + 1) * part) * size;
-            (0..D).for_each(|axis| offset[axis][row] += drift[axis]);
-        }
-    }
+/// A vector that goes from one random direction to the next in each second.
+#[inline(always)]
+fn drift<S: Simd, const D: usize>(simd: S, job: Job<'_, D>, row: usize) -> Vectors<S, D> {
+    let [own, start] = job.draws(simd, row, Random::key(job.before.seed, Purpose::Wander, 0));
+    // Each agent's seconds begin at a moment of its own.
+    let time = job.before.step as f64 * f64::from(job.before.dt);
+    let part = unit::<S>(start) + (time - (time as u64) as f64) as f32;
+    let is_next = part.constant(1.0).within(part);
+    let (second, part) =
+        (own + time as u64 as i32 - is_next.to_vector(), part - part.constant(1.0).masked(is_next));
+    direction(scramble::<S>(second) ^ start) * (-part + 1.0)
+        + direction(scramble::<S>(second + 1) ^ start) * part
+}
+
+/// A unit vector, uniform over the circle or the sphere.
+#[inline(always)]
+fn direction<S: Simd, const D: usize>(bits: Ints<S>) -> Vectors<S, D> {
+    let (sin, cos) = sin_cos_of_any(unit::<S>(bits) * TAU);
+    let height =
+        if D == 2 { cos.constant(0.0) } else { unit::<S>(scramble::<S>(bits)) * 2.0 + -1.0 };
+    let mut direction = Vector([height; D]);
+    let level = if D == 2 { cos.constant(1.0) } else { (-(height * height) + 1.0).sqrt() };
+    (direction[0], direction[1]) = (cos * level, sin * level);
+    direction
 }

@@ -10,7 +10,7 @@ use crate::agents::{JOB, Model};
 use crate::exec::vectorised;
 use crate::limits;
 use crate::math::lanes::*;
-use crate::math::random::{Purpose, Random, mix};
+use crate::math::random::{Purpose, Random, unit};
 use crate::math::turn::{sin_cos_of_any, square_to};
 use crate::math::{Point, Real};
 
@@ -59,13 +59,8 @@ fn with_noise<S: Simd, const D: usize>(
         if let Model::Zones(model) = &kind.model { model.noise } else { 0.0 }
     });
     let key = Random::key(job.before.seed, Purpose::Noise, job.before.step);
-    let mut halves = [[0; MAX_LANES]; 2];
-    for lane in 0..width::<S>().min(job.len - row) {
-        let bits = mix(key, job.id(row + lane));
-        (halves[0][lane], halves[1][lane]) = (bits as u32, (bits >> 32) as u32);
-    }
-    let (low, high) = (load_ints(simd, &halves[0], 0), load_ints(simd, &halves[1], 0));
-    let uniform = Floats::from_ints(low & 0xff_ffff) * (1.0 / (1 << 24) as f32);
+    let [low, high] = job.draws(simd, row, key);
+    let uniform = unit::<S>(low);
     let round = Floats::from_ints(high >> 16_u32 & 0xffff) * (TAU / 65_536.0);
     // The sum of six bytes is near enough to normal.
     let bytes = (low & 0xff)

@@ -7,13 +7,61 @@ use super::screen::{Screen, Surrounds};
 use crate::agents::{JOB, Registry, Scale, Status, Tuning, point_at};
 use crate::level::Level;
 use crate::math::lanes::*;
-use crate::spatial::{Scene, SpatialIndex};
+use crate::math::random::mix;
+use crate::spatial::{BLOCK, Candidates, Scene, SpatialIndex, TileCandidates};
 use crate::units::locomotion::{Effects, scale_of};
 
 /// One vector for each row of a job.
 pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
 
+/// The candidates of each tile of a job.
+pub(super) struct Found<'a, const D: usize> {
+    blocks: Vec<&'a Candidates<D>>,
+    /// The columns that are read for each of them.
+    columns: [[&'a [u32]; D]; 2],
+}
+
+impl<'a, const D: usize> Found<'a, D> {
+    pub fn new(
+        blocks: impl Iterator<Item = &'a Candidates<D>>,
+        columns: [[&'a [u32]; D]; 2],
+    ) -> Self {
+        let blocks = Vec::from_iter(blocks);
+        (0..BLOCK).for_each(|part| blocks[0].prefetch(part, &columns));
+        Self { blocks, columns }
+    }
+
+    /// How many all the tiles have together.
+    pub fn len(&self) -> usize {
+        self.blocks.iter().map(|block| block.len()).sum()
+    }
+
+    /// Kept lists have left the cache since the last step. Called for each `tile` in turn, this has
+    /// those of the next block back in time.
+    #[inline(always)]
+    pub fn look_ahead(&self, tile: usize) {
+        if let Some(next) = self.blocks.get(tile / BLOCK + 1) {
+            next.prefetch(tile % BLOCK, &self.columns);
+        }
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, tile: usize) -> TileCandidates<'a, D> {
+        self.blocks[tile / BLOCK].tile(tile % BLOCK)
+    }
+}
+
+/// How a kind looks for its flockmates in one scene.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    /// Negative if it does not.
+    pub range: f32,
+    /// Zero when it takes all in range.
+    pub nearest: f32,
+}
+
 /// What every job reads: the state from before the step.
+#[derive(Clone, Copy)]
 pub(super) struct Before<'a, const D: usize> {
     pub scene: Scene<'a, D>,
     pub index: &'a SpatialIndex<D>,
@@ -25,6 +73,7 @@ pub(super) struct Before<'a, const D: usize> {
     pub effects: &'a [Option<Box<Effects<D>>>],
     pub level: &'a Level<D>,
     pub tunings: &'a [Tuning<D>],
+    pub looks: &'a [Look],
     pub populations: &'a [usize],
     pub registry: &'a Registry,
     pub one_kind: bool,
@@ -126,10 +175,48 @@ impl<'a, const D: usize> Job<'a, D> {
         self.before.kinds[self.first + row] as usize
     }
 
+    /// Each stretch of rows that share a kind, after that kind.
+    #[inline(always)]
+    pub fn runs(self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let (kinds, mut end) = (&self.before.kinds[self.first..][..self.len], 0);
+        std::iter::from_fn(move || {
+            let (start, &kind) = (end, kinds.get(end)?);
+            let is_all_alike =
+                |kinds: &&[u32]| kinds.iter().fold(true, |all, &it| all & (it == kind));
+            end += match self.kind {
+                Some(_) => kinds.len(),
+                None => {
+                    MAX_LANES
+                        * kinds[end..].chunks_exact(MAX_LANES).take_while(is_all_alike).count()
+                }
+            };
+            end += kinds[end..].iter().take_while(|&&other| other == kind).count();
+            Some((kind as usize, start..end))
+        })
+    }
+
     /// The number of the agent in `row`.
     #[inline(always)]
     pub fn id(self, row: usize) -> u64 {
         self.before.registry.id(self.before.slots[self.first + row]).number()
+    }
+
+    /// Twice 32 random bits for each lane, from its id and a `key`.
+    #[inline(always)]
+    pub fn draws<S: Simd>(self, simd: S, row: usize, key: u64) -> [Ints<S>; 2] {
+        let mut halves = [[0; MAX_LANES]; 2];
+        for lane in 0..width::<S>().min(self.len - row) {
+            let bits = mix(key, self.id(row + lane));
+            (halves[0][lane], halves[1][lane]) = (bits as u32, (bits >> 32) as u32);
+        }
+        [load_ints(simd, &halves[0], 0), load_ints(simd, &halves[1], 0)]
+    }
+
+    /// The lanes of a tile whose agents are of a `kind`.
+    #[inline(always)]
+    pub fn of_kind<S: Simd>(self, simd: S, row: usize, kind: usize) -> Mask<S> {
+        load_ints(simd, self.before.kinds, self.first + row).simd_eq(kind as i32)
+            & self.live(simd, row)
     }
 
     /// The lanes of a tile that hold agents and not padding.
@@ -169,7 +256,7 @@ impl<'a, const D: usize> Job<'a, D> {
         factor: fn(Scale) -> f32,
     ) -> Floats<S> {
         let limit = self.setting(simd, row, pick);
-        if !self.flags.has(Status::SCALED) && !self.before.terrain_scales {
+        if !self.is_scaled() {
             return limit;
         }
         let mut factors = [1.0; MAX_LANES];
@@ -177,6 +264,12 @@ impl<'a, const D: usize> Job<'a, D> {
             *value = factor(self.scale(row));
         }
         limit * Floats::load(simd, &factors, 0)
+    }
+
+    /// Whether the limits of some row may differ from those of its kind.
+    #[inline(always)]
+    pub fn is_scaled(self) -> bool {
+        self.flags.has(Status::SCALED) || self.before.terrain_scales
     }
 
     /// An agent's own scale, with that of the terrain under it.
@@ -197,6 +290,12 @@ impl<'a, const D: usize> Job<'a, D> {
         pick: impl Fn(&Tuning<D>) -> f32,
     ) -> Floats<S> {
         self.by_kind(simd, row, self.before.tunings, pick)
+    }
+
+    /// The same for how it looks for flockmates.
+    #[inline(always)]
+    pub fn look<S: Simd>(self, simd: S, row: usize, pick: impl Fn(&Look) -> f32) -> Floats<S> {
+        self.by_kind(simd, row, self.before.looks, pick)
     }
 
     /// Looks each lane's kind up in `table`.

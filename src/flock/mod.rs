@@ -8,9 +8,12 @@ mod habits;
 mod heading;
 mod job;
 mod limits;
+mod minorities;
 mod movement;
 mod nearest;
+mod neighbours;
 mod obstacles;
+mod pulls;
 mod reactions;
 mod screen;
 mod separation;
@@ -18,26 +21,37 @@ mod solve;
 mod sweep;
 mod zones;
 
-use self::cohesion_alignment::Pulls;
 use self::custom::Wishes;
 use self::job::{Before, Job};
+use self::minorities::{Minorities, Whole};
+use self::neighbours::Neighbours;
+use self::pulls::Puller;
 use self::sweep::{Motion, Needs, Sweep, Workspace};
 use crate::agents::{JOB, Rows, point_at};
 use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
 use crate::math::Point;
-use crate::spatial::{Scene, SpatialIndex};
+use crate::spatial::{Kept, Scene, SpatialIndex};
 use crate::state::State;
 use crate::units::Units;
 
 pub(crate) struct Flock<const D: usize> {
-    pulls: Pulls<D>,
+    puller: Puller<D>,
+    minorities: Minorities<D>,
     wishes: Wishes<D>,
+    /// The candidates of each block of tiles.
+    kept: Vec<Kept<D>>,
     scratch: Scratch<Workspace<D>>,
 }
 
 impl<const D: usize> Flock<D> {
     pub fn new(threads: usize) -> Self {
-        Self { pulls: Pulls::default(), wishes: Wishes::default(), scratch: Scratch::new(threads) }
+        Self {
+            puller: Puller::default(),
+            minorities: Minorities::default(),
+            wishes: Wishes::default(),
+            kept: Vec::new(),
+            scratch: Scratch::new(threads),
+        }
     }
 
     /// What the rules asked for the last of `len` rows, after a run on one thread.
@@ -58,22 +72,17 @@ impl<const D: usize> Flock<D> {
             self.wishes.gather(state, index, &self.scratch, isa, crew, watch);
         }
         goal::advance(state);
+        let looks = self.minorities.choose(state, index);
         let (one_kind, few) = (state.present().count() == 1, reactions::rows_of_few(state));
 
         // Every position is written afresh, so the old ones need no copy.
-        let (len, bodies) = (state.agents.rows.len(), state.has_bodies());
+        let len = state.agents.rows.len();
         std::mem::swap(&mut state.agents.rows.position, &mut state.agents.rows.previous);
         let Rows { position, previous, velocity, heading, kind, team, slot, .. } =
             &mut state.agents.rows;
-        let Units { status, radius, locomotion, .. } = &state.agents.units;
+        let Units { status, locomotion, .. } = &state.agents.units;
         let before = Before {
-            scene: Scene {
-                positions: previous.axes(),
-                radii: bodies.then_some(radius),
-                len,
-                space: &state.space,
-                isa,
-            },
+            scene: Scene { positions: previous.axes(), radii: None, len, space: &state.space, isa },
             index,
             kinds: kind,
             teams: team,
@@ -82,6 +91,7 @@ impl<const D: usize> Flock<D> {
             effects: &locomotion.effects,
             level: &state.level,
             tunings: &state.tunings,
+            looks: &looks,
             populations: &state.populations,
             registry: &state.agents.registry,
             one_kind,
@@ -92,21 +102,34 @@ impl<const D: usize> Flock<D> {
             step: state.steps,
         };
         if needs.flocks {
-            self.pulls.prepare(&before, [velocity.axes(), heading.axes()], crew);
+            let (velocity, heading) = (velocity.axes(), heading.axes());
+            self.puller.prepare(&before, [velocity, heading], crew);
             watch.lap(Pass::CohesionAlignment);
+            let whole = Whole { before: &before, velocity, heading, pulls: self.puller.pulls() };
+            self.minorities.run(whole, &self.scratch, crew, watch);
         }
 
+        let mut present = looks.iter().zip(&state.populations).filter(|(_, count)| **count > 0);
+        let neighbours = Neighbours {
+            nearest: present.any(|(look, _)| look.nearest > 0.0),
+            view: needs.view,
+            zones: needs.zones,
+            separation: needs.separation,
+            pulls: self.puller.pulls(),
+            elsewhere: self.minorities.offsets(),
+        };
         let sweep = Sweep {
             needs,
-            pulls: &self.pulls,
+            neighbours,
             wishes: &self.wishes,
             few: &few,
             profiling: crew.is_profiling(),
         };
-        let jobs = position.jobs().zip(velocity.jobs()).zip(heading.jobs()).enumerate();
-        let watches = crew.map(jobs, |(number, ((position, velocity), heading))| {
+        let kept = Kept::jobs(&mut self.kept, before.scene);
+        let jobs = position.jobs().zip(velocity.jobs()).zip(heading.jobs()).zip(kept).enumerate();
+        let watches = crew.map(jobs, |(number, (((position, velocity), heading), kept))| {
             let (job, motion) = (Job::new(&before, number), Motion { position, velocity, heading });
-            self.scratch.with(|workspace| sweep.run(job, motion, workspace))
+            self.scratch.with(|workspace| sweep.run(job, motion, kept, workspace))
         });
         watch.share("flock", watches);
     }

@@ -6,7 +6,7 @@ use crate::exec::vectorised;
 use crate::limits;
 use crate::math::Real;
 use crate::math::lanes::*;
-use crate::spatial::{BLOCK, Candidates, Reach};
+use crate::spatial::{BLOCK, Finder, Reach};
 
 /// Where each row's flockmates end.
 pub(super) struct Cutoffs {
@@ -31,7 +31,7 @@ pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
     block: usize,
     reach: &mut [Reach],
-    candidates: &mut Candidates<D>,
+    finder: &mut Finder<D>,
     cutoffs: &mut Cutoffs,
 ) {
     let (scene, mut asks) = (job.before.scene, [Reach::NONE; BLOCK]);
@@ -40,10 +40,10 @@ pub(super) fn run<const D: usize>(
         *ask = guess(simd, job, row, cutoffs);
     });
     while asks.iter().any(|ask| ask.lanes != 0) {
-        job.before.index.find(scene, job.first + block, asks, candidates);
+        job.before.index.find(scene, job.first + block, asks, finder);
         vectorised!(scene.isa, simd => for (tile, ask) in asks.iter_mut().enumerate() {
             if ask.lanes != 0 {
-                let furthest = measure(simd, job, block + tile * width, ask, candidates.tile(tile).far, cutoffs);
+                let furthest = measure(simd, job, block + tile * width, ask, finder.found.tile(tile).rows, cutoffs);
                 reach[tile].far = reach[tile].far.max(furthest);
             }
         });
@@ -54,7 +54,7 @@ pub(super) fn run<const D: usize>(
 #[inline(always)]
 fn wanted<S: Simd, const D: usize>(simd: S, job: Job<'_, D>, row: usize) -> Floats<S> {
     let others = job.by_kind(simd, row, job.before.populations, |&count| count as f32 - 1.0);
-    job.setting(simd, row, |kind| kind.nearest as f32).min(others)
+    job.look(simd, row, |look| look.nearest).min(others)
 }
 
 #[inline(always)]
@@ -65,8 +65,8 @@ fn guess<S: Simd, const D: usize>(
     cutoffs: &mut Cutoffs,
 ) -> Reach {
     let (scene, live, range) =
-        (job.before.scene, job.live(simd, row), job.setting(simd, row, |kind| kind.range));
-    let follows_few = range.constant(0.0).below(job.setting(simd, row, |kind| kind.nearest as f32));
+        (job.before.scene, job.live(simd, row), job.look(simd, row, |look| look.range));
+    let follows_few = range.constant(0.0).below(job.look(simd, row, |look| look.nearest));
     (range * range.abs()).masked(!follows_few).store(&mut cutoffs.squared, row);
     cutoffs.last_slot[row..][..width::<S>()].fill(i32::MAX as u32);
 
@@ -78,11 +78,7 @@ fn guess<S: Simd, const D: usize>(
     let share = count.0.reduce_max()
         / if job.before.index.orders_rows() { width::<S>() } else { scene.len } as f32;
     let far = (0.65 * span * if D == 2 { share.sqrt() } else { libm::cbrtf(share) }).max(1e-6);
-    if lanes == 0 {
-        Reach::NONE
-    } else {
-        Reach { far: far.min(range.masked(follows_few).0.reduce_max()), near: -1.0, lanes }
-    }
+    Reach::new(far.min(range.masked(follows_few).0.reduce_max()), lanes)
 }
 
 /// Sets the cutoffs of the lanes that `ask` covered, and has it ask again for the others. Returns
@@ -129,7 +125,7 @@ fn measure<S: Simd, const D: usize>(
         );
     }
 
-    let range = job.setting(simd, row, |kind| kind.range);
+    let range = job.look(simd, row, |look| look.range);
     let cutoff = last.min(range * range);
     let covered = asked & cutoff.within(reach);
     Floats::select(covered, cutoff, Floats::load(simd, &cutoffs.squared, row))
@@ -143,10 +139,7 @@ fn measure<S: Simd, const D: usize>(
         cutoff.sqrt() * 1.000_01,
         range.min(count.constant(ask.far * 3.0)),
     );
-    *ask = match bits::<S>(asked & !covered) {
-        0 => Reach::NONE,
-        lanes => Reach { far: bound.masked(asked & !covered).0.reduce_max(), near: -1.0, lanes },
-    };
+    *ask = Reach::new(bound.masked(asked & !covered).0.reduce_max(), bits::<S>(asked & !covered));
     cutoff.sqrt().masked(covered).0.reduce_max()
 }
 

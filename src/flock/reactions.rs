@@ -7,7 +7,7 @@ use crate::agents::Reaction;
 use crate::exec::vectorised;
 use crate::math::lanes::*;
 use crate::math::{Point, Real};
-use crate::spatial::{BLOCK, Candidates, Reach};
+use crate::spatial::{BLOCK, Finder, Reach};
 use crate::state::State;
 
 /// Going through this many costs less than a search, which would mostly find the flock itself.
@@ -19,24 +19,19 @@ pub(super) type Few = BTreeMap<usize, Vec<u32>>;
 pub(super) fn rows_of_few<const D: usize>(state: &State<D>) -> Few {
     let answered =
         state.present().flat_map(|kind| &kind.reactions).map(|reaction| reaction.kind.index());
-    let rows = |kind: usize| {
-        (0..state.agents.rows.len() as u32)
-            .filter(|&row| state.agents.rows.kind[row as usize] as usize == kind)
-            .collect()
-    };
-    answered.filter(|&kind| state.populations[kind] <= FEW).map(|kind| (kind, rows(kind))).collect()
+    let few = answered.filter(|&kind| state.populations[kind] <= FEW);
+    few.map(|kind| (kind, state.agents.rows.of_kind(kind).collect())).collect()
 }
 
 #[inline(never)]
 pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
     few: &Few,
-    candidates: &mut Candidates<D>,
+    finder: &mut Finder<D>,
     offset: &mut JobVectors<D>,
 ) {
     let (before, width) = (job.before, job.before.scene.isa.width());
-    let mut kinds: Vec<usize> = (0..job.len).map(|row| job.kind_of(row)).collect();
-    kinds.dedup();
+    let mut kinds = Vec::from_iter(job.runs().map(|(kind, _)| kind));
     kinds.sort_unstable();
     kinds.dedup();
     for (kind, reaction) in kinds.into_iter().flat_map(|kind| {
@@ -44,16 +39,17 @@ pub(super) fn run<const D: usize>(
     }) {
         let listed = few.get(&reaction.kind.index());
         for block in (0..job.len).step_by(BLOCK * width) {
-            let rows = block..job.len.min(block + BLOCK * width);
-            let reach = &Reach::of_rows(rows.clone(), width, |row| {
-                (job.kind_of(row) == kind).then_some(reaction.range)
-            })[..rows.len().div_ceil(width)];
+            let mut reach = [Reach::NONE; BLOCK];
+            let reach = &mut reach[..(job.len - block).div_ceil(width).min(BLOCK)];
+            vectorised!(before.scene.isa, simd => for (tile, reach) in reach.iter_mut().enumerate() {
+                *reach = Reach::new(reaction.range, job.of_kind(simd, block + tile * width, kind).to_bitmask() as u16);
+            });
             if listed.is_none() && reach.iter().any(|tile| tile.lanes != 0) {
-                before.index.find(before.scene, job.first + block, reach, candidates);
+                before.index.find(before.scene, job.first + block, reach, finder);
             }
             vectorised!(before.scene.isa, simd => for (tile, reach) in reach.iter().enumerate() {
                 if reach.lanes != 0 {
-                    let (row, others) = (block + tile * width, listed.map_or_else(|| candidates.tile(tile).far, Vec::as_slice));
+                    let (row, others) = (block + tile * width, listed.map_or_else(|| finder.found.tile(tile).rows, Vec::as_slice));
                     let old = Vectors::load(simd, offset, row);
                     Vectors::select(mask_of(simd, reach.lanes), old + answer(simd, job, row, reaction, others), old).store(offset, row);
                 }
@@ -85,8 +81,11 @@ fn answer<S: Simd, const D: usize>(
                 .scene
                 .space
                 .between(here, Vectors::broadcast(simd, &before.scene.positions, other));
-            let (squared, other_slot) =
-                (apart.length_squared(), Ints::<S>::splat(simd, before.slots[other] as i32));
+            let squared = apart.length_squared();
+            if !squared.within(least).any_true() {
+                continue;
+            }
+            let other_slot = Ints::<S>::splat(simd, before.slots[other] as i32);
             let mut nearer = !apart.is_tiny()
                 & (squared.below(least) | (squared.within(least) & other_slot.simd_lt(slot)));
             if let Some(screen) = &screen {

@@ -1,80 +1,131 @@
 //! The `separation` pass: an offset away from each agent that is too near, by how much too near.
 
-use super::job::{Job, JobVectors};
+use std::ops::Range;
+
+use super::job::{Found, Job, JobVectors};
 use crate::exec::vectorised;
 use crate::math::exact_sum::{ExactSum, RUN};
 use crate::math::lanes::*;
 use crate::math::random::parting_point;
-use crate::math::{Point, Real};
-use crate::spatial::{Candidates, TileCandidates};
+use crate::math::{NO_LENGTH, Point, Real};
+use crate::spatial::TileCandidates;
 
-/// Adds to `offset` for the tiles from row `block` on.
+/// The sum of `d / |d| * (range - |d|)` for each lane of a tile.
+pub(super) struct Intrusions<S: Simd, const D: usize> {
+    scale: Floats<S>,
+    scaled_range: Floats<S>,
+    total: ExactSum<S, D>,
+    stacked: Ints<S>,
+}
+
+/// A part of that sum, of up to a [`RUN`] of agents.
+pub(super) struct Run<S: Simd, const D: usize> {
+    sum: [Ints<S>; D],
+    /// How many it has met on its own point, itself included. For them there is no such direction.
+    stacked: Ints<S>,
+}
+
+impl<S: Simd, const D: usize> Run<S, D> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let zero = Ints::<S>::splat(simd, 0);
+        Self { sum: [zero; D], stacked: zero }
+    }
+}
+
+impl<S: Simd, const D: usize> Intrusions<S, D> {
+    #[inline(always)]
+    pub fn new(simd: S, job: Job<'_, D>, row: usize) -> Self {
+        let (scale, zero) =
+            (job.setting(simd, row, |kind| kind.separation_scale), Ints::<S>::splat(simd, 0));
+        let scaled_range = job.setting(simd, row, |kind| kind.separation_range) * scale;
+        Self { scale, scaled_range, total: ExactSum::new(simd), stacked: zero }
+    }
+
+    /// Adds to a `run` an agent that lies at `apart`, but for the lanes from which it is `hidden`.
+    #[inline(always)]
+    pub fn meet(&self, run: &mut Run<S, D>, apart: Vectors<S, D>, hidden: Option<Mask<S>>) {
+        let squared = apart.length_squared();
+        let stacked = squared.below(squared.constant(NO_LENGTH));
+        let weight = (self.scaled_range / squared.sqrt() - self.scale).max(squared.constant(0.0));
+        let weight = weight.masked(match hidden {
+            Some(hidden) => !stacked & !hidden,
+            None => !stacked,
+        });
+        for axis in 0..D {
+            run.sum[axis] += (apart[axis] * weight).truncate();
+        }
+        run.stacked -= stacked.to_vector();
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, run: Run<S, D>) {
+        self.total.add(run.sum);
+        self.stacked += run.stacked;
+    }
+
+    /// What to take from the offset, once all the `near` rows have been added.
+    #[inline(always)]
+    pub fn finish(mut self, job: Job<'_, D>, row: usize, near: &[u32]) -> Vectors<S, D> {
+        let simd = self.stacked.token();
+        if (self.stacked.simd_gt(1) & job.live(simd, row)).any_true() {
+            sum_stacked(simd, job, row, near, &mut self.total);
+        }
+        self.total.total() * job.setting(simd, row, |kind| kind.separation_weight)
+    }
+}
+
+/// Adds to the `offset` of some `tiles`, for which `cohesion_alignment` has not done so.
 #[inline(never)]
 pub(super) fn run<const D: usize>(
     job: Job<'_, D>,
-    block: usize,
-    candidates: &Candidates<D>,
+    found: &Found<'_, D>,
+    tiles: Range<usize>,
     offset: &mut JobVectors<D>,
 ) {
-    vectorised!(job.before.scene.isa, simd => for tile in 0..candidates.tiles() {
-        let (row, candidates) = (block + tile * width_of(simd), candidates.tile(tile));
-        let mut sum = ExactSum::new(simd);
-        let stacked = match candidates.seam.contains(&true) {
-            _ if job.is_near_walls => sum_intrusions::<_, D, true, true>(simd, job, row, candidates, &mut sum),
-            false => sum_intrusions::<_, D, false, false>(simd, job, row, candidates, &mut sum),
-            true => sum_intrusions::<_, D, true, false>(simd, job, row, candidates, &mut sum),
+    vectorised!(job.before.scene.isa, simd => for tile in tiles {
+        let (row, others) = (tile * width_of(simd), found.tile(tile));
+        let push = match others.seam.contains(&true) || job.is_near_walls {
+            false => push::<_, D, false>(simd, job, row, others),
+            true => push::<_, D, true>(simd, job, row, others),
         };
-        if (stacked & job.live(simd, row)).any_true() {
-            sum_stacked(simd, job, row, candidates, &mut sum);
-        }
-        let weight = job.setting(simd, row, |kind| kind.separation / kind.separation_scale);
-        (Vectors::load(simd, offset, row) - sum.total() * weight).store(offset, row);
+        (Vectors::load(simd, offset, row) - push).store(offset, row);
     });
 }
 
-/// Sums `d / |d| * (range - |d|)`. Returns the lanes that share their point with another agent,
-/// for which there is no such direction.
+/// An `AWKWARD` tile is near a seam or a wall.
 #[inline(always)]
-fn sum_intrusions<S: Simd, const D: usize, const SEAM: bool, const WALLED: bool>(
+fn push<S: Simd, const D: usize, const AWKWARD: bool>(
     simd: S,
     job: Job<'_, D>,
     row: usize,
     candidates: TileCandidates<'_, D>,
-    total: &mut ExactSum<S, D>,
-) -> Mask<S> {
-    let space = job.before.scene.space;
-    let positions = same_length(job.before.scene.positions);
-    let here = job.positions(simd, row);
+) -> Vectors<S, D> {
+    let (space, near) = (job.before.scene.space, &candidates.rows[..candidates.near]);
+    let (positions, here) = (same_length(job.before.scene.positions), job.positions(simd, row));
     let range = job.setting(simd, row, |kind| kind.separation_range);
-    let scale = job.setting(simd, row, |kind| kind.separation_scale);
-    let (limit, scaled_range) = (range * range, range * scale);
-    let screen = if WALLED { job.screen(row, range) } else { None };
-
-    let zero = Ints::<S>::splat(simd, 0);
-    let mut on_this_point = zero;
-    for run in candidates.near.chunks(RUN) {
-        let mut sum = [zero; D];
-        for &other in run {
+    let screen = if AWKWARD { job.screen(row, range * 1.001) } else { None };
+    let mut sum = Intrusions::new(simd, job, row);
+    for others in near.chunks(RUN) {
+        let mut run = Run::new(simd);
+        for &other in others {
             let mut apart = Vectors::broadcast(simd, &positions, other as usize) - here;
             for axis in 0..D {
-                if SEAM && candidates.seam[axis] {
+                if AWKWARD && candidates.seam[axis] {
                     apart[axis] = space.shortest_on(axis, apart[axis]);
                 }
             }
-            let (squared, stacked) = (apart.length_squared(), apart.is_tiny());
-            on_this_point -= stacked.to_vector();
-            let mut intrudes = squared.below(limit) & !stacked;
-            if let Some(screen) = &screen {
-                intrudes = screen.unhidden(simd, intrudes, apart, other as usize);
+            let mut hidden = None;
+            if AWKWARD && let Some(screen) = &screen {
+                let intrudes =
+                    apart.length_squared().below(range * range * 1.001) & !apart.is_tiny();
+                hidden = Some(!screen.unhidden(simd, intrudes, apart, other as usize));
             }
-            let weight = (scaled_range / squared.sqrt() - scale).masked(intrudes);
-            for axis in 0..D {
-                sum[axis] += (apart[axis] * weight).truncate();
-            }
+            sum.meet(&mut run, apart, hidden);
         }
-        total.add(sum);
+        sum.add(run);
     }
-    on_this_point.simd_gt(1)
+    sum.finish(job, row, near)
 }
 
 /// Sums the same for agents on the same point, with directions drawn from their ids.
@@ -83,7 +134,7 @@ fn sum_stacked<S: Simd, const D: usize>(
     simd: S,
     job: Job<'_, D>,
     row: usize,
-    candidates: TileCandidates<'_, D>,
+    near: &[u32],
     total: &mut ExactSum<S, D>,
 ) {
     let before = job.before;
@@ -99,7 +150,7 @@ fn sum_stacked<S: Simd, const D: usize>(
     let push = job.setting(simd, row, |kind| kind.separation_range * kind.separation_scale);
     let nowhere = Vectors::splat(simd, Point::ZERO);
 
-    for run in candidates.near.chunks(RUN) {
+    for run in near.chunks(RUN) {
         let mut sum = [Ints::<S>::splat(simd, 0); D];
         for &other in run {
             let there = Vectors::broadcast(simd, &before.scene.positions, other as usize);

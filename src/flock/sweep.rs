@@ -1,14 +1,13 @@
 //! The order of the flock passes within one job.
 
-use super::cohesion_alignment::{self, Pulls, Sight};
 use super::custom::Wishes;
 use super::job::{Job, JobVectors};
-use super::nearest::{self, Cutoffs};
+use super::neighbours::{Lists, Neighbours};
 use super::reactions::{self, Few};
-use super::{drag, goal, habits, heading, limits, movement, obstacles, separation, solve, zones};
+use super::{drag, goal, habits, heading, limits, movement, obstacles, solve};
 use crate::agents::{JOB, Model, Tuning};
 use crate::exec::{Pass, Stopwatch};
-use crate::spatial::{BLOCK, Candidates, Reach};
+use crate::spatial::Kept;
 use crate::state::State;
 
 /// What one pass hands to the next.
@@ -20,8 +19,7 @@ pub(super) struct Workspace<const D: usize> {
     next: JobVectors<D>,
     /// 1 for a row that has chosen a heading, and 0 for the others.
     aimed: [f32; JOB],
-    cutoffs: Cutoffs,
-    pub candidates: Candidates<D>,
+    pub lists: Lists<D>,
 }
 
 impl<const D: usize> Default for Workspace<D> {
@@ -30,8 +28,7 @@ impl<const D: usize> Default for Workspace<D> {
             offset: [[0.0; JOB]; D],
             next: [[0.0; JOB]; D],
             aimed: [0.0; JOB],
-            cutoffs: Cutoffs::default(),
-            candidates: Candidates::default(),
+            lists: Lists::default(),
         }
     }
 }
@@ -48,11 +45,10 @@ pub(super) struct Motion<'a, const D: usize> {
 pub(super) struct Needs {
     pub flocks: bool,
     pub custom: bool,
-    nearest: bool,
-    view: bool,
-    zones: bool,
+    pub view: bool,
+    pub zones: bool,
+    pub separation: bool,
     heading: bool,
-    separation: bool,
     reactions: bool,
     habits: bool,
     goal: bool,
@@ -69,7 +65,6 @@ impl Needs {
         Self {
             flocks: any(Tuning::flocks),
             custom: any(|kind| !kind.rules.is_empty()),
-            nearest: any(|kind| kind.nearest > 0),
             view: any(|kind| kind.view >= -1.0),
             zones: any(|kind| matches!(kind.model, Model::Zones(_))),
             heading: any(|kind| kind.aims() || !kind.rules.is_empty()),
@@ -91,7 +86,7 @@ fn ranges<const D: usize>(kind: &Tuning<D>) -> impl Iterator<Item = f32> {
 /// What the jobs share.
 pub(super) struct Sweep<'a, const D: usize> {
     pub needs: Needs,
-    pub pulls: &'a Pulls<D>,
+    pub neighbours: Neighbours<'a, D>,
     pub wishes: &'a Wishes<D>,
     pub few: &'a Few,
     pub profiling: bool,
@@ -102,6 +97,7 @@ impl<const D: usize> Sweep<'_, D> {
         &self,
         job: Job<'_, D>,
         mut motion: Motion<'_, D>,
+        kept: &mut [Kept<D>],
         workspace: &mut Workspace<D>,
     ) -> Stopwatch {
         let (mut watch, needs) = (Stopwatch::start(self.profiling), self.needs);
@@ -111,12 +107,13 @@ impl<const D: usize> Sweep<'_, D> {
             return watch;
         }
         let job = job.seeing(needs.furthest);
+        let Workspace { offset, next, aimed, lists } = workspace;
         if needs.flocks {
-            self.neighbour_rules(job, &motion.heading, workspace, &mut watch);
+            let heading = motion.heading.each_ref().map(|axis| &**axis);
+            self.neighbours.run(job, &heading, kept, (lists, offset), &mut watch);
         } else {
-            workspace.offset.as_flattened_mut().fill(0.0);
+            offset.as_flattened_mut().fill(0.0);
         }
-        let Workspace { offset, next, aimed, candidates, .. } = workspace;
         let mut pass = |needed: bool, pass: Pass, work: &mut dyn FnMut()| {
             if needed {
                 work();
@@ -128,7 +125,7 @@ impl<const D: usize> Sweep<'_, D> {
             heading::run(job, &motion, wishes, offset, next, aimed)
         });
         pass(needs.reactions, Pass::Reactions, &mut || {
-            reactions::run(job, self.few, candidates, offset)
+            reactions::run(job, self.few, &mut lists.finder, offset)
         });
         pass(needs.habits, Pass::Habits, &mut || habits::run(job, &motion, offset));
         pass(needs.goal, Pass::Goal, &mut || goal::run(job, offset));
@@ -147,74 +144,4 @@ impl<const D: usize> Sweep<'_, D> {
         });
         watch
     }
-
-    /// Sets `offset` to the rules that depend on flockmates, a block of tiles at a time.
-    fn neighbour_rules(
-        &self,
-        job: Job<'_, D>,
-        heading: &[&mut [f32]; D],
-        workspace: &mut Workspace<D>,
-        watch: &mut Stopwatch,
-    ) {
-        let (Workspace { offset, cutoffs, candidates, .. }, needs) = (workspace, self.needs);
-        let (scene, width) = (job.before.scene, job.before.scene.isa.width());
-        let only_zones =
-            job.kind.is_some_and(|kind| matches!(job.before.tunings[kind].model, Model::Zones(_)));
-        for block in (0..job.len).step_by(BLOCK * width) {
-            let tiles = (job.len - block).div_ceil(width).min(BLOCK);
-            let mut reach = [reach_of(job, block, width); BLOCK];
-            for tile in (1..tiles).filter(|_| job.kind.is_none()) {
-                reach[tile] = reach_of(job, block + tile * width, width);
-            }
-            if needs.nearest {
-                nearest::run(job, block, &mut reach[..tiles], candidates, cutoffs);
-                watch.lap(Pass::Nearest);
-            }
-            job.before.index.find(scene, job.first + block, &reach[..tiles], candidates);
-            watch.lap(Pass::Neighbours);
-            if !only_zones {
-                let sight = Sight {
-                    cutoffs: needs.nearest.then_some(cutoffs),
-                    heading: needs.view.then_some(heading),
-                };
-                cohesion_alignment::run(job, block, candidates, self.pulls, sight, offset, watch);
-                watch.lap(Pass::CohesionAlignment);
-            }
-            if needs.zones {
-                zones::run(
-                    job,
-                    block,
-                    candidates,
-                    self.pulls,
-                    heading,
-                    offset,
-                    only_zones.then_some(watch),
-                );
-                watch.lap(Pass::Zones);
-            }
-            if needs.separation && !only_zones {
-                separation::run(job, block, candidates, offset);
-                watch.lap(Pass::Separation);
-            }
-        }
-    }
-}
-
-/// How far the tile at `row` looks: far for flockmates, and near for separation or repulsion.
-fn reach_of<const D: usize>(job: Job<'_, D>, row: usize, width: usize) -> Reach {
-    let of_kind = |kind: usize| {
-        let kind = &job.before.tunings[kind];
-        let near = if let Model::Zones(zones) = &kind.model {
-            zones.repulsion
-        } else {
-            kind.separation_range
-        };
-        Reach {
-            far: if kind.nearest > 0 { 0.0 } else { kind.range },
-            near: if near > 0.0 { near } else { -1.0 },
-            lanes: u16::MAX,
-        }
-    };
-    let kinds = (row..job.len).take(width).map(|row| job.kind_of(row));
-    job.kind.map_or_else(|| kinds.map(of_kind).fold(Reach::NONE, Reach::union), of_kind)
 }

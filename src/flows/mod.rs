@@ -35,7 +35,7 @@ pub(crate) use self::renewal::Draft;
 use self::renewal::LONGEST_DRAFT;
 pub(crate) use self::scene::Scene;
 use crate::codec::{Fault, check_count, record, require};
-use crate::exec::Crew;
+use crate::exec::{Crew, Pass, Stopwatch};
 use crate::level::Request;
 
 /// The cells that may be charted in each step, or one for so many agents if that is more.
@@ -161,15 +161,25 @@ impl Flows {
         }
     }
 
-    /// Draws a piece of each draft, and puts those that are ready into effect.
-    pub fn draw(&mut self, step: u64, crew: Crew) {
-        let drawn = crew.map(&self.drafts, |(&id, draft)| {
+    /// Draws a piece of each draft, and the rest of those that are ready. It reads nothing else, so
+    /// it may run beside any stage.
+    pub fn draw(&self, step: u64, crew: Crew) -> Vec<Stopwatch> {
+        crew.map(self.drafts.values(), |draft| {
+            let mut watch = Stopwatch::start(false);
             draft.flow.advance();
-            (draft.ready <= step).then(|| (id, draft.flow.finish().clone()))
-        });
-        for (id, flow) in drawn.into_iter().flatten() {
+            if draft.ready <= step {
+                draft.flow.finish();
+            }
+            watch.lap(Pass::Routes);
+            watch
+        })
+    }
+
+    /// Puts the drafts that are ready into effect.
+    pub fn publish(&mut self, step: u64) {
+        for (id, draft) in self.drafts.extract_if(.., |_, draft| draft.ready <= step) {
+            let flow = draft.flow.finish().clone();
             self.debt += i64::from(flow.work);
-            self.drafts.remove(&id);
             self.all.insert(id, flow);
         }
     }

@@ -1,5 +1,7 @@
 //! Sums over neighbours as scaled integers, which do not depend on the order of their terms.
 
+use branches::unlikely;
+
 use super::lanes::*;
 use super::{Real, Vector};
 
@@ -27,32 +29,50 @@ pub(crate) fn wrapping_round(value: f64) -> u32 {
 /// A 47-bit total for each axis and lane, in two halves so that it needs no 64-bit lanes.
 pub(crate) struct ExactSum<S: Simd, const D: usize> {
     high: [Ints<S>; D],
+    /// It holds the last run whole, until another comes.
     low: [Ints<S>; D],
+    runs: usize,
 }
 
 impl<S: Simd, const D: usize> ExactSum<S, D> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let zero = [Ints::<S>::splat(simd, 0); D];
-        Self { high: zero, low: zero }
+        Self { high: zero, low: zero, runs: 0 }
     }
 
     /// Adds the sum of one run.
     #[inline(always)]
-    pub fn add(&mut self, run: [Ints<S>; D]) {
-        for (axis, run) in run.into_iter().enumerate() {
-            let low = self.low[axis] + run;
-            self.high[axis] += low >> 16_u32;
-            self.low[axis] = low & 0xffff;
+    pub fn add(&mut self, mut run: [Ints<S>; D]) {
+        if unlikely(self.runs > 0) {
+            self.carry();
+            for axis in 0..D {
+                run[axis] += self.low[axis];
+            }
         }
+        (self.low, self.runs) = (run, self.runs + 1);
     }
 
     #[inline(always)]
-    pub fn total(&self) -> Vectors<S, D> {
-        let mut total = Vector([Floats::from_ints(self.low[0]); D]);
+    fn carry(&mut self) {
         for axis in 0..D {
-            total[axis] =
-                Floats::from_ints(self.high[axis]) * 65536.0 + Floats::from_ints(self.low[axis]);
+            self.high[axis] += self.low[axis] >> 16_u32;
+            self.low[axis] &= 0xffff;
+        }
+    }
+
+    /// It is rounded once, so it is the same however the terms were divided into runs.
+    #[inline(always)]
+    pub fn total(mut self) -> Vectors<S, D> {
+        let mut total = Vector([Floats::from_ints(self.low[0]); D]);
+        if unlikely(self.runs > 1) {
+            self.carry();
+        }
+        for axis in 0..D {
+            total[axis] = Floats::from_ints(self.low[axis]);
+            if self.runs > 1 {
+                total[axis] = Floats::from_ints(self.high[axis]) * 65536.0 + total[axis];
+            }
         }
         total
     }
@@ -71,7 +91,7 @@ mod tests {
             sum.add([run.simd_into(simd), (-run).simd_into(simd)]);
         }
         let expected = TERM * crate::limits::AGENTS as f32;
-        assert_eq!([sum.total()[0].0[0], sum.total()[1].0[0]], [expected, -expected]);
+        assert_eq!(sum.total().0.map(|axis| axis.0[0]), [expected, -expected]);
     }
 
     #[test]

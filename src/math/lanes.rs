@@ -6,6 +6,9 @@ pub(crate) use fearless_simd::prelude::*;
 
 use super::{Point, Real, Vector};
 
+/// The narrowest register of any instruction set, in lanes.
+pub(crate) const MIN_LANES: usize = 4;
+
 /// The widest register of any instruction set, in lanes.
 pub(crate) const MAX_LANES: usize = 16;
 
@@ -34,6 +37,11 @@ pub(crate) fn width_of<S: Simd>(_: S) -> usize {
 #[inline(always)]
 pub(crate) fn load_ints<S: Simd>(simd: S, column: &[u32], row: usize) -> Ints<S> {
     Ints::<S>::from_slice(simd, bytemuck::cast_slice(&column[row..row + width::<S>()]))
+}
+
+#[inline(always)]
+pub(crate) fn store_ints<S: Simd>(_: S, ints: Ints<S>, column: &mut [u32], row: usize) {
+    ints.store_slice(bytemuck::cast_slice_mut(&mut column[row..row + width::<S>()]));
 }
 
 /// The same columns, with the compiler shown that one bounds check serves them all.
@@ -93,6 +101,20 @@ pub(crate) fn set_lanes(mut lanes: u16) -> impl ExactSizeIterator<Item = usize> 
     })
 }
 
+/// The same for any number of bits.
+#[inline(always)]
+pub(crate) fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
+    let (mut next, mut bits) = (0, 0_u64);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            (bits, next) = (*words.get(next)?, next + 1);
+        }
+        let place = (next - 1) * 64 + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(place)
+    })
+}
+
 /// One bit for each lane that is set.
 #[inline(always)]
 pub(crate) fn bits<S: Simd>(mask: Mask<S>) -> u16 {
@@ -113,6 +135,12 @@ impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn store(self, column: &mut [f32], row: usize) {
         self.0.store_slice(&mut column[row..row + width::<S>()]);
+    }
+
+    /// The value of one `lane`, in every lane.
+    #[inline(always)]
+    pub fn spread(&self, lane: usize) -> Self {
+        Self::splat(self.0.token(), self.0.as_slice()[lane])
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod axes;
 mod dimension;
 pub(crate) mod exact_sum;
 pub(crate) mod lanes;
+mod list;
 pub mod motion;
 pub(crate) mod pace;
 pub(crate) mod random;
@@ -15,7 +16,8 @@ mod vector;
 
 pub use axes::Axes;
 pub use dimension::{Dim, Dimension, VecN};
+pub(crate) use list::List;
 pub(crate) use real::Real;
 pub use space::Boundary;
 pub(crate) use space::Space;
-pub(crate) use vector::{Point, Vector};
+pub(crate) use vector::{NO_LENGTH, Point, Vector};

@@ -1,5 +1,6 @@
 //! Counter-based random numbers: a draw depends on its key, never on who drew before it.
 
+use super::lanes::*;
 use super::{Point, Vector};
 
 /// What a stream is for, so that two uses of one agent's id are independent.
@@ -26,6 +27,21 @@ pub(crate) fn mix(state: u64, word: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)
+}
+
+/// The same for 32 bits a lane, with the constants of Chris Wellons's `lowbias32`.
+#[inline(always)]
+pub(crate) fn scramble<S: Simd>(bits: Ints<S>) -> Ints<S> {
+    let mut bits: S::u32s = bits.bitcast();
+    bits = (bits ^ (bits >> 16_u32)) * 0x7feb_352d;
+    bits = (bits ^ (bits >> 15_u32)) * 0x846c_a68b;
+    (bits ^ (bits >> 16_u32)).bitcast()
+}
+
+/// Uniform from 0 up to 1, from random bits.
+#[inline(always)]
+pub(crate) fn unit<S: Simd>(bits: Ints<S>) -> Floats<S> {
+    Floats::from_ints(bits & 0xff_ffff) * (1.0 / (1 << 24) as f32)
 }
 
 impl Random {

@@ -21,18 +21,43 @@ pub(crate) fn turn_toward<T: Real, const D: usize>(
     wanted: Vector<T, D>,
     limit: T,
 ) -> Vector<T, D> {
-    let half_turn = limit.constant(PI);
-    let (sin, cos) = sin_cos(limit.at_most(half_turn) * 0.5);
-    // Chords tell small angles apart, where cosines would all round to 1.
-    let too_far = (sin * sin * 4.0).below((wanted - heading).length_squared());
-    let too_far = too_far & limit.below(half_turn);
-    if !T::any(too_far) {
-        return wanted;
+    MostTurn::new(limit).toward(heading, wanted)
+}
+
+/// A limit on a turn, ready for any number of them.
+#[derive(Clone, Copy)]
+pub(crate) struct MostTurn<T> {
+    sin: T,
+    cos: T,
+    /// The square of its chord. Chords tell small angles apart, where cosines would all round to 1.
+    chord: T,
+}
+
+impl<T: Real> MostTurn<T> {
+    #[inline(always)]
+    pub fn new(limit: T) -> Self {
+        let half_turn = limit.constant(PI);
+        let (sin, cos) = sin_cos(limit.at_most(half_turn) * 0.5);
+        let chord = T::select(limit.below(half_turn), sin * sin * 4.0, sin.constant(f32::INFINITY));
+        Self { sin: sin * cos * 2.0, cos: cos * cos - sin * sin, chord }
     }
-    let turned = heading * (cos * cos - sin * sin) + sideways(heading, wanted) * (sin * cos * 2.0);
-    // One Newton step keeps the length at 1 as rounding errors gather.
-    let turned = turned * (turned.length_squared() * -0.5 + 1.5);
-    Vector::select(too_far, turned, wanted)
+
+    /// See [`turn_toward`].
+    #[inline(always)]
+    pub fn toward<const D: usize>(
+        self,
+        heading: Vector<T, D>,
+        wanted: Vector<T, D>,
+    ) -> Vector<T, D> {
+        let too_far = self.chord.below((wanted - heading).length_squared());
+        if !T::any(too_far) {
+            return wanted;
+        }
+        let turned = heading * self.cos + sideways(heading, wanted) * self.sin;
+        // One Newton step keeps the length at 1 as rounding errors gather.
+        let turned = turned * (turned.length_squared() * -0.5 + 1.5);
+        Vector::select(too_far, turned, wanted)
+    }
 }
 
 /// The unit vector square to `heading` on the side of `wanted`.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use branches::prefetch_read_data;
+
 use super::tiles::Walk;
 use crate::exec::Isa;
-use crate::math::Space;
-use crate::math::lanes::*;
+use crate::math::{List, Real, Space};
 
 /// Tiles that are searched for together. A tile is one SIMD register's worth of rows.
 pub(crate) const BLOCK: usize = 16;
@@ -27,19 +28,27 @@ pub(crate) struct Drift<'a, const D: usize> {
     pub velocities: [&'a [f32]; D],
     pub dt: f32,
     pub reach: f32,
+    /// Whether some pass would keep its candidates from one step to the next.
+    pub is_kept: bool,
 }
 
-/// The two distances within which a tile wants candidates. A negative one asks for none.
+/// The distances within which a tile wants candidates. A negative one asks for none.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {
     pub far: f32,
     pub near: f32,
+    /// A tile whose rows are all this near to every lane, but are not `near`, may be listed as one.
+    pub whole: f32,
     /// One bit for each row that asks.
     pub lanes: u16,
 }
 
 impl Reach {
-    pub const NONE: Self = Self { far: -1.0, near: -1.0, lanes: 0 };
+    pub const NONE: Self = Self { far: -1.0, near: -1.0, whole: -1.0, lanes: 0 };
+
+    pub const fn new(far: f32, lanes: u16) -> Self {
+        if lanes == 0 { Self::NONE } else { Self { far, lanes, ..Self::NONE } }
+    }
 
     /// The reach of each tile of a block of `rows`, of which those ask that have a `range`.
     #[inline]
@@ -51,26 +60,31 @@ impl Reach {
         let (mut reach, shift) = ([Self::NONE; BLOCK], width.ilog2());
         for (place, row) in rows.enumerate() {
             if let Some(far) = range(row) {
-                reach[place >> shift] = reach[place >> shift].union(Self {
-                    far,
-                    near: -1.0,
-                    lanes: 1 << (place & (width - 1)),
-                });
+                let own = Self::new(far, 1 << (place & (width - 1)));
+                reach[place >> shift] = reach[place >> shift].union(own);
             }
         }
         reach
     }
 
+    /// Equality, without a branch.
+    #[inline(always)]
+    pub fn is(self, other: Self) -> bool {
+        let bits = |reach: Self| [reach.far, reach.near, reach.whole].map(f32::to_bits);
+        (bits(self) == bits(other)) & (self.lanes == other.lanes)
+    }
+
     #[inline(always)]
     pub fn longest(self) -> f32 {
-        self.far.max(self.near)
+        self.far.at_least(self.near)
     }
 
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         Self {
-            far: self.far.max(other.far),
-            near: self.near.max(other.near),
+            far: self.far.at_least(other.far),
+            near: self.near.at_least(other.near),
+            whole: self.whole.at_most(other.whole),
             lanes: self.lanes | other.lanes,
         }
     }
@@ -79,120 +93,111 @@ impl Reach {
 /// The candidates of one tile: rows in any order, each once, those that asked among them.
 #[derive(Clone, Copy)]
 pub(crate) struct TileCandidates<'a, const D: usize> {
-    pub far: &'a [u32],
-    pub near: &'a [u32],
+    /// The first so many of `rows` are those that may be near.
+    pub rows: &'a [u32],
+    pub near: usize,
+    /// The first row of each tile that is listed as one. No seam parts it from any lane.
+    pub whole: &'a [u32],
     /// The axes on which a pair in reach may lie across a wrap seam.
     pub seam: [bool; D],
+}
+
+impl<const D: usize> TileCandidates<'_, D> {
+    /// A tile that is listed as one counts as one.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.rows.len() + self.whole.len()
+    }
 }
 
 /// The candidates of a block of tiles.
 #[derive(Default)]
 pub(crate) struct Candidates<const D: usize> {
-    pub(super) far: List,
-    pub(super) near: List,
+    pub(super) list: List,
     pub(super) spans: Vec<Span<D>>,
-    pub(super) walk: Walk<D>,
+    /// If they are to be kept, the first row of each cache line that they lie in.
+    sources: Vec<u32>,
 }
 
+/// The 32-bit values in a cache line.
+const LINE: usize = 16;
+
+/// Where the parts of one tile's candidates lie in the list.
+#[derive(Clone, Copy)]
 pub(super) struct Span<const D: usize> {
-    pub far: Range<usize>,
-    pub near: Range<usize>,
-    pub seam: [bool; D],
+    start: u32,
+    ends: [u32; 3],
+    seam: [bool; D],
 }
 
 impl<const D: usize> Span<D> {
-    pub const EMPTY: Self = Self { far: 0..0, near: 0..0, seam: [false; D] };
+    pub const EMPTY: Self = Self { start: 0, ends: [0; 3], seam: [false; D] };
+
+    /// The `ends` are of the near rows, the other rows, and the whole tiles.
+    #[inline(always)]
+    pub fn new(start: usize, ends: [usize; 3], seam: [bool; D]) -> Self {
+        Self { start: start as u32, ends: ends.map(|end| end as u32), seam }
+    }
 }
 
 impl<const D: usize> Candidates<D> {
     pub(super) fn clear(&mut self) {
-        self.far.len = 0;
-        self.near.len = 0;
+        self.list.len = 0;
         self.spans.clear();
+        self.sources.clear();
     }
 
+    /// Takes note of the lines that hold some `rows`, which are in order.
     #[inline(always)]
-    pub fn tiles(&self) -> usize {
-        self.spans.len()
+    pub(super) fn note_sources(&mut self, rows: impl Iterator<Item = u32>) {
+        let mut last = u32::MAX;
+        for line in rows.map(|row| row & !(LINE as u32 - 1)) {
+            self.sources.push(line);
+            self.sources.truncate(self.sources.len() - usize::from(line == last));
+            last = line;
+        }
+    }
+
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.list.copy(&other.list);
+        self.spans.clone_from(&other.spans);
+        self.sources.clone_from(&other.sources);
+    }
+
+    /// Starts to bring one `part` in [`BLOCK`] of them into the cache, and of their rows in some `columns`.
+    #[inline(always)]
+    pub fn prefetch(&self, part: usize, columns: &[[&[u32]; D]]) {
+        let (start, lines) = (self.list.as_slice().as_ptr(), self.list.len.div_ceil(BLOCK * LINE));
+        for line in 0..lines.min(12) {
+            prefetch_read_data::<_, 0>(start.wrapping_add((part * lines + line) * LINE));
+        }
+        prefetch_read_data::<_, 0>(self.spans.as_ptr().wrapping_add(part));
+        let count = self.sources.len().div_ceil(BLOCK);
+        for place in part * count..(part + 1) * count {
+            let row = self.sources[place.min(self.sources.len() - 1)] as usize;
+            for column in columns.as_flattened() {
+                prefetch_read_data::<_, 1>(column.as_ptr().wrapping_add(row));
+            }
+        }
+    }
+
+    /// How many all the tiles have together.
+    pub fn len(&self) -> usize {
+        self.spans.iter().map(|span| (span.ends[2] - span.start) as usize).sum()
     }
 
     #[inline(always)]
     pub fn tile(&self, tile: usize) -> TileCandidates<'_, D> {
-        let span = &self.spans[tile];
-        TileCandidates {
-            far: &self.far.items[span.far.clone()],
-            near: &self.near.items[span.near.clone()],
-            seam: span.seam,
-        }
+        let Span { start, ends, seam } = self.spans[tile];
+        let (start, [near, far, end]) = (start as usize, ends.map(|end| end as usize));
+        let (rows, whole) = self.list.as_slice()[start..end].split_at(far - start);
+        TileCandidates { rows, near: near - start, whole, seam }
     }
 }
 
-/// A list of indices with slack at its end, so that a whole register can be appended at once.
+/// The working memory of a search, with its last answer.
 #[derive(Default)]
-pub(super) struct List {
-    items: Vec<u32>,
-    pub len: usize,
+pub(crate) struct Finder<const D: usize> {
+    pub found: Candidates<D>,
+    pub(super) walk: Walk<D>,
 }
-
-impl List {
-    #[inline(always)]
-    pub fn as_slice(&self) -> &[u32] {
-        &self.items[..self.len]
-    }
-
-    /// Appends `first + lane` for each bit set in each `(first, lanes)`, without a branch. Returns
-    /// where they lie.
-    #[inline(always)]
-    pub fn extend_lanes<S: Simd>(
-        &mut self,
-        simd: S,
-        masks: impl ExactSizeIterator<Item = (u32, u16)>,
-    ) -> Range<usize> {
-        let (start, mut end) = (self.len, self.len);
-        let room = start + (masks.len() + 1) * width::<S>();
-        if self.items.len() < room {
-            self.items.resize(room, 0);
-        }
-        let items = &mut self.items[..];
-        for (first, lanes) in masks {
-            let set = if width::<S>() <= 8 {
-                load_ints(simd, &SET_LANES.0[usize::from(lanes as u8)], 0)
-            } else {
-                lane_numbers(simd).compress(mask_of(simd, lanes))
-            };
-            (set + first as i32)
-                .store_slice(bytemuck::cast_slice_mut(&mut items[end..][..width::<S>()]));
-            end += lanes.count_ones() as usize;
-        }
-        self.len = end;
-        start..end
-    }
-
-    /// Appends `items`, and returns where they lie.
-    pub fn extend(&mut self, items: impl Iterator<Item = u32>) -> Range<usize> {
-        let start = self.len;
-        self.items.truncate(start);
-        self.items.extend(items);
-        self.len = self.items.len();
-        start..self.len
-    }
-}
-
-#[repr(align(64))]
-struct Aligned<T>(T);
-
-/// For each 8-bit mask, the numbers of its set bits.
-static SET_LANES: Aligned<[[u32; 8]; 256]> = {
-    let mut table = [[0; 8]; 256];
-    let mut mask = 0;
-    while mask < table.len() {
-        let (mut rest, mut count) = (mask, 0);
-        while rest != 0 {
-            table[mask][count] = rest.trailing_zeros();
-            rest &= rest - 1;
-            count += 1;
-        }
-        mask += 1;
-    }
-    Aligned(table)
-};

@@ -1,8 +1,8 @@
 //! The three indexes behind one interface.
 
-use super::candidates::{Candidates, Drift, Reach, Scene, Span};
+use super::candidates::{Candidates, Drift, Finder, Reach, Scene, Span};
 use super::kd_tree::KdTree;
-use super::tiles::{Tiles, Wear};
+use super::tiles::{Kept, Tiles, Wear};
 use crate::agents::point_at;
 use crate::exec::Crew;
 
@@ -78,17 +78,11 @@ impl<const D: usize> SpatialIndex<D> {
     }
 
     /// Lists the candidates of the block that starts at row `first`, given each tile's reach.
-    pub fn find(
-        &self,
-        scene: Scene<'_, D>,
-        first: usize,
-        reach: &[Reach],
-        out: &mut Candidates<D>,
-    ) {
-        out.clear();
-        let seam = [scene.space.wraps(); D];
+    pub fn find(&self, scene: Scene<'_, D>, first: usize, reach: &[Reach], finder: &mut Finder<D>) {
+        finder.found.clear();
+        let (Candidates { list, spans, .. }, seam) = (&mut finder.found, [scene.space.wraps(); D]);
         match self {
-            Self::Tiles(tiles) => tiles.find(scene, first, reach, out),
+            Self::Tiles(tiles) => tiles.find(scene, first, reach, finder),
             Self::Kiddo(tree, largest) => {
                 let width = scene.isa.width();
                 let mut found = Vec::new();
@@ -104,19 +98,36 @@ impl<const D: usize> SpatialIndex<D> {
                     }
                     found.sort_unstable();
                     found.dedup();
-                    let far = out.far.extend(found.iter().copied());
-                    let near = out.near.extend(found.iter().copied());
-                    out.spans.push(Span { far, near, seam });
+                    spans.push(Span::new(list.len, [list.extend(found.iter().copied()); 3], seam));
                 }
             }
             Self::Brute => {
-                let far = out.far.extend(0..scene.len as u32);
-                let near = out.near.extend(0..scene.len as u32);
-                out.spans.extend(reach.iter().map(|reach| match reach.longest() >= 0.0 {
-                    true => Span { far: far.clone(), near: near.clone(), seam },
-                    false => Span::EMPTY,
-                }));
+                let all = Span::new(0, [list.extend(0..scene.len as u32); 3], seam);
+                let span = |reach: &Reach| if reach.longest() >= 0.0 { all } else { Span::EMPTY };
+                spans.extend(reach.iter().map(span));
             }
         }
+    }
+
+    /// The same for a block that asks in every step. It is answered from what it has `kept`, or else
+    /// in `fresh`.
+    pub fn recall<'a>(
+        &self,
+        scene: Scene<'_, D>,
+        first: usize,
+        reach: &[Reach],
+        kept: Option<&'a mut Kept<D>>,
+        (finder, fresh): (&mut Finder<D>, &'a mut Candidates<D>),
+    ) -> &'a Candidates<D> {
+        match (self, kept) {
+            (Self::Tiles(tiles), Some(kept)) => {
+                if tiles.renew(scene, first, reach, kept, finder) {
+                    return kept.candidates();
+                }
+            }
+            _ => self.find(scene, first, reach, finder),
+        }
+        std::mem::swap(fresh, &mut finder.found);
+        fresh
     }
 }

@@ -9,8 +9,8 @@ mod index;
 mod kd_tree;
 mod tiles;
 
-pub(crate) use candidates::{BLOCK, Candidates, Drift, Reach, Scene, TileCandidates};
+pub(crate) use candidates::{BLOCK, Candidates, Drift, Finder, Reach, Scene, TileCandidates};
 pub use index::Index;
 pub(crate) use index::SpatialIndex;
 pub(crate) use kd_tree::KdTree;
-pub(crate) use tiles::Wear;
+pub(crate) use tiles::{Kept, Wear};

@@ -51,6 +51,14 @@ impl<const D: usize> Agents<D> {
         }
     }
 
+    /// Gets the memory for so many `more` agents.
+    pub fn reserve(&mut self, more: usize) {
+        let rows = self.rows.len() + more;
+        self.rows.reserve(rows);
+        self.units.reserve(if self.has_units { rows } else { 0 });
+        self.registry.reserve(more);
+    }
+
     /// Adds a row of defaults for the agent in `slot`.
     pub fn push(&mut self, slot: u32) -> usize {
         let row = self.rows.len();

@@ -9,9 +9,7 @@ use crate::state::State;
 pub(super) fn typical_reach<const D: usize>(state: &State<D>, acquiring: bool) -> Option<f32> {
     let reaches = |kind: &Tuning<D>| {
         [
-            kind.flocks().then_some(
-                if kind.nearest > 0 { 0.0 } else { kind.range }.max(kind.separation_range),
-            ),
+            kind.flocks().then(|| kind.usual_reach()),
             kind.rules.iter().map(|rule| rule.range).reduce(f32::max),
             (kind.body.radius > 0.0).then_some(kind.body.radius + kind.body.foresight),
             kind.lock.as_ref().filter(|_| acquiring).map(|lock| lock.range),
@@ -30,9 +28,10 @@ pub(super) fn update<const D: usize>(
     crew: Crew,
 ) -> bool {
     let mut reordered = false;
+    let (dt, is_kept) = (state.settings.dt, state.present().any(Tuning::flocks));
     while let Some(order) = index.update(
         state.scene(isa),
-        Drift { velocities: state.agents.rows.velocity.axes(), dt: state.settings.dt, reach },
+        Drift { velocities: state.agents.rows.velocity.axes(), dt, reach, is_kept },
         crew,
     ) {
         state.agents.reorder(order, spare, crew);

@@ -93,7 +93,7 @@ impl<const D: usize> Pipeline<D> {
             StepProfile::new(
                 state,
                 &watch.stats,
-                timeline.into_spans(detail.stages),
+                (timeline, detail.stages),
                 self.workers.threads(),
                 &detail.jobs.concat(),
             )
@@ -139,6 +139,9 @@ impl<const D: usize> Passes<D> {
         if flags.has(Status::LAYERS) {
             scope!("bodies");
             units.avoid(state.for_thinking(), index, unit_crew, watch);
+        }
+        if flags.has(Status::STEPPED) {
+            routes::publish(state, watch);
         }
         {
             scope!("flock");

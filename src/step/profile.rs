@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::agents::{AgentId, Status};
-use crate::exec::{Pass, RowWork, Span, StepStats};
+use crate::exec::{Pass, RowWork, Span, StepStats, Timeline};
 use crate::state::State;
 
 /// The passes whose time grows with the pairs that are tested.
@@ -23,6 +23,7 @@ const SEARCHING: [Pass; 8] = [
 pub struct StepProfile {
     spans: Vec<Span>,
     threads: usize,
+    serial: Option<Duration>,
     agents: Vec<AgentCost>,
 }
 
@@ -46,7 +47,7 @@ impl StepProfile {
     pub(super) fn new<const D: usize>(
         state: &State<D>,
         stats: &StepStats,
-        spans: Vec<Span>,
+        (timeline, stages): (Timeline, Vec<Span>),
         threads: usize,
         work: &[RowWork],
     ) -> Self {
@@ -75,7 +76,9 @@ impl StepProfile {
                 seconds: pairs_tested as f32 * per_pair + even,
             }
         };
-        Self { spans, threads, agents: state.agents.registry.rows().map(cost).collect() }
+        let serial = (threads == 1).then(|| stats.total().saturating_sub(timeline.spared()));
+        let spans = timeline.into_spans(stages);
+        Self { spans, threads, serial, agents: state.agents.registry.rows().map(cost).collect() }
     }
 
     /// The stages in order, and then each thread's jobs.
@@ -94,6 +97,12 @@ impl StepProfile {
                 .sum()
         };
         (0..self.threads).map(of_thread).collect()
+    }
+
+    /// The part of the step that no further thread could have helped with: the time outside jobs, and
+    /// the longest job of each batch. Only a world on one thread can measure it.
+    pub fn serial(&self) -> Option<Duration> {
+        self.serial
     }
 
     /// Every agent, in id order.

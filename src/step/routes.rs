@@ -26,10 +26,17 @@ pub(super) fn serve<const D: usize>(
         state.flows.take_up(id, draft, len as u64);
         routes.extend(requests);
     }
-    state.flows.draw(state.steps, crew);
     if state.level.has_routes() {
         watch.stats.route_work = state.routes.serve(routes, &state.level, state.steps, crew);
     }
-    watch.stats.route_bytes = state.routes.bytes() + state.flows.bytes();
     watch.lap(Pass::Routes);
+}
+
+/// Puts the charts that have been drawn since into effect.
+pub(super) fn publish<const D: usize>(state: &mut State<D>, watch: &mut Stopwatch) {
+    if !state.flows.is_empty() || state.level.has_routes() {
+        state.flows.publish(state.steps);
+        watch.stats.route_bytes = state.routes.bytes() + state.flows.bytes();
+        watch.lap(Pass::Routes);
+    }
 }

@@ -8,7 +8,7 @@ use super::{Crowd, Event, Shared, Units, Worklist};
 use super::{avoidance, contacts, lock, locomotion, navigation, order, pile};
 use crate::agents::{Columnar, JOB, Rows, RowsPart};
 use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
-use crate::spatial::{Candidates, Scene, SpatialIndex};
+use crate::spatial::{Finder, Scene, SpatialIndex};
 
 /// The stages' working memory. None of it outlasts a step.
 pub(crate) struct Stages<const D: usize> {
@@ -17,7 +17,7 @@ pub(crate) struct Stages<const D: usize> {
     worklists: Vec<Worklist>,
     plans: Vec<Plans<D>>,
     mail: Scratch<Mail<D>>,
-    candidates: Scratch<Candidates<D>>,
+    finder: Scratch<Finder<D>>,
     pushes: contacts::Pushes<D>,
 }
 
@@ -64,8 +64,8 @@ impl<const D: usize> Stages<D> {
             worklists: Vec::new(),
             plans: Vec::new(),
             mail: Scratch::new(threads),
-            candidates: Scratch::new(threads),
-            pushes: contacts::Pushes::default(),
+            finder: Scratch::new(threads),
+            pushes: contacts::Pushes::new(threads),
         }
     }
 
@@ -154,7 +154,8 @@ impl<const D: usize> Stages<D> {
         all
     }
 
-    /// The avoidance stage, which also lists the bodies that may touch during the step.
+    /// The avoidance stage, which also lists the bodies that may touch during the step. The
+    /// charts of the flows, which are few and long jobs, are drawn beside it.
     pub fn avoid(
         &mut self,
         (shared, rows, units): (Shared<'_, D>, &Rows<D>, &mut Units<D>),
@@ -166,14 +167,17 @@ impl<const D: usize> Stages<D> {
         let crowd = Crowd::new(shared, rows, status, [radius, reach], order, navigation, contacts);
         let scene = bodies(&crowd, rows.len(), self.isa);
         let jobs = self.worklists.iter_mut().zip(avoidance.parts());
-        let watches =
-            crew.map(jobs.filter(|(worklist, _)| worklist.is_awake()), |(worklist, own)| {
-                let watch = Stopwatch::start(crew.is_profiling());
-                self.candidates.with(|candidates| {
-                    avoidance::run(&crowd, own, scene, index, worklist, candidates, watch)
-                })
-            });
-        watch.share("bodies", watches);
+        let jobs = jobs.filter(|(worklist, _)| worklist.is_awake()).map(Some);
+        let watches = crew.map([None].into_iter().chain(jobs), |job| {
+            let Some((worklist, own)) = job else { return shared.flows.draw(shared.step, crew) };
+            let watch = Stopwatch::start(crew.is_profiling());
+            vec![
+                self.finder.with(|finder| {
+                    avoidance::run(&crowd, own, scene, index, worklist, finder, watch)
+                }),
+            ]
+        });
+        watch.share("bodies", watches.into_iter().flatten());
     }
 
     /// The locomotion stage, and the order stage's review of it. Returns the orders that ended.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::Felt;
 use super::tile::Nearby;
 use crate::agents::{JOB, Status};
 use crate::exec::{Isa, vectorised};
@@ -19,29 +18,6 @@ pub(super) struct Worklist {
     pub nearby: Runs<Nearby>,
     /// The tiles with lanes that are in a pile: the row of each in the world, and those lanes.
     pub piled: Vec<(usize, u16)>,
-    /// Those that push it, or nearly do, once everybody has moved.
-    pub contacts: Runs<Contact>,
-    /// A register's worth of shares for each contact that has its own.
-    pub shares: Vec<f32>,
-    /// What tiles' lanes have learnt from their contacts.
-    pub felt: Vec<(u16, u16, Felt)>,
-    /// The sleepers that they have disturbed.
-    pub disturbed: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Contact {
-    pub other: Nearby,
-    /// Where in [`Worklist::shares`] to find the part of the overlap that each lane gives up.
-    pub shares: u32,
-}
-
-impl Contact {
-    /// In place of `shares`, when each lane and the other are movers of one kind.
-    pub const ALIKE: u32 = u32::MAX;
-
-    /// In place of one share, when only some lanes are. That share is worked out in each round.
-    pub const UNSETTLED: f32 = -1.0;
 }
 
 /// A list for each of some tiles.
@@ -99,10 +75,6 @@ impl Worklist {
         self.awake.clear();
         self.nearby.clear();
         self.piled.clear();
-        self.contacts.clear();
-        self.shares.clear();
-        self.felt.clear();
-        self.disturbed.clear();
         let len = JOB.min(rows - first);
         vectorised!(isa, simd => for row in (0..len).step_by(width_of(simd)) {
             let column: &mut [i32] = bytemuck::cast_slice_mut(&mut status[row..][..width_of(simd)]);

@@ -38,6 +38,7 @@ impl<const D: usize> World<D> {
     pub fn spawn_many(&mut self, spawns: &[Spawn<D>]) -> Result<Vec<AgentId>> {
         self.check_room(spawns.len())?;
         spawns.iter().try_for_each(|&spawn| self.check_spawn(spawn).map(drop))?;
+        self.state.agents.reserve(spawns.len());
         let ids = spawns.iter().map(|&spawn| self.insert(spawn)).collect();
         self.note(|_| Command::Spawn { spawns: spawns.into() });
         ids
@@ -52,6 +53,7 @@ impl<const D: usize> World<D> {
         let region = scatter.region(&state.space, whole)?;
         let [kind, team] = [scatter.kind.0, scatter.team].map(u32::from);
         self.place([kind, team], region.0.0)?;
+        self.state.agents.reserve(scatter.count);
         let ids = (0..scatter.count)
             .map(|_| {
                 let state = &self.state;

@@ -41,6 +41,16 @@ fn a_profile_adds_up_and_does_not_change_the_run() {
 }
 
 #[test]
+fn a_world_too_small_to_share_is_all_serial() {
+    let share = |agents| {
+        let profile = Folder::new().json(&format!("profile flock-2d --agents {agents} --steps 3"));
+        profile["serial_share"].as_f64().unwrap()
+    };
+    assert_eq!(share(2000), 1.0);
+    assert!((0.0..1.0).contains(&share(4000)));
+}
+
+#[test]
 fn the_cost_is_put_on_the_crowded_kind_and_place() {
     let folder = Folder::new();
     let spawn = |kind, max| {

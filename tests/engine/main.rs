@@ -32,6 +32,7 @@ mod same_bits;
 mod saved_fields;
 mod saves;
 mod screens;
+mod shortcuts;
 mod sieges;
 mod support;
 mod vehicles;

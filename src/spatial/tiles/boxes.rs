@@ -3,14 +3,14 @@
 //! In a wrapped world a box is periodic: it may reach past a seam, and then holds what lies just
 //! inside the opposite edge. So a row that crosses the seam does not stretch its tile's box.
 
-use crate::agents::{JOB, VectorColumn};
+use crate::agents::{JOB, VectorColumn, set_point};
 use crate::exec::{Crew, vectorised};
 use crate::math::lanes::*;
 use crate::math::{Point, Real, Space};
 use crate::spatial::{BLOCK, Scene};
 
 /// Boxes are widened by this part of their coordinates, which covers all rounding in the search.
-const ROUNDING: f32 = 4.0 * f32::EPSILON;
+pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// The half-width of a box that holds nothing and that nothing is near.
 pub(super) const EMPTY: f32 = f32::NEG_INFINITY;
@@ -45,7 +45,14 @@ pub(super) struct BoxTree<const D: usize> {
 }
 
 impl<const D: usize> BoxTree<D> {
-    pub fn refit(&mut self, scene: Scene<'_, D>, crew: Crew) {
+    /// Given the `places` of the rows in the last step, it brings those up to date too, and returns
+    /// no less than the longest move from them.
+    pub fn refit(
+        &mut self,
+        scene: Scene<'_, D>,
+        places: Option<&mut VectorColumn<D>>,
+        crew: Crew,
+    ) -> f32 {
         let width = scene.isa.width();
         let mut counts = vec![scene.len.div_ceil(width)];
         while counts.len() < 2 || counts[counts.len() - 1] > 1 {
@@ -56,52 +63,129 @@ impl<const D: usize> BoxTree<D> {
 
         const ROWS: usize = 4 * JOB;
         let Boxes { centre, half, .. } = &mut self.levels[0];
-        let jobs = centre.chunks(ROWS / width).zip(half.chunks(ROWS / width)).enumerate();
-        crew.for_each(jobs, |(job, (centre, half))| {
-            vectorised!(scene.isa, simd => fit_tiles(simd, scene, job * ROWS, centre, half));
+        let mut places = places.into_iter().flat_map(|places| {
+            places.fit(scene.len);
+            places.chunks(ROWS)
+        });
+        let jobs = centre.chunks(ROWS / width).zip(half.chunks(ROWS / width));
+        let jobs = jobs.map(|boxes| (boxes, places.next())).enumerate();
+        let moves = crew.map(jobs, |(job, ((centre, half), places))| {
+            vectorised!(scene.isa, simd => {
+                fit_tiles(simd, scene, job * ROWS, centre, half);
+                match places {
+                    Some(places) => follow(simd, scene, job * ROWS, places),
+                    None => 0.0,
+                }
+            })
         });
         for level in 1..self.levels.len() {
             let (below, above) = self.levels.split_at_mut(level);
             let (children, parents) = (&below[level - 1], &mut above[0]);
             vectorised!(scene.isa, simd => fit_parents(simd, scene.space, children, parents));
         }
+        moves.into_iter().fold(0.0, f32::max)
     }
 
-    /// For each tile, a measure of the space within `reach` of its box.
-    pub fn searched_volumes(&self, reach: f32) -> impl ExactSizeIterator<Item = f32> {
-        let tiles = &self.levels[0];
-        let (half, reach) = (tiles.half.axes(), reach.max(1e-6));
-        (0..tiles.len).map(move |tile| half.iter().map(|half| half[tile] + reach).product())
+    pub fn tiles(&self) -> usize {
+        self.levels[0].len
+    }
+
+    /// A measure of the space within `reach` of the box of a `tile`.
+    pub fn searched_volume(&self, tile: usize, reach: f32) -> f32 {
+        self.levels[0].half.get(tile).0.iter().map(|half| half + reach.max(1e-6)).product()
     }
 }
 
+/// Fits the tiles from row `first` on, a register's worth of them at a time.
 #[inline(always)]
 fn fit_tiles<S: Simd, const D: usize>(
     simd: S,
     scene: Scene<'_, D>,
     first: usize,
-    centre: [&mut [f32]; D],
-    half: [&mut [f32]; D],
+    mut centre: [&mut [f32]; D],
+    mut half: [&mut [f32]; D],
 ) {
-    for axis in 0..D {
-        let (values, period) = (scene.positions[axis], scene.space.period[axis]);
-        let rows = (first..scene.len).step_by(width::<S>());
-        for (row, (centre, half)) in rows.zip(centre[axis].iter_mut().zip(&mut *half[axis])) {
-            let anchor = Floats::splat(simd, values[row]);
-            let live = first_lanes(simd, scene.len - row);
-            let mut points = Floats::select(live, Floats::load(simd, values, row), anchor);
-            if scene.space.wraps() {
-                points = image_near(points, anchor, period);
-            }
-            (*centre, *half) = match scene.radii {
-                Some(radii) => {
-                    let radii = Floats::load(simd, radii, row).masked(live);
-                    enclose(points - radii, points + radii, period)
+    let width = width::<S>();
+    let tiles = centre[0].len().min((scene.len - first).div_ceil(width));
+    for tile in (0..tiles).step_by(width) {
+        let row = first + tile * width;
+        let mut awkward = first_lanes(simd, tiles - tile);
+        if row + width * width <= scene.len {
+            awkward = first_lanes(simd, 0);
+            for axis in 0..D {
+                let (low, high) = extremes(simd, scene, axis, row);
+                let (middle, size, period) =
+                    ((low + high) * 0.5, (high - low) * 0.5, scene.space.period[axis]);
+                let magnitude =
+                    if period.is_finite() { size.constant(period) } else { middle.abs() };
+                middle.store(centre[axis], tile);
+                (size + (magnitude + size) * ROUNDING).store(half[axis], tile);
+                if period.is_finite() {
+                    awkward |= size.constant(period * 0.25).below(size)
+                        | middle.below(size.constant(0.0))
+                        | size.constant(period).within(middle);
                 }
-                None => enclose(points, points, period),
-            };
+            }
+        }
+        for lane in set_lanes(bits::<S>(awkward)) {
+            let row = row + lane * width;
+            let bounds = fit_lanes(simd, scene, row, bits::<S>(first_lanes(simd, scene.len - row)));
+            set_point(&mut centre, tile + lane, bounds.0);
+            set_point(&mut half, tile + lane, bounds.1);
         }
     }
+}
+
+/// The least and the most on an `axis` of each tile from `row` on, a lane a tile. Seams are ignored.
+#[inline(always)]
+fn extremes<S: Simd, const D: usize>(
+    simd: S,
+    scene: Scene<'_, D>,
+    axis: usize,
+    row: usize,
+) -> (Floats<S>, Floats<S>) {
+    let (zero, rows) = (Floats::splat(simd, 0.0), row..row + width::<S>() * width::<S>());
+    let (values, mut ranges) = (&scene.positions[axis][rows.clone()], [(zero, zero); MAX_LANES]);
+    for (tile, range) in ranges[..width::<S>()].iter_mut().enumerate() {
+        let points = Floats::load(simd, values, tile * width::<S>());
+        *range = (points, points);
+        if let Some(radii) = scene.radii {
+            let radii = Floats::load(simd, &radii[rows.clone()], tile * width::<S>());
+            *range = (points - radii, points + radii);
+        }
+    }
+    // Each round halves the lanes of a tile, and so packs two registers into one.
+    for round in 1..=width::<S>().ilog2() {
+        for pair in 0..width::<S>() >> round {
+            let (one, other) = (ranges[2 * pair], ranges[2 * pair + 1]);
+            let (low, high) = (one.0.0.deinterleave(other.0.0), one.1.0.deinterleave(other.1.0));
+            ranges[pair] = (Floats(low.0.min(low.1)), Floats(high.0.max(high.1)));
+        }
+    }
+    ranges[0]
+}
+
+/// Sets `places` to the positions from row `first` on, and returns no less than the longest change.
+#[inline(always)]
+fn follow<S: Simd, const D: usize>(
+    simd: S,
+    scene: Scene<'_, D>,
+    first: usize,
+    mut places: [&mut [f32]; D],
+) -> f32 {
+    let (len, mut longest) = (places[0].len().min(scene.len - first), Floats::splat(simd, 0.0));
+    for row in (0..len).step_by(width::<S>()) {
+        let now = Vectors::load(simd, &scene.positions, first + row);
+        let mut change = now - Vectors::load(simd, &places, row);
+        for axis in 0..D {
+            let length = change[axis].abs();
+            change[axis] = length.min(-length + scene.space.period[axis]);
+        }
+        longest = longest.max(change.length_squared().masked(first_lanes(simd, len - row)));
+        now.store(&mut places, row);
+    }
+    let rounding = if scene.space.wraps() { scene.space.period.length() * ROUNDING } else { 0.0 };
+    longest.0.reduce_max().sqrt() * 1.000_01 + rounding + 1e-18
 }
 
 /// The box of some `lanes` of the tile at `row`. There is at least one, and none is padding.

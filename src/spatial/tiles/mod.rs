@@ -5,17 +5,21 @@
 //! renewing it does. That work is spread over a few steps, so that none of them stands out.
 
 mod boxes;
+mod gauges;
+mod kept;
 mod order;
 mod search;
 
 use self::boxes::BoxTree;
+pub(crate) use self::kept::Kept;
+use self::kept::Travel;
 use self::order::KdOrder;
 pub(super) use self::search::Walk;
-use super::{Candidates, Drift, Reach, Scene};
+use super::{BLOCK, Drift, Finder, Reach, Scene};
 use crate::exec::Crew;
 
 /// What a new order costs, in searches with a fresh one.
-const REORDER_COST: f32 = 1.2;
+const REORDER_COST: f32 = 2.4;
 
 /// The steps that divide the slabs of a new order, between the one that begins it and the one that
 /// applies it.
@@ -30,6 +34,7 @@ pub(crate) struct Tiles<const D: usize> {
     order: KdOrder<D>,
     phase: Phase,
     wear: Wear,
+    travel: Travel<D>,
 }
 
 /// How much worse an order has become. It belongs with the rows, so a snapshot keeps it.
@@ -64,15 +69,23 @@ impl<const D: usize> Tiles<D> {
             self.phase = Phase::JustApplied;
             return Some(self.order.finish(scene.len));
         }
-        self.tree.refit(scene, crew);
-        let (volumes, width) = (self.tree.searched_volumes(drift.reach), scene.isa.width());
+        if self.phase == Phase::JustApplied || !drift.is_kept {
+            self.travel.forget();
+        }
+        let places = drift.is_kept.then_some(&mut self.travel.places);
+        let longest = self.tree.refit(scene, places, crew);
+        self.travel.advance(scene, longest);
+        let (tiles, width) = (self.tree.tiles(), scene.isa.width());
+        let volume = |tile| self.tree.searched_volume(tile, drift.reach);
         if self.phase == Phase::JustApplied {
             self.wear.fresh_volumes.clear();
-            self.wear.fresh_volumes.extend(volumes.take(self.order.len().div_ceil(width)));
+            self.wear
+                .fresh_volumes
+                .extend((0..tiles.min(self.order.len().div_ceil(width))).map(volume));
             (self.phase, self.wear.waste, self.wear.age) = (Phase::NotDue, 0.0, 0);
             return None;
         }
-        let growth = growth(volumes, &mut self.wear.fresh_volumes);
+        let growth = growth(tiles, volume, &mut self.wear.fresh_volumes);
         self.wear.age = self.wear.age.saturating_add(1);
         self.wear.waste += growth;
         if growth > URGENT || self.wear.fresh_volumes.is_empty() {
@@ -103,37 +116,51 @@ impl<const D: usize> Tiles<D> {
     /// Takes up other rows, and drops any new order for the old ones.
     pub fn adopt(&mut self, wear: Wear) {
         (self.wear, self.phase) = (wear, Phase::NotDue);
+        self.travel.forget();
     }
 
-    pub fn find(
+    pub fn find(&self, scene: Scene<'_, D>, first: usize, reach: &[Reach], finder: &mut Finder<D>) {
+        search::find(&self.tree, scene, first, (reach, None), finder);
+    }
+
+    /// Searches if what a block has `kept` no longer holds. Returns whether that is now the answer.
+    pub fn renew(
         &self,
         scene: Scene<'_, D>,
         first: usize,
         reach: &[Reach],
-        out: &mut Candidates<D>,
-    ) {
-        search::find(&self.tree, scene, first, reach, out);
+        kept: &mut Kept<D>,
+        finder: &mut Finder<D>,
+    ) -> bool {
+        if kept.holds(&self.travel, reach) {
+            return true;
+        }
+        // The new list will have much the same rows as the old one.
+        let positions = [scene.positions.map(bytemuck::cast_slice)];
+        (0..BLOCK).for_each(|part| kept.candidates().prefetch(part, &positions));
+        let skin = kept.skin(&self.travel, scene, first, reach);
+        search::find(&self.tree, scene, first, (reach, skin), finder);
+        kept.note(&self.travel, reach, skin, &finder.found);
+        skin.is_some()
     }
 }
 
 /// How much more the tiles search than they did, as a fraction. A tile tests pairs in proportion
 /// to its volume, up to every agent there is, which is what a tile of newcomers is assumed to do.
-fn growth(volumes: impl ExactSizeIterator<Item = f32>, fresh: &mut [f32]) -> f32 {
+fn growth(tiles: usize, volume: impl Fn(usize) -> f32, fresh: &mut [f32]) -> f32 {
     /// About how many tiles a fresh tile searches.
     const USUAL: f32 = 8.0;
-    let tiles = volumes.len() as f32;
-    let worst = (tiles / USUAL).max(2.0);
-    let newcomers = volumes.len().saturating_sub(fresh.len()) as f32;
-    // Every fourth tile is enough to tell.
-    let sample = volumes.zip(fresh).step_by(4);
-    let (count, weight) = (sample.len().max(1), tiles - newcomers);
-    let known = sample
-        .map(|(now, fresh)| {
-            *fresh = fresh.min(now);
-            (now / *fresh).min(worst)
-        })
-        .sum::<f32>()
-        / count as f32
-        * weight;
-    ((known + newcomers * worst) / tiles - 1.0).max(0.0)
+    /// So many tiles are enough to tell.
+    const SAMPLE: usize = 512;
+    let (known, worst) = (tiles.min(fresh.len()), (tiles as f32 / USUAL).max(2.0));
+    // An odd stride meets every place in a block.
+    let sample = (0..known).step_by((known / SAMPLE).max(3) | 1);
+    let count = sample.len().max(1);
+    let grown = sample.map(|tile| {
+        let now = volume(tile);
+        fresh[tile] = fresh[tile].min(now);
+        (now / fresh[tile]).min(worst)
+    });
+    let total = grown.sum::<f32>() / count as f32 * known as f32 + (tiles - known) as f32 * worst;
+    (total / tiles as f32 - 1.0).max(0.0)
 }

@@ -4,6 +4,8 @@
 //! along the same axis are made together, by one counting sort, which beats one median search a
 //! cut because it has no branch to mispredict.
 
+use std::ops::Range;
+
 use crate::agents::{JOB, point_at};
 use crate::exec::Crew;
 use crate::spatial::{BLOCK, Drift, Scene};
@@ -13,10 +15,17 @@ const MOST_BUCKETS: usize = 1024;
 /// Cells with fewer rows than this are not worth sharing between threads.
 const FEWEST_TO_SHARE: usize = 4 * JOB;
 
+/// The rows that one thread takes at a time in the first cut.
+const ROWS: usize = 8 * JOB;
+
 #[derive(Clone, Copy)]
 struct Entry<const D: usize> {
     position: [f32; D],
     row: u32,
+}
+
+impl<const D: usize> Entry<D> {
+    const BLANK: Self = Self { position: [0.0; D], row: 0 };
 }
 
 /// A sort that can be spread over several steps. It works on a copy of the positions, and an order
@@ -24,7 +33,6 @@ struct Entry<const D: usize> {
 #[derive(Default)]
 pub(super) struct KdOrder<const D: usize> {
     entries: Vec<Entry<D>>,
-    spare: Vec<Entry<D>>,
     order: Vec<u32>,
     /// The rows in each slab of the first cut, and how many slabs have been divided since.
     slab: usize,
@@ -34,23 +42,18 @@ pub(super) struct KdOrder<const D: usize> {
 impl<const D: usize> KdOrder<D> {
     /// Copies the positions as they will be in so many `steps`, and makes the first cut.
     pub fn begin(&mut self, scene: Scene<'_, D>, drift: Drift<'_, D>, steps: f32, crew: Crew) {
-        const ROWS: usize = 16 * JOB;
-        let blank = Entry { position: [0.0; D], row: 0 };
-        self.entries.resize(scene.len, blank);
-        self.spare.resize(scene.len, blank);
+        let pieces =
+            || (0..scene.len).step_by(ROWS).map(|first| first..scene.len.min(first + ROWS));
+        let (positions, velocities) = (scene.positions, drift.velocities);
+        let entry = move |row: usize| {
+            let ahead = point_at(&velocities, row) * (drift.dt * steps);
+            Entry { position: (point_at(&positions, row) + ahead).0, row: row as u32 }
+        };
+        let corners = crew.map(pieces(), |rows| bounds(rows.map(|row| entry(row).position)));
+        let cut = Cut::choose(bounds(corners.into_iter().flatten()), scene.len, scene.isa.width());
+        self.entries.resize(scene.len, Entry::BLANK);
         self.order.resize(scene.len, 0);
-        let corners = crew.map(self.spare.chunks_mut(ROWS).enumerate(), |(job, entries)| {
-            for (entry, row) in entries.iter_mut().zip(job * ROWS..) {
-                let ahead = point_at(&drift.velocities, row) * (drift.dt * steps);
-                *entry = Entry {
-                    position: (point_at(&scene.positions, row) + ahead).0,
-                    row: row as u32,
-                };
-            }
-            bounds(entries).map(|position| Entry { position, row: 0 })
-        });
-        let cut = Cut::choose(bounds(corners.as_flattened()), scene.len, scene.isa.width());
-        cut.apply(&self.spare, &mut self.entries);
+        cut.share(&Vec::from_iter(pieces()), entry, &mut self.entries, crew);
         (self.slab, self.divided) = (cut.rows, 0);
     }
 
@@ -58,13 +61,9 @@ impl<const D: usize> KdOrder<D> {
     pub fn advance(&mut self, parts: usize, width: usize, crew: Crew) -> bool {
         let total = self.entries.len().div_ceil(self.slab);
         let count = total.div_ceil(parts).next_multiple_of(2);
-        let slabs = self
-            .entries
-            .chunks_mut(self.slab)
-            .zip(self.spare.chunks_mut(self.slab))
-            .zip(self.order.chunks_mut(self.slab));
-        crew.for_each(slabs.skip(self.divided).take(count), |((entries, spare), order)| {
-            divide(entries, spare, order, width, crew)
+        let slabs = self.entries.chunks_mut(self.slab).zip(self.order.chunks_mut(self.slab));
+        crew.for_each(slabs.skip(self.divided).take(count), |(entries, order)| {
+            divide(entries, &mut vec![Entry::BLANK; order.len()], order, width, crew)
         });
         self.divided += count;
         self.divided >= total
@@ -98,7 +97,7 @@ fn divide<const D: usize>(
         order.iter_mut().zip(entries).for_each(|(row, entry)| *row = entry.row);
         return;
     }
-    let cut = Cut::choose(bounds(entries), entries.len(), width);
+    let cut = Cut::choose(bounds(entries.iter().map(|entry| entry.position)), entries.len(), width);
     cut.apply(entries, spare);
     let parts = spare.chunks_mut(cut.rows).zip(entries.chunks_mut(cut.rows));
     let parts = parts.zip(order.chunks_mut(cut.rows));
@@ -111,6 +110,7 @@ fn divide<const D: usize>(
 }
 
 /// A cut of a cell into slabs of `rows` rows along `axis`.
+#[derive(Clone, Copy)]
 struct Cut {
     axis: usize,
     low: f32,
@@ -141,27 +141,61 @@ impl Cut {
 
     fn apply<const D: usize>(&self, entries: &[Entry<D>], sorted: &mut [Entry<D>]) {
         match entries.len() {
-            ..=64 => self.sort::<D, 32>(entries, sorted),
-            65..=1024 => self.sort::<D, 128>(entries, sorted),
-            _ => self.sort::<D, MOST_BUCKETS>(entries, sorted),
+            ..=64 => self.refine(&self.sort::<D, 32>(entries, sorted), sorted),
+            65..=1024 => self.refine(&self.sort::<D, 128>(entries, sorted), sorted),
+            _ => self.refine(&self.sort::<D, MOST_BUCKETS>(entries, sorted), sorted),
         }
     }
 
+    /// The same on all threads, for the `entry` of each row of some `pieces`.
+    fn share<const D: usize>(
+        &self,
+        pieces: &[Range<usize>],
+        entry: impl Fn(usize) -> Entry<D> + Sync,
+        sorted: &mut [Entry<D>],
+        crew: Crew,
+    ) {
+        const BUCKETS: usize = 512;
+        let bucket = self.bucket::<D, BUCKETS>();
+        let counts = crew.map(pieces, |rows| {
+            let mut counts = [0; BUCKETS];
+            rows.clone().for_each(|row| counts[bucket(&entry(row))] += 1);
+            counts
+        });
+        // Each piece gets a stretch of each bucket to itself.
+        let mut places = Vec::from_iter(pieces.iter().map(|_| Vec::with_capacity(BUCKETS)));
+        let (len, mut rest, mut ends) = (sorted.len(), &mut *sorted, [0; BUCKETS]);
+        for (bucket, end) in ends.iter_mut().enumerate() {
+            for (places, counts) in places.iter_mut().zip(&counts) {
+                places.push(rest.split_off_mut(..counts[bucket]).unwrap_or_default().iter_mut());
+            }
+            *end = (len - rest.len()) as u32;
+        }
+        crew.for_each(pieces.iter().zip(places), |(rows, mut places)| {
+            for entry in rows.clone().map(&entry) {
+                places[bucket(&entry)].next().into_iter().for_each(|place| *place = entry);
+            }
+        });
+        self.refine(&ends, sorted);
+    }
+
+    #[inline(always)]
+    fn bucket<const D: usize, const BUCKETS: usize>(&self) -> impl Fn(&Entry<D>) -> usize {
+        /// Adding this leaves a small number's nearest integer in the low bits.
+        const ROUND: f32 = (1 << 23) as f32;
+        let (Self { axis, low, .. }, scale) =
+            (*self, (BUCKETS - 1) as f32 / self.extent.max(1e-30));
+        move |entry| ((entry.position[axis] - low) * scale + ROUND).to_bits() as usize % BUCKETS
+    }
+
+    /// Sorts into buckets, and returns where each ends.
+    #[inline(always)]
     fn sort<const D: usize, const BUCKETS: usize>(
         &self,
         entries: &[Entry<D>],
         sorted: &mut [Entry<D>],
-    ) {
-        /// A bucket this small may be cut anywhere without making a tile much wider.
-        const NEGLIGIBLE: usize = 4;
-        /// Adding this leaves a small number's nearest integer in the low bits.
-        const ROUND: f32 = (1 << 23) as f32;
-        let scale = (BUCKETS - 1) as f32 / self.extent.max(1e-30);
-        let bucket = |entry: &Entry<D>| {
-            ((entry.position[self.axis] - self.low) * scale + ROUND).to_bits() as usize % BUCKETS
-        };
-
-        let mut ends = [0_u32; BUCKETS];
+    ) -> [u32; BUCKETS] {
+        let (bucket, mut ends) = (self.bucket::<D, BUCKETS>(), [0_u32; BUCKETS]);
         entries.iter().for_each(|entry| ends[bucket(entry)] += 1);
         let mut total = 0;
         ends.iter_mut().for_each(|count| total += std::mem::replace(count, total));
@@ -170,8 +204,18 @@ impl Cut {
             sorted[*end as usize] = *entry;
             *end += 1;
         }
+        ends
+    }
 
-        // A far outlier puts everybody else in one bucket, so split the buckets that a cut meets.
+    /// Splits the buckets that a cut meets. A far outlier puts everybody else in one.
+    fn refine<const D: usize, const BUCKETS: usize>(
+        &self,
+        ends: &[u32; BUCKETS],
+        sorted: &mut [Entry<D>],
+    ) {
+        /// A bucket this small may be cut anywhere without making a tile much wider.
+        const NEGLIGIBLE: usize = 4;
+        let bucket = self.bucket::<D, BUCKETS>();
         for cut in (self.rows..sorted.len()).step_by(self.rows) {
             let met = bucket(&sorted[cut]);
             let start = met.checked_sub(1).map_or(0, |before| ends[before] as usize);
@@ -185,11 +229,11 @@ impl Cut {
     }
 }
 
-/// The low and high corners of the entries' box.
-fn bounds<const D: usize>(entries: &[Entry<D>]) -> [[f32; D]; 2] {
-    let (mut low, mut high) = (entries[0].position, entries[0].position);
-    for entry in entries {
-        for (axis, &value) in entry.position.iter().enumerate() {
+/// The low and high corners of the box round some `points`.
+fn bounds<const D: usize>(points: impl Iterator<Item = [f32; D]>) -> [[f32; D]; 2] {
+    let (mut low, mut high) = ([f32::INFINITY; D], [f32::NEG_INFINITY; D]);
+    for point in points {
+        for (axis, value) in point.into_iter().enumerate() {
             low[axis] = if value < low[axis] { value } else { low[axis] };
             high[axis] = if value > high[axis] { value } else { high[axis] };
         }

@@ -2,11 +2,15 @@
 //! block, those of them near the tile, and their rows near the tile.
 
 use super::boxes::{BoxTree, Boxes, fit_lanes};
+use super::gauges::{Gauge, Probe, ToBox, ToLanes};
 use crate::exec::vectorised;
 use crate::math::lanes::*;
-use crate::math::{Point, Real, Space, Vector};
-use crate::spatial::candidates::{List, Span};
-use crate::spatial::{BLOCK, Candidates, Reach, Scene};
+use crate::math::{List, Point, Real, Space};
+use crate::spatial::candidates::Span;
+use crate::spatial::{BLOCK, Finder, Reach, Scene};
+
+/// The columns of more rows than this do not stay in cache from one step to the next.
+const MOST_IN_CACHE: usize = 150_000;
 
 /// Working memory for a search.
 #[derive(Default)]
@@ -17,6 +21,9 @@ pub(in crate::spatial) struct Walk<const D: usize> {
     nearby: Boxes<D>,
     /// One bit for each of them: whether it is near the tile in hand.
     chosen: Vec<u64>,
+    /// The same for those that lie wholly within its reach, and for those near any tile so far.
+    whole: Vec<u64>,
+    used: Vec<u64>,
     hits: Vec<Hit>,
 }
 
@@ -37,14 +44,16 @@ fn blank(hits: &mut Vec<Hit>, count: usize) -> &mut [Hit] {
     &mut hits[..count]
 }
 
+/// With a `skin`, the candidates are those that may come within reach by closing in that much. As
+/// they will be used for several steps, they are sieved more finely.
 pub(super) fn find<const D: usize>(
     tree: &BoxTree<D>,
     scene: Scene<'_, D>,
     first: usize,
-    reach: &[Reach],
-    out: &mut Candidates<D>,
+    (reach, skin): (&[Reach], Option<f32>),
+    finder: &mut Finder<D>,
 ) {
-    vectorised!(scene.isa, simd => find_for_block(simd, tree, scene, first, reach, out));
+    vectorised!(scene.isa, simd => find_for_block(simd, tree, scene, first, reach, skin, finder));
 }
 
 #[inline(always)]
@@ -54,47 +63,100 @@ fn find_for_block<S: Simd, const D: usize>(
     scene: Scene<'_, D>,
     first: usize,
     reach: &[Reach],
-    out: &mut Candidates<D>,
+    skin: Option<f32>,
+    Finder { found, walk }: &mut Finder<D>,
 ) {
-    let first_tile = first / width::<S>();
+    let (first_tile, margin) = (first / width::<S>(), skin.unwrap_or(0.0));
     let longest = reach.iter().copied().fold(Reach::NONE, Reach::union).longest();
     let block = tree.levels[1].get(first_tile / BLOCK);
-    walk(simd, tree, Probe::new(simd, scene.space, block), longest, &mut out.walk);
+    descend(simd, tree, Probe::new(simd, scene.space, block), longest + margin, walk);
 
+    found.clear();
+    walk.used.clear();
+    walk.used.resize(walk.chosen.len(), 0);
     for (tile, &reach) in (first_tile..).zip(reach) {
         if reach.longest() < 0.0 {
-            out.spans.push(Span::EMPTY);
+            found.spans.push(Span::EMPTY);
             continue;
         }
+        let (row, whole) = (tile * width::<S>(), reach.whole - margin);
         let bounds = match reach.lanes.count_ones() as usize >= width::<S>() {
             true => tree.levels[0].get(tile),
-            false => fit_lanes(simd, scene, tile * width::<S>(), reach.lanes),
+            false => fit_lanes(simd, scene, row, reach.lanes),
         };
-        let probe = Probe::new(simd, scene.space, bounds);
-        let mut seam = seams(scene.space, bounds, reach.longest());
-        let count = sieve_tiles(simd, probe, reach.longest(), &mut out.walk);
+        let near = if reach.near < 0.0 { -1.0 } else { reach.near + margin };
+        let (far, probe) = (reach.longest() + margin, Probe::new(simd, scene.space, bounds));
+        let (mut seam, size) = (seams(scene.space, bounds, far), bounds.1.length());
+        let mut count = match scene.space.wraps() {
+            true => sieve_tiles::<_, D, true>(simd, probe, far, walk),
+            false => sieve_tiles::<_, D, false>(simd, probe, far, walk),
+        };
+        walk.used.iter_mut().zip(&walk.chosen).for_each(|(used, chosen)| *used |= chosen);
+        let has_wholes =
+            whole > 4.0 * size + near && !seams(scene.space, bounds, margin).contains(&true);
+        if has_wholes {
+            count -= set_wholes_aside(simd, scene, probe, [near, whole, margin], walk);
+        }
+        let wraps = seam.contains(&true);
         if scene.radii.is_some() {
             // A large body may reach across a seam that the tile is far from.
             seam = [scene.space.wraps(); D];
-            sieve_rows::<S, D, true, true>(simd, scene, probe, reach, count, &mut out.walk);
-        } else if seam.contains(&true) {
-            sieve_rows::<S, D, true, false>(simd, scene, probe, reach, count, &mut out.walk);
+            match scene.space.wraps() {
+                true => sieve_rows(
+                    simd,
+                    scene,
+                    ToBox::<S, D, true, true>(probe),
+                    [near, far],
+                    count,
+                    walk,
+                ),
+                false => sieve_rows(
+                    simd,
+                    scene,
+                    ToBox::<S, D, false, true>(probe),
+                    [near, far],
+                    count,
+                    walk,
+                ),
+            }
+        } else if skin.is_some()
+            && !has_wholes
+            && let Some(lanes) = ToLanes::new(simd, scene, row, bounds, far)
+        {
+            let (near, far) = (lanes.widened(near), lanes.widened(far));
+            match wraps {
+                true => sieve_rows(simd, scene, lanes.across_seams(), [near, far], count, walk),
+                false => sieve_rows(simd, scene, lanes, [near, far], count, walk),
+            }
+        } else if wraps {
+            sieve_rows(simd, scene, ToBox::<S, D, true, false>(probe), [near, far], count, walk);
         } else {
-            sieve_rows::<S, D, false, false>(simd, scene, probe, reach, count, &mut out.walk);
+            sieve_rows(simd, scene, ToBox::<S, D, false, false>(probe), [near, far], count, walk);
         }
-        let hits = out.walk.hits[..count].iter();
-        let far = out.far.extend_lanes(simd, hits.clone().map(|hit| (hit.first, hit.far)));
-        let near = match reach.near < 0.0 {
-            true => 0..0,
-            false => out.near.extend_lanes(simd, hits.map(|hit| (hit.first, hit.near))),
-        };
-        out.spans.push(Span { far, near, seam });
+
+        let (hits, list) = (walk.hits[..count].iter(), &mut found.list);
+        let start = list.len;
+        if near >= 0.0 {
+            list.extend_lanes(simd, hits.clone().map(|hit| (hit.first, hit.near)));
+        }
+        let mut ends = [list.len; 3];
+        ends[1..].fill(list.extend_lanes(simd, hits.map(|hit| (hit.first, hit.far & !hit.near))));
+        if has_wholes {
+            let tiles = set_bits(&walk.whole).map(|place| walk.nodes.as_slice()[place]);
+            ends[2] = list.extend(tiles.map(|tile| tile * width::<S>() as u32));
+        }
+        found.spans.push(Span::new(start, ends, seam));
+    }
+    if skin.is_some() && scene.len > MOST_IN_CACHE {
+        let rows =
+            set_bits(&walk.used).map(|place| walk.nodes.as_slice()[place] * width::<S>() as u32);
+        found.note_sources(rows);
     }
 }
 
 /// Descends the tree a level at a time, and gathers the tiles within `reach` of `block`.
 #[inline(always)]
-fn walk<S: Simd, const D: usize>(
+fn descend<S: Simd, const D: usize>(
     simd: S,
     tree: &BoxTree<D>,
     block: Probe<S, D>,
@@ -111,7 +173,7 @@ fn walk<S: Simd, const D: usize>(
         for (&parent, hits) in walk.nodes.as_slice().iter().zip(hits.chunks_exact_mut(parts)) {
             for (part, hit) in hits.iter_mut().enumerate() {
                 let child = parent as usize * BLOCK + part * width::<S>();
-                let near = block.to_boxes(simd, &centres, &halves, child).within(limit);
+                let near = block.to_boxes::<true>(simd, &centres, &halves, child).within(limit);
                 (hit.first, hit.far) = (child as u32, bits::<S>(near));
             }
         }
@@ -133,7 +195,7 @@ fn walk<S: Simd, const D: usize>(
 
 /// Sets `walk.chosen` to the tiles within `reach` of `tile`, and counts them.
 #[inline(always)]
-fn sieve_tiles<S: Simd, const D: usize>(
+fn sieve_tiles<S: Simd, const D: usize, const SEAM: bool>(
     simd: S,
     tile: Probe<S, D>,
     reach: f32,
@@ -146,8 +208,9 @@ fn sieve_tiles<S: Simd, const D: usize>(
     for (first, chosen) in (0..).step_by(64).zip(&mut walk.chosen) {
         let mut bits = 0;
         for part in 0..(walk.nearby.len - first).min(64).div_ceil(width::<S>()) {
-            let near =
-                tile.to_boxes(simd, &centres, &halves, first + part * width::<S>()).within(limit);
+            let near = tile
+                .to_boxes::<SEAM>(simd, &centres, &halves, first + part * width::<S>())
+                .within(limit);
             bits |= near.to_bitmask() << (part * width::<S>());
         }
         *chosen = bits;
@@ -156,17 +219,56 @@ fn sieve_tiles<S: Simd, const D: usize>(
     count
 }
 
-/// Sets `walk.hits` to the rows of the `count` chosen tiles that are in reach of `tile`.
+/// Moves from `walk.chosen` to `walk.whole` the tiles that lie wholly beyond `near` and within `whole`
+/// of all of `tile`, and more than a `margin` from any seam. Returns how many they are.
 #[inline(always)]
-fn sieve_rows<S: Simd, const D: usize, const SEAM: bool, const BODIES: bool>(
+fn set_wholes_aside<S: Simd, const D: usize>(
     simd: S,
     scene: Scene<'_, D>,
     tile: Probe<S, D>,
-    reach: Reach,
+    [near, whole, margin]: [f32; 3],
+    walk: &mut Walk<D>,
+) -> usize {
+    let (near, whole) = (squared_limit(simd, near), Floats::splat(simd, whole * whole * 0.999_99));
+    let (centres, halves) = (walk.nearby.centre.axes(), walk.nearby.half.axes());
+    // The last tile may hold padding.
+    let is_full = |tile: &u32| (*tile as usize + 1) * width::<S>() <= scene.len;
+    let len = walk.nearby.len - usize::from(!walk.nodes.as_slice().last().is_none_or(is_full));
+    walk.whole.clear();
+    walk.whole.resize(walk.chosen.len(), 0);
+    for first in (0..len).step_by(width::<S>()) {
+        let (centre, half) =
+            (Vectors::load(simd, &centres, first), Vectors::load(simd, &halves, first));
+        let mut is_whole = first_lanes(simd, len - first)
+            & near.below(tile.to_boxes::<true>(simd, &centres, &halves, first));
+        let mut furthest = centre - tile.centre;
+        for axis in 0..D {
+            let (apart, clear) = (furthest[axis].abs(), half[axis] + margin);
+            furthest[axis] = apart + half[axis] + tile.half[axis];
+            if scene.space.wraps() {
+                is_whole &= clear.below(centre[axis])
+                    & (centre[axis] + clear).below(tile.period[axis])
+                    & (furthest[axis] + margin).below(tile.period[axis] * 0.499);
+            }
+        }
+        is_whole &= furthest.length_squared().within(whole);
+        walk.whole[first / 64] |= is_whole.to_bitmask() << (first % 64);
+    }
+    walk.chosen.iter_mut().zip(&walk.whole).for_each(|(chosen, whole)| *chosen &= !whole);
+    walk.whole.iter().map(|bits| bits.count_ones() as usize).sum()
+}
+
+/// Sets `walk.hits` to the rows of the `count` chosen tiles that the `gauge` finds in reach.
+#[inline(always)]
+fn sieve_rows<S: Simd, const D: usize>(
+    simd: S,
+    scene: Scene<'_, D>,
+    gauge: impl Gauge<S, D>,
+    [near, far]: [f32; 2],
     count: usize,
     walk: &mut Walk<D>,
 ) {
-    let (far, near) = (squared_limit(simd, reach.far), squared_limit(simd, reach.near));
+    let (far, near) = (squared_limit(simd, far), squared_limit(simd, near));
     let (tiles, positions) = (walk.nodes.as_slice(), same_length(scene.positions));
     let (mut word, mut bits) = (0, walk.chosen[0]);
     for hit in blank(&mut walk.hits, count) {
@@ -176,11 +278,7 @@ fn sieve_rows<S: Simd, const D: usize, const SEAM: bool, const BODIES: bool>(
         }
         let row = tiles[word * 64 + bits.trailing_zeros() as usize] as usize * width::<S>();
         bits &= bits - 1;
-        let mut grown = tile;
-        if BODIES && let Some(radii) = scene.radii {
-            grown.half += Vector([Floats::load(simd, radii, row); D]);
-        }
-        let distance = grown.to_points::<SEAM>(Vectors::load(simd, &positions, row));
+        let distance = gauge.squared(simd, scene, row, Vectors::load(simd, &positions, row));
         let (far, near) = (distance.within(far).to_bitmask(), distance.within(near).to_bitmask());
         *hit = Hit { first: row as u32, far: far as u16, near: near as u16 };
     }
@@ -195,7 +293,10 @@ fn sieve_rows<S: Simd, const D: usize, const SEAM: bool, const BODIES: bool>(
 /// `reach` squared with room for rounding, or a limit that nothing meets if it is negative.
 #[inline(always)]
 fn squared_limit<S: Simd>(simd: S, reach: f32) -> Floats<S> {
-    Floats::splat(simd, if reach < 0.0 { -1.0 } else { reach * reach * 1.000_01 + 1e-30 })
+    Floats::splat(
+        simd,
+        if reach < 0.0 { f32::NEG_INFINITY } else { reach * reach * 1.000_01 + 1e-30 },
+    )
 }
 
 /// The axes on which a box comes within `reach` of a wrap seam.
@@ -209,48 +310,4 @@ fn seams<const D: usize>(
         let margin = half[axis] + reach * 1.000_01;
         space.wraps() & ((centre[axis] <= margin) | (centre[axis] + margin >= space.period[axis]))
     })
-}
-
-/// One box in every lane, which measures its squared distance to others.
-#[derive(Clone, Copy)]
-struct Probe<S: Simd, const D: usize> {
-    centre: Vectors<S, D>,
-    half: Vectors<S, D>,
-    period: Vectors<S, D>,
-}
-
-impl<S: Simd, const D: usize> Probe<S, D> {
-    #[inline(always)]
-    fn new(simd: S, space: &Space<D>, (centre, half): (Point<D>, Point<D>)) -> Self {
-        Self {
-            centre: Vectors::splat(simd, centre),
-            half: Vectors::splat(simd, half),
-            period: Vectors::splat(simd, space.period),
-        }
-    }
-
-    #[inline(always)]
-    fn to_points<const SEAM: bool>(self, points: Vectors<S, D>) -> Floats<S> {
-        let mut gap = points - self.centre;
-        for axis in 0..D {
-            let mut apart = gap[axis].abs();
-            if SEAM {
-                apart = apart.min(self.period[axis] - apart);
-            }
-            gap[axis] = (apart - self.half[axis]).max(apart.constant(0.0));
-        }
-        gap.length_squared()
-    }
-
-    #[inline(always)]
-    fn to_boxes(
-        self,
-        simd: S,
-        centres: &[&[f32]; D],
-        halves: &[&[f32]; D],
-        first: usize,
-    ) -> Floats<S> {
-        let grown = Self { half: self.half + Vectors::load(simd, halves, first), ..self };
-        grown.to_points::<true>(Vectors::load(simd, centres, first))
-    }
 }

@@ -1,12 +1,26 @@
 //! Choosing the courses of one tile's movers.
 
-use super::rule::{self, COURSES, Encounter, Flank, Intent, RULE};
+use super::rule::{self, ACROSS_LANES, COURSES, Encounter, Flank, Intent, RULE, Threat};
 use crate::agents::Status;
 use crate::math::lanes::*;
-use crate::math::{Point, Real};
+use crate::math::{List, Point, Real};
 use crate::units::contacts::RIGHT_OF_WAY;
 use crate::units::tile::{Nearby, Tile};
 use crate::units::{Crowd, Felt};
+
+/// Working memory for a choice.
+pub(super) struct Threats<S: Simd, const D: usize> {
+    /// Each body in sight, and the way to it.
+    met: Vec<(Threat<S>, Vectors<S, D>)>,
+    /// Those of them that threaten each lane, as `body * width + lane`.
+    pairs: List,
+}
+
+impl<S: Simd, const D: usize> Default for Threats<S, D> {
+    fn default() -> Self {
+        Self { met: Vec::new(), pairs: List::default() }
+    }
+}
 
 /// The turn that each of some `lanes` chooses, among the bodies that it has `seen`.
 #[inline(always)]
@@ -16,12 +30,17 @@ pub(super) fn choose<S: Simd, const D: usize>(
     intent: Intent<S, D>,
     seen: &[Nearby],
     last: Floats<S>,
+    Threats { met, pairs }: &mut Threats<S, D>,
 ) -> Floats<S> {
+    let (simd, width) = (tile.simd, width::<S>());
     let (zero, outlook) = (last.constant(0.0), Outlook::new(tile, intent));
     let mut straight = zero;
+    met.clear();
     for &other in seen {
         let (encounter, share) = outlook.meet(other);
-        straight = straight.max(encounter.threat(intent, share).blow((1.0, 0.0)));
+        let threat = encounter.threat(intent, share);
+        straight = straight.max(threat.blow(zero.constant(1.0), zero));
+        met.push((threat, encounter.apart));
     }
     // Most have nothing in their way that is worth a turn.
     let threatened = tile.mask(lanes) & last.constant(RULE.trifle).below(straight);
@@ -30,22 +49,35 @@ pub(super) fn choose<S: Simd, const D: usize>(
         return zero;
     }
 
-    let (mut blows, flanks) = ([zero; COURSES.len()], flanks(tile, lanes));
-    for flank in flanks.iter().flatten() {
-        for (blow, &course) in blows.iter_mut().zip(&COURSES) {
-            *blow = blow.max(flank.blow(intent, tile.radius, course));
+    let flanks = flanks(tile, lanes);
+    pairs.len = 0;
+    for (first, (threat, apart)) in (0..).step_by(width).zip(&*met) {
+        let mut matters = threatened & threat.is_real();
+        for flank in flanks.iter().flatten() {
+            matters &= !flank.hides(*apart);
+        }
+        pairs.extend_lanes(simd, std::iter::once((first, bits::<S>(matters))));
+    }
+    // A body threatens few of the lanes, so here the lanes are the courses of one mover.
+    let mut worst = [[0.0; MAX_LANES]; MAX_LANES];
+    for &pair in pairs.as_slice() {
+        let (body, lane) = (pair as usize / width, pair as usize % width);
+        let (threat, worst) = (met[body].0.of_lane(lane), &mut worst[lane]);
+        for course in (0..MAX_LANES).step_by(width) {
+            let [cos, sin] = Vectors::load(simd, &ACROSS_LANES, course).0;
+            Floats::load(simd, worst, course).max(threat.blow(cos, sin)).store(worst, course);
         }
     }
-    for &other in seen {
-        if other.lanes & lanes != 0 {
-            let (encounter, mut share) = outlook.meet(other);
-            for flank in flanks.iter().flatten() {
-                share = share.masked(!flank.hides(encounter.apart));
-            }
-            let threat = encounter.threat(intent, share);
-            for (blow, &course) in blows.iter_mut().zip(&COURSES) {
-                *blow = blow.max(threat.blow(course));
-            }
+
+    let mut by_course = [[0.0; MAX_LANES]; COURSES.len()];
+    for (lane, worst) in worst[..width].iter().enumerate() {
+        by_course.iter_mut().zip(worst).for_each(|(blows, &blow)| blows[lane] = blow);
+    }
+    let mut blows = [zero; COURSES.len()];
+    for ((blow, from_bodies), &course) in blows.iter_mut().zip(&by_course).zip(&COURSES) {
+        *blow = Floats::load(simd, from_bodies, 0);
+        for flank in flanks.iter().flatten() {
+            *blow = blow.max(flank.blow(intent, tile.radius, course));
         }
     }
     rule::choose(&blows, last, favoured(tile, lanes)).masked(threatened)

@@ -5,6 +5,7 @@ mod course;
 mod press;
 mod rule;
 
+use self::course::Threats;
 use self::press::press;
 use self::rule::{Intent, rotation};
 use super::tile::{Nearby, Tile};
@@ -14,7 +15,7 @@ use crate::codec::{Fault, require};
 use crate::exec::{Pass, RowWork, Stopwatch, vectorised};
 use crate::math::Real;
 use crate::math::lanes::*;
-use crate::spatial::{BLOCK, Candidates, Reach, Scene, SpatialIndex};
+use crate::spatial::{BLOCK, Finder, Reach, Scene, SpatialIndex};
 use crate::units::Crowd;
 
 /// The radii across a strip of ground whose movers choose their courses in the same step.
@@ -50,69 +51,65 @@ pub(super) fn run<const D: usize>(
     scene: Scene<'_, D>,
     index: &SpatialIndex<D>,
     worklist: &mut Worklist,
-    candidates: &mut Candidates<D>,
+    finder: &mut Finder<D>,
     watch: Stopwatch,
 ) -> Stopwatch {
-    let mut job = Job { crowd, own, seen: Vec::new() };
-    job.run(scene, index, worklist, candidates, watch)
+    vectorised!(scene.isa, simd => {
+        let mut job = Job { simd, crowd, own, seen: Vec::new(), threats: Threats::default() };
+        job.run(scene, index, worklist, finder, watch)
+    })
 }
 
-struct Job<'a, 'b, const D: usize> {
+struct Job<'a, 'b, S: Simd, const D: usize> {
+    simd: S,
     crowd: &'a Crowd<'a, D>,
     own: ColumnsPart<'b, D>,
     /// Those in sight of the tile in hand.
     seen: Vec<Nearby>,
+    threats: Threats<S, D>,
 }
 
-impl<const D: usize> Job<'_, '_, D> {
+impl<S: Simd, const D: usize> Job<'_, '_, S, D> {
+    #[inline(always)]
     fn run(
         &mut self,
         scene: Scene<'_, D>,
         index: &SpatialIndex<D>,
         worklist: &mut Worklist,
-        candidates: &mut Candidates<D>,
+        finder: &mut Finder<D>,
         mut watch: Stopwatch,
     ) -> Stopwatch {
-        let (Worklist { first, awake, nearby, piled, .. }, width) = (worklist, scene.isa.width());
-        let shift = (width * BLOCK).ilog2();
-        for tiles in awake.chunk_by(|a, b| a.0 >> shift == b.0 >> shift) {
-            let (block, mut reach) =
-                (usize::from(tiles[0].0) >> shift << shift, [Reach::NONE; BLOCK]);
-            vectorised!(scene.isa, simd => for &(row, lanes) in tiles {
-                let row = usize::from(row);
-                reach[(row - block) / width_of(simd)] = reach_of(Tile::new(simd, self.crowd, *first + row), lanes);
-            });
+        let (Worklist { first, awake, nearby, piled, .. }, width) = (worklist, width::<S>());
+        let block_of = |row: u16| usize::from(row) / (width * BLOCK) * (width * BLOCK);
+        for tiles in awake.chunk_by(|a, b| block_of(a.0) == block_of(b.0)) {
+            let (block, mut reach) = (block_of(tiles[0].0), [Reach::NONE; BLOCK]);
+            for &(row, lanes) in tiles {
+                let tile = Tile::new(self.simd, self.crowd, *first + usize::from(row));
+                reach[usize::from(row) / width % BLOCK] = reach_of(tile, lanes);
+            }
             let Some(last) = reach.iter().rposition(|tile| tile.lanes != 0) else { continue };
-            index.find(scene, *first + block, &reach[..=last], candidates);
+            index.find(scene, *first + block, &reach[..=last], finder);
             watch.lap(Pass::Neighbours);
-            vectorised!(scene.isa, simd => for (number, reach) in reach[..=last].iter().enumerate() {
-                if reach.lanes != 0 {
-                    let (row, others) = (block + number * width, candidates.tile(number).far);
-                    let (tile, start) = (Tile::new(simd, self.crowd, *first + row), nearby.items.len());
-                    self.look(tile, reach.lanes, others, &mut nearby.items);
-                    let lanes = pile::sift(tile, &mut nearby.items, start);
-                    piled.extend((lanes != 0).then_some((tile.row, lanes)));
+            for row in tiles.iter().map(|&(row, _)| usize::from(row)) {
+                let (number, start) = (row / width % BLOCK, nearby.items.len());
+                let lanes = reach[number].lanes;
+                if lanes != 0 {
+                    let tile = Tile::new(self.simd, self.crowd, *first + row);
+                    let others = finder.found.tile(number).rows;
+                    self.look(tile, lanes, others, &mut nearby.items);
+                    let in_pile = pile::sift(tile, &mut nearby.items, start);
+                    piled.extend((in_pile != 0).then_some((tile.row, in_pile)));
                     nearby.close(row);
-                    watch.stats.pairs_tested += others.len() as u64 * u64::from(reach.lanes.count_ones());
-                    if let Some(detail) = &mut watch.detail {
-                        let work = |lane| RowWork { row: (*first + row + lane) as u32, tested: others.len() as u32, kept: 0 };
-                        detail.rows.extend(set_lanes(reach.lanes).map(work));
-                    }
+                    count(tile.row, lanes, others.len() as u32, &mut watch);
                 }
-            });
+            }
             watch.lap(Pass::Avoidance);
         }
         watch
     }
 
     #[inline(always)]
-    fn look<S: Simd>(
-        &mut self,
-        tile: Tile<'_, S, D>,
-        lanes: u16,
-        others: &[u32],
-        nearby: &mut Vec<Nearby>,
-    ) {
+    fn look(&mut self, tile: Tile<'_, S, D>, lanes: u16, others: &[u32], nearby: &mut Vec<Nearby>) {
         let (simd, crowd, row) = (tile.simd, self.crowd, tile.row % JOB);
         let (wanted, one) =
             (Vectors::load(simd, &crowd.wanted.axes(), tile.row), tile.radius.constant(1.0));
@@ -120,7 +117,10 @@ impl<const D: usize> Job<'_, '_, D> {
         let choosing = moving & is_choosing(tile);
         let foresight = tile.setting(|body| body.foresight).masked(choosing);
         let start = nearby.len();
-        self.sort(tile, lanes, foresight, others, nearby);
+        match choosing.any_true() {
+            true => self.sort::<true>(tile, lanes, foresight, others, nearby),
+            false => self.sort::<false>(tile, lanes, foresight, others, nearby),
+        }
 
         let (own, per_speed) = (&mut self.own, one / wanted.length());
         let mut chosen = Floats::load(simd, own.chosen, row).masked(moving);
@@ -128,7 +128,14 @@ impl<const D: usize> Job<'_, '_, D> {
             let (ahead, remaining) =
                 (wanted * per_speed, Floats::load(simd, crowd.remaining, tile.row));
             let intent = Intent { ahead, left: ahead.left(), per_speed, foresight, remaining };
-            let new = course::choose(tile, bits::<S>(choosing), intent, &self.seen, chosen);
+            let new = course::choose(
+                tile,
+                bits::<S>(choosing),
+                intent,
+                &self.seen,
+                chosen,
+                &mut self.threats,
+            );
             chosen = Floats::select(choosing, new, chosen);
         }
         // Easing into a turn keeps the heading steady in a crowd.
@@ -147,10 +154,10 @@ impl<const D: usize> Job<'_, '_, D> {
         queue.masked(moving).store(own.queue, row);
     }
 
-    /// Sorts the candidates into those `nearby` and those seen, without a branch that depends on
+    /// Sorts the candidates into those `nearby` and, if any lane is `LOOKING`, those seen, without a branch that depends on
     /// where they are.
     #[inline(always)]
-    fn sort<S: Simd>(
+    fn sort<const LOOKING: bool>(
         &mut self,
         tile: Tile<'_, S, D>,
         lanes: u16,
@@ -169,7 +176,7 @@ impl<const D: usize> Job<'_, '_, D> {
 
         let (start, mut counts) = (nearby.len(), (0, 0));
         nearby.resize(start + others.len(), Nearby::default());
-        self.seen.resize(others.len(), Nearby::default());
+        self.seen.resize(if LOOKING { others.len() } else { 0 }, Nearby::default());
         let (close_list, seen_list) = (&mut nearby[start..], &mut self.seen[..]);
         for &row in others {
             let (other, status) = (row as usize, statuses[row as usize]);
@@ -178,13 +185,26 @@ impl<const D: usize> Job<'_, '_, D> {
             let (squared, touch, sight) =
                 (apart.length_squared(), width + margin, width + foresight);
             let close = bits::<S>(solid & squared.below(touch * touch));
-            let seen = bits::<S>(solid & squared.below(sight * sight)) & looking;
-            (close_list[counts.0], seen_list[counts.1]) =
-                (Nearby { lanes: close, row }, Nearby { lanes: seen, row });
-            counts = (counts.0 + usize::from(close != 0), counts.1 + usize::from(seen != 0));
+            close_list[counts.0] = Nearby { lanes: close, row };
+            counts.0 += usize::from(close != 0);
+            if LOOKING {
+                let seen = bits::<S>(solid & squared.below(sight * sight)) & looking;
+                seen_list[counts.1] = Nearby { lanes: seen, row };
+                counts.1 += usize::from(seen != 0);
+            }
         }
         nearby.truncate(start + counts.0);
         self.seen.truncate(counts.1);
+    }
+}
+
+/// Notes that some `lanes` of the tile at `row` have each `tested` so many.
+#[inline(always)]
+fn count(row: usize, lanes: u16, tested: u32, watch: &mut Stopwatch) {
+    watch.stats.pairs_tested += u64::from(tested) * u64::from(lanes.count_ones());
+    if let Some(detail) = &mut watch.detail {
+        let work = |lane| RowWork { row: (row + lane) as u32, tested, kept: 0 };
+        detail.rows.extend(set_lanes(lanes).map(work));
     }
 }
 
@@ -206,8 +226,5 @@ fn reach_of<S: Simd, const D: usize>(tile: Tile<'_, S, D>, awake: u16) -> Reach 
         .setting(|body| body.foresight)
         .masked(tile.having(Status::GOING) & is_choosing(tile))
         .max(tile.setting(|body| body.margin));
-    match bits::<S>(bodies) {
-        0 => Reach::NONE,
-        lanes => Reach { far: far.masked(bodies).0.reduce_max(), near: -1.0, lanes },
-    }
+    Reach::new(far.masked(bodies).0.reduce_max(), bits::<S>(bodies))
 }

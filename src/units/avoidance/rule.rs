@@ -64,6 +64,16 @@ pub(super) const COURSES: [(f32, f32); FAN.len()] = {
     courses
 };
 
+/// The same with a course a lane.
+pub(super) const ACROSS_LANES: [[f32; MAX_LANES]; 2] = {
+    let (mut lanes, mut number) = ([[0.0; MAX_LANES]; 2], 0);
+    while number < FAN.len() {
+        (lanes[0][number], lanes[1][number]) = COURSES[number];
+        number += 1;
+    }
+    lanes
+};
+
 /// The cosine and the sine of a `turn`, which is the tangent of half its angle.
 #[inline(always)]
 pub(super) fn rotation<T: Real>(turn: T) -> (T, T) {
@@ -157,17 +167,37 @@ pub(super) fn is_pressed<S: Simd, const D: usize>(
 }
 
 impl<S: Simd> Threat<S> {
+    /// That of one `lane`, in every lane.
+    #[inline(always)]
+    pub fn of_lane(&self, lane: usize) -> Self {
+        Self {
+            apart: [self.apart[0].spread(lane), self.apart[1].spread(lane)],
+            velocity: [self.velocity[0].spread(lane), self.velocity[1].spread(lane)],
+            drift: self.drift.spread(lane),
+            squared: self.squared.spread(lane),
+            gap: self.gap.spread(lane),
+            sight: self.sight.spread(lane),
+            latest: self.latest.spread(lane),
+            weight: self.weight.spread(lane),
+        }
+    }
+
+    /// The lanes for which it can matter at all.
+    #[inline(always)]
+    pub fn is_real(&self) -> Mask<S> {
+        self.weight.constant(0.0).below(self.weight)
+    }
+
     /// The blow on the course with this cosine and sine.
     #[inline(always)]
-    pub fn blow(&self, (cos, sin): (f32, f32)) -> Floats<S> {
+    pub fn blow(&self, cos: Floats<S>, sin: Floats<S>) -> Floats<S> {
         let zero = self.gap.constant(0.0);
         let closing = self.apart[0] * cos + self.apart[1] * sin - self.drift;
         let squared = self.squared - self.velocity[0] * cos - self.velocity[1] * sin;
         // Over the berth, this is the speed at which they meet. They do so after going `gap / haste`.
         let impact = (closing * closing - squared * self.gap).max(zero).sqrt();
         let haste = closing + impact;
-        let matters =
-            self.gap.below(haste * self.latest) & zero.below(closing) & zero.below(self.weight);
+        let matters = self.gap.below(haste * self.latest) & zero.below(closing) & self.is_real();
         (impact * self.weight * urgency(haste * self.sight)).masked(matters)
     }
 }

@@ -1,12 +1,13 @@
 //! Which bodies touch now that all have moved, and what each learns from that.
 
+use super::listed::{Contact, Listed};
+use super::pairs::{ALIKE, Side};
 use super::{MOVING, touch, yielding};
 use crate::agents::{Status, point_at, set_point};
 use crate::math::lanes::*;
 use crate::math::random::parting_point;
 use crate::math::{Point, Real};
 use crate::units::tile::{Nearby, Tile};
-use crate::units::worklist::Contact;
 use crate::units::{Crowd, Felt, Worklist};
 
 /// Bodies nearer than this part of the smaller one's width count as touching.
@@ -17,10 +18,12 @@ pub(crate) const TOUCH: f32 = 0.15;
 pub(super) fn find<S: Simd, const D: usize>(
     simd: S,
     crowd: &Crowd<'_, D>,
-    worklist: &mut Worklist,
+    Worklist { first, nearby, .. }: &Worklist,
+    listed: &mut Listed<D>,
     pushes: &mut [&mut [f32]; D],
 ) -> u64 {
-    let Worklist { first, nearby, contacts, shares, felt, disturbed, .. } = worklist;
+    listed.clear();
+    let Listed { contacts, shares, pairs, felt, disturbed, .. } = listed;
     let (mut count, mut nudges) = (0, Vec::new());
     let positions = same_length(crowd.position.axes());
     for (local, others) in nearby.iter() {
@@ -28,6 +31,7 @@ pub(super) fn find<S: Simd, const D: usize>(
         let (moved, kinds) =
             (bits::<S>(tile.having(Status::MOVED)), load_ints(simd, crowd.kind, tile.row));
         let reach = tile.setting(|body| 2.0 * TOUCH * body.reach);
+        let side = Side::new(tile);
         let unusual = tile.having(Status::FIRM | Status::ESCORTING);
         let (ordinary, mut in_traffic) = (bits::<S>(tile.having(Status::GOING) & !unusual), 0);
         for &Nearby { lanes, row } in others {
@@ -35,36 +39,31 @@ pub(super) fn find<S: Simd, const D: usize>(
             if status.has(Status::ASLEEP) && lanes & moved != 0 {
                 disturbed.push(row);
             }
-            let (squared, radius) = (
-                tile.apart(&positions, other).length_squared(),
-                tile.radius.constant(crowd.radius[other]),
-            );
+            let (apart, radius) =
+                (tile.apart(&positions, other), tile.radius.constant(crowd.radius[other]));
+            let squared = apart.length_squared();
             let touch = tile.radius + radius + tile.radius.at_most(radius) * reach;
             let touching = lanes & bits::<S>(squared.below(touch * touch));
             // Two movers of one kind, which is most pairs, share alike and learn only that they touch.
-            let alike = if status.only(Status::GOING | Status::SCALED | Status::ESCORTING)
-                == Status::GOING
-            {
-                ordinary
-            } else {
-                0
-            };
-            let alike = touching
-                & alike
-                & bits::<S>(
-                    kinds.simd_eq(crowd.kind[other] as i32) & (touch * touch * 1e-8).below(squared),
-                );
-            let mut contact =
-                Contact { other: Nearby { lanes: touching, row }, shares: Contact::ALIKE };
+            let is_ordinary =
+                status.only(Status::GOING | Status::SCALED | Status::ESCORTING) == Status::GOING;
+            let is_like =
+                kinds.simd_eq(crowd.kind[other] as i32) & (touch * touch * 1e-8).below(squared);
+            let alike = touching & bits::<S>(is_like) & if is_ordinary { ordinary } else { 0 };
+            let mut contact = Contact { other: Nearby { lanes: touching, row }, shares: None };
             if alike != touching {
-                contact.shares = shares.len() as u32;
-                shares.resize(shares.len() + width::<S>(), Contact::UNSETTLED);
+                let start = shares.len();
+                contact.shares = Some(start as u32);
+                shares.resize(start + width::<S>(), ALIKE);
                 for lane in set_lanes(touching & !alike) {
                     let (share, flags) = meet(crowd, tile.row + lane, other, &mut nudges);
-                    shares[contact.shares as usize + lane] = share;
+                    shares[start + lane] = share;
                     contact.other.lanes &= !(u16::from(share == 0.0) << lane);
                     felt.extend((flags != Felt::NONE).then_some((local as u16, 1 << lane, flags)));
                 }
+            }
+            if !pairs.is_full() {
+                pairs.extend(&side, contact.other, apart, contact.share(simd, shares));
             }
             contacts.items.push(contact);
             contacts.items.truncate(contacts.items.len() - usize::from(contact.other.lanes == 0));
@@ -73,11 +72,13 @@ pub(super) fn find<S: Simd, const D: usize>(
         contacts.close(local);
         felt.push((local as u16, in_traffic, Felt::BLOCKED | Felt::IN_TRAFFIC));
     }
+    listed.is_heap = pairs.is_full();
     nudges.sort_unstable_by_key(|&(row, slot, _)| (row, slot));
     nudges.dedup_by_key(|&mut (row, slot, _)| (row, slot));
-    nudges.into_iter().for_each(|(row, _, nudge)| {
-        set_point(pushes, row - *first, point_at(pushes, row - *first) + nudge)
-    });
+    for (row, nudge) in nudges.into_iter().map(|(row, _, nudge)| (row - *first, nudge)) {
+        set_point(pushes, row, point_at(pushes, row) + nudge);
+        listed.pressed.insert(row / width::<S>());
+    }
     count
 }
 

@@ -1,6 +1,8 @@
 //! The contacts stage: pushes overlapping bodies apart, without turning them or giving them speed.
 
 mod finding;
+mod listed;
+mod pairs;
 mod round;
 mod touch;
 pub(crate) mod walls;
@@ -8,13 +10,14 @@ mod yielding;
 
 pub(crate) use self::finding::TOUCH;
 use self::finding::find;
-use self::round::{Round, relax};
+use self::listed::Listed;
+use self::round::{Round, Tally};
 pub(super) use self::yielding::RIGHT_OF_WAY;
 use super::shared::Job;
 use super::{Felt, Worklist};
 use crate::agents::{Column, Columnar, Status, VectorColumn, columns};
 use crate::codec::{Fault, require};
-use crate::exec::{Crew, Isa, vectorised};
+use crate::exec::{Crew, Isa, Scratch, vectorised};
 use crate::math::lanes::*;
 use crate::math::{Point, Real, Space};
 use crate::units::Crowd;
@@ -25,12 +28,22 @@ const LEAST_PUSH: f32 = 5e-4;
 /// A body with one of these moves under its own power.
 const MOVING: Status = Status(Status::GOING.0 | Status::DRIVEN.0);
 
-/// How far each row has been pushed in this step: after the last round, and after this one. Both
-/// are all zero between steps.
-#[derive(Default)]
+/// The stage's working memory.
 pub(super) struct Pushes<const D: usize> {
-    last: Round<D>,
-    next: Round<D>,
+    /// How far each row has been pushed in this step: after the last round, and after this one. Both
+    /// are all zero between steps.
+    last: VectorColumn<D>,
+    next: VectorColumn<D>,
+    /// One for each job. It is stale if the job has nobody nearby.
+    listed: Vec<Listed<D>>,
+    tally: Scratch<Tally<D>>,
+}
+
+impl<const D: usize> Pushes<D> {
+    pub fn new(threads: usize) -> Self {
+        let (last, next, listed) = Default::default();
+        Self { last, next, listed, tally: Scratch::new(threads) }
+    }
 }
 
 columns! {
@@ -69,36 +82,32 @@ pub(super) fn forget<const D: usize>(job: Job<'_, D>, own: &mut ColumnsPart<'_, 
 pub(super) fn resolve<const D: usize>(
     crowd: &Crowd<'_, D>,
     len: usize,
-    worklists: &mut [Worklist],
-    pushes: &mut Pushes<D>,
+    worklists: &[Worklist],
+    Pushes { last, next, listed, tally }: &mut Pushes<D>,
     isa: Isa,
     crew: Crew,
 ) -> u64 {
-    let Pushes { last, next } = pushes;
-    for round in [&mut *last, &mut *next] {
-        round.push.fit(len);
-        round.pressed.clear();
-        round.pressed.resize(len.div_ceil(isa.width()), 0);
-    }
-    let jobs = worklists
-        .iter_mut()
-        .zip(last.push.jobs())
-        .filter(|(worklist, _)| !worklist.nearby.is_empty());
-    let count: u64 = crew
-        .map(
-            jobs,
-            |(worklist, mut pushes)| vectorised!(isa, simd => find(simd, crowd, worklist, &mut pushes)),
-        )
-        .into_iter()
-        .sum();
+    last.fit(len);
+    next.fit(len);
+    listed.resize_with(worklists.len(), Listed::default);
+    let jobs = worklists.iter().zip(&mut *listed).zip(last.jobs());
+    let jobs = jobs.filter(|((worklist, _), _)| !worklist.nearby.is_empty());
+    let counts = crew.map(jobs, |((worklist, listed), mut nudges)| {
+        vectorised!(isa, simd => find(simd, crowd, worklist, listed, &mut nudges))
+    });
+    let count: u64 = counts.into_iter().sum();
 
     let crew = crew.for_work(2 * count as usize);
-    for round in 0.. {
-        let jobs = worklists
-            .iter()
-            .zip(next.jobs(isa.width()))
-            .filter(|(worklist, _)| !worklist.contacts.is_empty());
-        let overlaps = crew.map(jobs, |(worklist, next)| vectorised!(isa, simd => relax(simd, crowd, worklist, round, last, next)));
+    for number in 0.. {
+        let round = Round { crowd, number, last };
+        let jobs = worklists.iter().zip(&mut *listed).zip(next.jobs()).filter(
+            |((worklist, listed), _)| !worklist.nearby.is_empty() && !listed.contacts.is_empty(),
+        );
+        let overlaps = crew.map(jobs, |((worklist, listed), next)| {
+            tally.with(|tally| {
+                vectorised!(isa, simd => round.run(simd, worklist.first, listed, tally, next))
+            })
+        });
         std::mem::swap(last, next);
         if !overlaps.contains(&true) {
             break;
@@ -125,16 +134,17 @@ pub(super) fn apply<const D: usize>(
     crew: Crew,
 ) {
     let columns = position.parts().zip(status.parts()).zip(own.parts());
-    let jobs =
-        worklists.iter().zip(columns).zip(pushes.last.push.parts().zip(pushes.next.push.parts()));
-    let jobs = jobs.filter(|((worklist, _), _)| !worklist.nearby.is_empty());
-    crew.for_each(jobs, |((worklist, ((mut position, status), mut own)), (mut last, mut next))| {
+    let Pushes { last, next, listed, .. } = pushes;
+    let all = || worklists.iter().zip(&*listed);
+    let jobs = all().zip(columns).zip(last.parts().zip(next.parts()));
+    let jobs = jobs.filter(|(((worklist, _), _), _)| !worklist.nearby.is_empty());
+    crew.for_each(jobs, |(((worklist, listed), ((mut position, status), mut own)), (mut last, mut next))| {
         vectorised!(isa, simd => {
             let none = Vectors::splat(simd, Point::ZERO);
-            for &(row, lanes, felt) in &worklist.felt {
+            for &(row, lanes, felt) in &listed.felt {
                 Felt::mark(simd, &mut own.felt[row.into()..], mask_of(simd, lanes), felt, Felt::NONE);
             }
-            for (row, _) in worklist.contacts.iter() {
+            for (row, _) in listed.contacts.iter() {
                 let (push, here) = (Vectors::load(simd, &last, row), Vectors::load(simd, &position, row));
                 let moves = (Floats::load(simd, radius, worklist.first + row) * LEAST_PUSH).below(push.length());
                 Vectors::select(moves, space.confine(here + push).0, here).store(&mut position, row);
@@ -145,7 +155,8 @@ pub(super) fn apply<const D: usize>(
             }
         });
     });
-    for &row in worklists.iter().flat_map(|worklist| &worklist.disturbed) {
+    let busy = all().filter(|(worklist, _)| !worklist.nearby.is_empty());
+    for &row in busy.flat_map(|(_, listed)| &listed.disturbed) {
         status[row as usize] = status[row as usize].with(Status::ASLEEP, false);
     }
 }

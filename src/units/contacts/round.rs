@@ -1,153 +1,179 @@
 //! One round of pushes. Every body gathers its push from where the last round left the others, so no
 //! order of bodies or of contacts can reach the result.
 
+use super::listed::{Listed, TileSet};
+use super::pairs::{SHEET, Sheet};
 use super::{MOVING, yielding};
 use crate::agents::{JOB, VectorColumn};
-use crate::math::Real;
-use crate::math::exact_sum::{ExactSum, RUN};
 use crate::math::lanes::*;
-use crate::units::tile::{Nearby, Tile};
-use crate::units::worklist::Contact;
-use crate::units::{Crowd, Felt, Worklist};
-
-/// An overlap beyond the slop starts a push only if it is this deep, so most pairs need one round.
-const NEGLIGIBLE: f32 = 0.004;
+use crate::math::{List, Real, Vector};
+use crate::units::tile::Tile;
+use crate::units::{Crowd, Felt};
 
 /// Several contacts that each gave their full push would together overshoot, so the sum is divided
 /// by this part of their shares.
 const DAMPING: f32 = 0.85;
 
-/// The overlap that is let be, as a part of the smaller body's width, by how many of the two are on
-/// their way. Two movers keep a little apart, and a crowd that has stopped has slack to stay still.
-const SLOP: [f32; 3] = [0.025, 0.002, -0.05];
-
-/// To a mover, a contact counts by its depth in radii and this much more, up to 1. To a body that
-/// stands all count alike, which lets it come to rest.
-const LEAST_STRESS: f32 = 0.3;
-
-/// Pushes are summed as integers, with this many to a radius.
+/// Pushes are summed as whole numbers, with this many to a radius.
 const GRAIN: f32 = (1 << 20) as f32;
 
-#[derive(Default)]
-pub(super) struct Round<const D: usize> {
-    pub push: VectorColumn<D>,
-    /// For each tile, the lanes that the round pushed.
-    pub pressed: Vec<u16>,
+/// Working memory for a round.
+pub(super) struct Tally<const D: usize> {
+    /// For each pair of a sheet: what the last round's pushes add to the way between the two,
+    drift: [[f32; SHEET]; D],
+    /// and what it asks for. Only the pairs in `pressing` ask for anything.
+    push: [[u32; SHEET]; D],
+    weight: [u32; SHEET],
+    stress: [f32; SHEET],
+    pressing: List,
+    /// For each row, the sums of those and the worst stress. All are zero between rounds.
+    pushes: [[f64; JOB]; D],
+    weights: [f64; JOB],
+    worst: [f32; JOB],
 }
 
-impl<const D: usize> Round<D> {
-    pub fn jobs(&mut self, width: usize) -> impl Iterator<Item = ([&mut [f32]; D], &mut [u16])> {
-        self.push.jobs().zip(self.pressed.chunks_mut(JOB / width))
+impl<const D: usize> Default for Tally<D> {
+    fn default() -> Self {
+        Self {
+            drift: [[0.0; SHEET]; D],
+            push: [[0; SHEET]; D],
+            weight: [0; SHEET],
+            stress: [0.0; SHEET],
+            pressing: List::default(),
+            pushes: [[0.0; JOB]; D],
+            weights: [0.0; JOB],
+            worst: [0.0; JOB],
+        }
     }
 }
 
-/// Takes the round with this `number`. Returns whether any bodies need another.
-#[inline(always)]
-pub(super) fn relax<S: Simd, const D: usize>(
-    simd: S,
-    crowd: &Crowd<'_, D>,
-    worklist: &Worklist,
-    number: u8,
-    last: &Round<D>,
-    (mut next, pressed): ([&mut [f32]; D], &mut [u16]),
-) -> bool {
-    let (zero, width) = (Ints::<S>::splat(simd, 0), width::<S>());
-    let positions = same_length(crowd.position.axes());
-    let pushes = same_length(last.push.axes().map(|axis| &axis[..positions[0].len()]));
-    let (radii, statuses) =
-        (&crowd.radius[..positions[0].len()], &crowd.status[..positions[0].len()]);
-    let (mut any, mut live) = (false, [0_u16; RUN]);
-    for (local, contacts) in worklist.contacts.iter() {
-        let row = worklist.first + local;
-        let stale = if number == 0 { u16::MAX } else { last.pressed[row / width] };
-        // Two bodies that the last round left alone still do not overlap.
-        let is_live = |Contact { other: Nearby { lanes, row }, .. }: Contact| {
-            (lanes & stale) | (last.pressed[row as usize / width] >> (row as usize % width) & 1)
-                != 0
-        };
-        if stale == 0 && !contacts.iter().copied().any(is_live) {
-            Vectors::load(simd, &pushes, row).store(&mut next, local);
-            pressed[local / width] = 0;
-            continue;
-        }
-        let tile = Tile::new(simd, crowd, worklist.first + local);
-        let (own, one, moving) = (
-            Vectors::load(simd, &pushes, tile.row),
-            tile.radius.constant(1.0),
-            tile.having(MOVING),
-        );
-        let slops = [
-            Floats::select(moving, one * SLOP[1], one * SLOP[0]) * 2.0,
-            Floats::select(moving, one * SLOP[2], one * SLOP[1]) * 2.0,
-        ];
-        let headings = same_length(crowd.heading.axes().map(|axis| &axis[..radii.len()]));
-        let heading = Vectors::load(simd, &headings, tile.row);
-        let (per_radius, mut worst) = (one / tile.radius, one * 0.0);
-        let least_stress = Floats::select(moving, one * LEAST_STRESS, one);
-        let grain = per_radius * GRAIN;
-        let (mut total, mut weights, mut overlaps) =
-            (ExactSum::new(simd), ExactSum::<S, 1>::new(simd), zero.simd_lt(0));
-        for run in contacts.chunks(RUN) {
-            let mut count = 0;
-            for (place, &contact) in run.iter().enumerate() {
-                live[count] = place as u16;
-                count += usize::from(is_live(contact));
+/// What the jobs of a round share.
+#[derive(Clone, Copy)]
+pub(super) struct Round<'a, const D: usize> {
+    pub crowd: &'a Crowd<'a, D>,
+    pub number: u8,
+    /// How far each row had been pushed after the round before.
+    pub last: &'a VectorColumn<D>,
+}
+
+impl<const D: usize> Round<'_, D> {
+    /// Takes the job that starts at row `first` through the round. `next` comes with the pushes from
+    /// before the last one. Returns whether any bodies need another.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        self,
+        simd: S,
+        first: usize,
+        listed: &mut Listed<D>,
+        tally: &mut Tally<D>,
+        mut next: [&mut [f32]; D],
+    ) -> bool {
+        let (last, width) = (same_length(self.last.axes()), width::<S>());
+        let (mut pressed, mut any) = (TileSet::default(), false);
+        let mut unpaired = Some(0);
+        while let Some(from) = unpaired {
+            unpaired = listed.pair(simd, self.crowd, first, from);
+            for sheet in listed.pairs.sheets() {
+                tally.measure(simd, sheet, last);
+                tally.add(sheet.rows()[0], width, &mut pressed);
             }
-            let (mut sum, mut weight) = ([zero; D], zero);
-            for &place in &live[..count] {
-                let contact = &run[usize::from(place)];
-                let other = contact.other.row as usize;
-                let apart = tile.apart(&positions, other)
-                    + (Vectors::broadcast(simd, &pushes, other) - own);
-                let (radius, distance) = (one.constant(radii[other]), apart.length());
-                let (smaller, per_distance) = (tile.radius.min(radius), one / distance);
-                let depth = tile.radius + radius
-                    - smaller * slops[usize::from(statuses[other].has(MOVING))]
-                    - distance;
-                let pressing = tile.mask(contact.other.lanes)
-                    & (smaller * (2.0 * NEGLIGIBLE)).below(depth)
-                    & !apart.is_tiny();
-                let behind =
-                    yielding::behind([heading, Vectors::broadcast(simd, &headings, other)], apart);
-                let mut share = behind * per_distance + 0.5;
-                if contact.shares != Contact::ALIKE {
-                    let own = Floats::load(simd, &worklist.shares, contact.shares as usize);
-                    share = Floats::select(own.below(one * 0.0), share, own);
-                }
-                // The deepest overlaps count most, so that a crush is spread evenly.
-                let stress = (depth * per_radius + least_stress).min(one).masked(pressing);
-                let share = share * stress;
-                worst = worst.max(stress);
-                let amount =
-                    (depth * (share * grain)).min(one.constant(4.0 * GRAIN)) * per_distance;
-                for axis in 0..D {
-                    sum[axis] -= (apart[axis] * amount).masked(pressing).truncate();
-                }
-                weight += (share * GRAIN).masked(pressing).truncate();
-                overlaps |= pressing;
-            }
-            total.add(sum);
-            weights.add([weight]);
         }
-        let rounds_left = tile.setting(|body| body.rounds) + -f32::from(number);
-        overlaps &= (one * 0.0).below(rounds_left);
-        pressed[local / width] = bits::<S>(overlaps);
-        if overlaps.any_true() {
-            let push = total.total()
-                * (tile.radius / (weights.total()[0] * DAMPING).max(worst * GRAIN).max(one));
+        for tile in std::mem::replace(&mut listed.pressed, pressed).without(pressed).iter() {
+            Vectors::load(simd, &last, first + tile * width).store(&mut next, tile * width);
+        }
+        for row in pressed.iter().map(|tile| tile * width) {
+            let tile = Tile::new(simd, self.crowd, first + row);
+            let (own, one) = (Vectors::load(simd, &last, tile.row), tile.radius.constant(1.0));
+            let (total, weight, worst) = tally.take(simd, row);
+            let rounds_left = tile.setting(|body| body.rounds) + -f32::from(self.number);
+            let overlaps = (one * 0.0).below(worst) & (one * 0.0).below(rounds_left);
+            let push = total * (tile.radius / (weight * DAMPING).max(worst * GRAIN).max(one));
             // One that stands wedged goes to and fro with each round, so it ends half way.
-            let before = own - Vectors::load(simd, &next, local);
-            let is_wedged = !moving & push.dot(before).below(push.length_squared() * -0.5);
+            let before = own - Vectors::load(simd, &next, row);
+            let is_wedged =
+                !tile.having(MOVING) & push.dot(before).below(push.length_squared() * -0.5);
             let push = push * Floats::select(is_wedged & rounds_left.within(one), one * 0.5, one);
             let push =
                 off_the_wall(tile, (own + push).shortened(tile.setting(|body| body.most_push)));
-            Vectors::select(overlaps, push, own).store(&mut next, local);
+            Vectors::select(overlaps, push, own).store(&mut next, row);
             any |= (overlaps & one.below(rounds_left)).any_true();
-        } else {
-            own.store(&mut next, local);
+        }
+        any
+    }
+}
+
+impl<const D: usize> Tally<D> {
+    /// Works out what each pair of a `sheet` asks for, after the `last` pushes.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, sheet: Sheet<'_, D>, last: [&[f32]; D]) {
+        let [own, others] = sheet.rows();
+        for (pair, (&own, &other)) in (0..SHEET).zip(own.iter().zip(others)) {
+            for axis in 0..D {
+                self.drift[axis][pair] = last[axis][other as usize] - last[axis][own as usize];
+            }
+        }
+        let mut masks = [(0, 0); SHEET / MIN_LANES];
+        let masks = &mut masks[..sheet.len.div_ceil(width::<S>())];
+        for (first, mask) in (0..).step_by(width::<S>()).zip(&mut *masks) {
+            sheet.look_ahead(first);
+            let pair = sheet.get(simd, first);
+            let apart = pair.apart + Vectors::load(simd, &self.drift, first);
+            let (distance, one) = (apart.length(), pair.rest.constant(1.0));
+            let (depth, per_distance) = (pair.rest - distance, one / distance);
+            let pressing = first_lanes(simd, sheet.len - first)
+                & pair.least_depth.below(depth)
+                & !apart.is_tiny();
+            let alike = yielding::behind(pair.headings, apart) * per_distance + 0.5;
+            // The deepest overlaps count most, so that a crush is spread evenly.
+            let stress = (depth * pair.per_radius + pair.least_stress).min(one);
+            let share = Floats::select(pair.share.below(one * 0.0), alike, pair.share) * stress;
+            let amount = (depth * (share * (pair.per_radius * GRAIN))).min(one * (4.0 * GRAIN))
+                * per_distance;
+            for axis in 0..D {
+                store_ints(simd, (apart[axis] * amount).truncate(), &mut self.push[axis], first);
+            }
+            store_ints(simd, (share * GRAIN).truncate(), &mut self.weight, first);
+            stress.store(&mut self.stress, first);
+            *mask = (first as u32, bits::<S>(pressing));
+        }
+        self.pressing.len = 0;
+        self.pressing.extend_lanes(simd, masks.iter().copied());
+    }
+
+    /// Adds that to the `rows` of the bodies, and notes the tiles that are `pressed`.
+    #[inline(always)]
+    fn add(&mut self, rows: &[u32], width: usize, pressed: &mut TileSet) {
+        for &pair in self.pressing.as_slice() {
+            let (pair, row) = (pair as usize, rows[pair as usize] as usize % JOB);
+            for axis in 0..D {
+                self.pushes[axis][row] -= f64::from(self.push[axis][pair] as i32);
+            }
+            self.weights[row] += f64::from(self.weight[pair] as i32);
+            self.worst[row] = self.worst[row].at_least(self.stress[pair]);
+            pressed.insert(row / width);
         }
     }
-    any
+
+    /// Takes out the push, the weight and the worst stress of the tile at `row`.
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, row: usize) -> (Vectors<S, D>, Floats<S>, Floats<S>) {
+        let worst = Floats::load(simd, &self.worst, row);
+        worst.constant(0.0).store(&mut self.worst, row);
+        let mut push = Vector([worst; D]);
+        for axis in 0..D {
+            push[axis] = take_sums(simd, &mut self.pushes[axis][row..]);
+        }
+        (push, take_sums(simd, &mut self.weights[row..]), worst)
+    }
+}
+
+#[inline(always)]
+fn take_sums<S: Simd>(simd: S, sums: &mut [f64]) -> Floats<S> {
+    let mut rounded = [0.0; MAX_LANES];
+    for (rounded, sum) in rounded.iter_mut().zip(&mut sums[..width::<S>()]) {
+        *rounded = std::mem::take(sum) as f32;
+    }
+    Floats::load(simd, &rounded, 0)
 }
 
 /// A mover that is against a wall cannot make room by going into it, so the others must. This is

@@ -13,14 +13,11 @@ pub(in crate::units) const RIGHT_OF_WAY: f32 = 6.0;
 /// So the push of a queue dies out before it reaches the front.
 const BEHIND: f32 = 0.055;
 
-/// What is added to the half that one of two movers gives up, given their `headings` and the unit
+/// What is added to the half that one of two movers gives up, given the sum of their `headings` and the unit
 /// vector `toward` the other.
 #[inline(always)]
-pub(super) fn behind<T: Real, const D: usize>(
-    headings: [Vector<T, D>; 2],
-    toward: Vector<T, D>,
-) -> T {
-    (headings[0] + headings[1]).dot(toward) * (0.5 * BEHIND)
+pub(super) fn behind<T: Real, const D: usize>(headings: Vector<T, D>, toward: Vector<T, D>) -> T {
+    headings.dot(toward) * (0.5 * BEHIND)
 }
 
 /// How firmly a body stands against another. The less firm of two gives way entirely.
@@ -111,7 +108,7 @@ pub(super) fn shares<const D: usize>(crowd: &Crowd<'_, D>, row: usize, other: us
             let behind = if [row, other].iter().all(|&row| crowd.status[row].has(Status::GOING)) {
                 let apart = crowd.space.between(crowd.position.get(row), crowd.position.get(other));
                 behind(
-                    [row, other].map(|row| crowd.heading.get(row)),
+                    crowd.heading.get(row) + crowd.heading.get(other),
                     apart.direction_or(Point::ZERO),
                 )
             } else {

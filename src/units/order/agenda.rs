@@ -60,18 +60,6 @@ impl<const D: usize> Agenda<D> {
         self.queue.len()
     }
 
-    /// A number that depends on parts of it all over its memory.
-    #[inline]
-    pub(super) fn sample(&self) -> usize {
-        let order = if let Mode::Busy(id, _) = self.mode { id.0 as usize } else { 0 };
-        (order
-            ^ self.status().0 as usize
-            ^ self.waiting()
-            ^ self.progress.best.to_bits() as usize
-            ^ usize::from(self.returns))
-            & 0xff
-    }
-
     /// The order in hand, then those that wait.
     pub fn tasks(&self) -> impl DoubleEndedIterator<Item = (OrderId, &Task<D>)> {
         let current = if let Mode::Busy(id, task) = &self.mode { Some((*id, task)) } else { None };

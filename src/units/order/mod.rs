@@ -146,12 +146,15 @@ pub(super) fn rouse<const D: usize>(
     }
 }
 
-/// Reads some agendas in a loop so short that their cache misses overlap. In a large world, waiting
-/// for them one by one was most of this stage's time.
+/// Starts to bring some agendas into the cache. In a large world, waiting for them one by one would
+/// be most of this stage's time.
 fn prefetch<const D: usize>(agendas: &[Box<Agenda<D>>], rows: impl Iterator<Item = usize>) {
-    let agendas = rows.map(|row| &agendas[row]);
-    let read = agendas.map(|agenda| agenda.sample());
-    std::hint::black_box(read.sum::<usize>());
+    rows.for_each(|row| {
+        let agenda = std::ptr::from_ref::<Agenda<D>>(&agendas[row]);
+        for byte in (0..size_of::<Agenda<D>>() + 63).step_by(64) {
+            branches::prefetch_read_data::<_, 1>(agenda.wrapping_byte_add(byte));
+        }
+    });
 }
 
 /// What a review reads.

@@ -3,6 +3,7 @@
 mod details;
 mod html;
 mod rules;
+mod serial;
 mod table;
 mod trace;
 
@@ -50,6 +51,8 @@ struct Profile {
     #[serde(serialize_with = "as_object")]
     pass_ms: Vec<(&'static str, Spread)>,
     rules: Vec<RuleCost>,
+    /// The part of a step that no further thread could help with.
+    serial_share: Option<f64>,
     #[serde(flatten)]
     details: Details,
     #[serde(skip)]
@@ -107,7 +110,9 @@ where
         .collect();
     drop(run);
     let rules = rules::measure(scenario.start::<D>(args.execution.execution())?, steps)?;
-    let profile = Profile { summary, pass_ms, rules, details, history };
+    let alone = scenario.start::<D>(args.execution.execution().threads(1))?;
+    let serial_share = serial::measure(alone, steps)?;
+    let profile = Profile { summary, pass_ms, rules, serial_share, details, history };
 
     if let Some(file) = report {
         file.fill(|file| file.write_all(html::page(&profile).as_bytes()))?;

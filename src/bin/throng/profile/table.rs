@@ -23,7 +23,9 @@ fn table(
     }
 }
 
-pub fn tables(Profile { summary, pass_ms, rules, details, .. }: &Profile) -> Vec<Table> {
+pub fn tables(
+    Profile { summary, pass_ms, rules, serial_share, details, .. }: &Profile,
+) -> Vec<Table> {
     let ms = |time: f64| format!("{time:.3}");
     let percent = |part: f64| format!("{:.1}%", 100.0 * part);
     let share = |time: f64| percent(time / summary.step_ms.mean.max(1e-12));
@@ -85,6 +87,14 @@ pub fn tables(Profile { summary, pass_ms, rules, details, .. }: &Profile) -> Vec
                 .iter()
                 .enumerate()
                 .map(|(thread, &load)| vec![thread.to_string(), percent(load)]),
+        ),
+        table(
+            "The serial part of a step on one thread, and the most that more cores could gain.",
+            &["serial share", "4 cores", "8 cores", "16 cores"],
+            serial_share.map(|share| {
+                let gain = |cores: f64| format!("{:.1}x", 1.0 / (share + (1.0 - share) / cores));
+                vec![percent(share), gain(4.0), gain(8.0), gain(16.0)]
+            }),
         ),
         table("How many flockmates agents have.", &["neighbours", "agents"], bins),
     ];
