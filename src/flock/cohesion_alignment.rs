@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::job::{Found, Job, JobVectors};
+use super::found::Found;
+use super::job::{Job, JobVectors};
 use super::nearest::Cutoffs;
 use super::pulls::{Pulls, Scale};
 use super::separation::{Intrusions, Run};

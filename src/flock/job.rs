@@ -8,48 +8,11 @@ use crate::agents::{JOB, Registry, Scale, Status, Tuning, point_at};
 use crate::level::Level;
 use crate::math::lanes::*;
 use crate::math::random::mix;
-use crate::spatial::{BLOCK, Candidates, Scene, SpatialIndex, TileCandidates};
+use crate::spatial::{Scene, SpatialIndex};
 use crate::units::locomotion::{Effects, scale_of};
 
 /// One vector for each row of a job.
 pub(super) type JobVectors<const D: usize> = [[f32; JOB]; D];
-
-/// The candidates of each tile of a job.
-pub(super) struct Found<'a, const D: usize> {
-    blocks: Vec<&'a Candidates<D>>,
-    /// The columns that are read for each of them.
-    columns: [[&'a [u32]; D]; 2],
-}
-
-impl<'a, const D: usize> Found<'a, D> {
-    pub fn new(
-        blocks: impl Iterator<Item = &'a Candidates<D>>,
-        columns: [[&'a [u32]; D]; 2],
-    ) -> Self {
-        let blocks = Vec::from_iter(blocks);
-        (0..BLOCK).for_each(|part| blocks[0].prefetch(part, &columns));
-        Self { blocks, columns }
-    }
-
-    /// How many all the tiles have together.
-    pub fn len(&self) -> usize {
-        self.blocks.iter().map(|block| block.len()).sum()
-    }
-
-    /// Kept lists have left the cache since the last step. Called for each `tile` in turn, this has
-    /// those of the next block back in time.
-    #[inline(always)]
-    pub fn look_ahead(&self, tile: usize) {
-        if let Some(next) = self.blocks.get(tile / BLOCK + 1) {
-            next.prefetch(tile % BLOCK, &self.columns);
-        }
-    }
-
-    #[inline(always)]
-    pub fn tile(&self, tile: usize) -> TileCandidates<'a, D> {
-        self.blocks[tile / BLOCK].tile(tile % BLOCK)
-    }
-}
 
 /// How a kind looks for its flockmates in one scene.
 #[derive(Clone, Copy)]

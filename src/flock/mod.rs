@@ -3,6 +3,7 @@
 mod cohesion_alignment;
 mod custom;
 mod drag;
+mod found;
 mod goal;
 mod habits;
 mod heading;

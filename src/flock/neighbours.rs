@@ -1,7 +1,8 @@
 //! The passes over flockmates.
 
 use super::cohesion_alignment::{self, Sight};
-use super::job::{Found, Job, JobVectors, Look};
+use super::found::Found;
+use super::job::{Job, JobVectors, Look};
 use super::nearest::{self, Cutoffs};
 use super::pulls::Pulls;
 use super::{separation, zones};

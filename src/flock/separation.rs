@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::job::{Found, Job, JobVectors};
+use super::found::Found;
+use super::job::{Job, JobVectors};
 use crate::exec::vectorised;
 use crate::math::exact_sum::{ExactSum, RUN};
 use crate::math::lanes::*;
 use crate::math::random::parting_point;
-use crate::math::{NO_LENGTH, Point, Real};
+use crate::math::{Point, Real};
 use crate::spatial::TileCandidates;
 
 /// The sum of `d / |d| * (range - |d|)` for each lane of a tile.
@@ -45,9 +46,8 @@ impl<S: Simd, const D: usize> Intrusions<S, D> {
     /// Adds to a `run` an agent that lies at `apart`, but for the lanes from which it is `hidden`.
     #[inline(always)]
     pub fn meet(&self, run: &mut Run<S, D>, apart: Vectors<S, D>, hidden: Option<Mask<S>>) {
-        let squared = apart.length_squared();
-        let stacked = squared.below(squared.constant(NO_LENGTH));
-        let weight = (self.scaled_range / squared.sqrt() - self.scale).max(squared.constant(0.0));
+        let (length, stacked) = (apart.length(), apart.is_tiny());
+        let weight = (self.scaled_range / length - self.scale).max(length.constant(0.0));
         let weight = weight.masked(match hidden {
             Some(hidden) => !stacked & !hidden,
             None => !stacked,

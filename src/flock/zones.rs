@@ -1,7 +1,8 @@
 //! The `zones` pass: the heading that Couzin's three zones ask for.
 
 use super::cohesion_alignment::in_view;
-use super::job::{Found, Job, JobVectors};
+use super::found::Found;
+use super::job::{Job, JobVectors};
 use super::pulls::Pulls;
 use crate::agents::{Model, Tuning, Zones};
 use crate::exec::vectorised;

@@ -34,8 +34,7 @@ impl List {
             } else {
                 lane_numbers(simd).compress(mask_of(simd, lanes))
             };
-            (set + first as i32)
-                .store_slice(bytemuck::cast_slice_mut(&mut items[end..][..width::<S>()]));
+            store_ints(simd, set + first as i32, items, end);
             end += lanes.count_ones() as usize;
         }
         self.len = end;

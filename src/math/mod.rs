@@ -20,4 +20,4 @@ pub(crate) use list::List;
 pub(crate) use real::Real;
 pub use space::Boundary;
 pub(crate) use space::Space;
-pub(crate) use vector::{NO_LENGTH, Point, Vector};
+pub(crate) use vector::{Point, Vector};

@@ -13,7 +13,7 @@ pub(crate) struct Vector<T, const D: usize>(pub [T; D]);
 pub(crate) type Point<const D: usize> = Vector<f32, D>;
 
 /// A squared length below this has no direction worth trusting.
-pub(crate) const NO_LENGTH: f32 = 1e-30;
+const NO_LENGTH: f32 = 1e-30;
 
 impl<T: Real, const D: usize> Vector<T, D> {
     #[inline(always)]

@@ -164,14 +164,21 @@ impl<const D: usize> Candidates<D> {
         self.sources.clone_from(&other.sources);
     }
 
-    /// Starts to bring one `part` in [`BLOCK`] of them into the cache, and of their rows in some `columns`.
+    /// Starts to bring one `part` in [`BLOCK`] of them into the cache.
     #[inline(always)]
-    pub fn prefetch(&self, part: usize, columns: &[[&[u32]; D]]) {
+    pub fn prefetch(&self, part: usize) {
+        /// The processor follows a longer list by itself.
+        const MOST_LINES: usize = 12;
         let (start, lines) = (self.list.as_slice().as_ptr(), self.list.len.div_ceil(BLOCK * LINE));
-        for line in 0..lines.min(12) {
+        for line in 0..lines.min(MOST_LINES) {
             prefetch_read_data::<_, 0>(start.wrapping_add((part * lines + line) * LINE));
         }
         prefetch_read_data::<_, 0>(self.spans.as_ptr().wrapping_add(part));
+    }
+
+    /// The same for their rows in some `columns`.
+    #[inline(always)]
+    pub fn prefetch_rows(&self, part: usize, columns: &[[&[u32]; D]]) {
         let count = self.sources.len().div_ceil(BLOCK);
         for place in part * count..(part + 1) * count {
             let row = self.sources[place.min(self.sources.len() - 1)] as usize;
