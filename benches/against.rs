@@ -3,11 +3,12 @@
 //! `cargo bench --bench against -- PATH [TEXT]` takes the path of the other build's `throng`, and runs
 //! the rows whose names hold the text. `THRONG_SIMD` names the instruction set for both.
 
-use std::process::{Command, ExitCode};
+#[path = "support/command.rs"]
+mod command;
 
-use serde_json::Value;
+use std::process::ExitCode;
 
-const OURS: &str = env!("CARGO_BIN_EXE_throng");
+use self::command::{OURS, ask};
 
 /// The two sides of a row take so many turns each. A busy machine only adds time, so the least counts.
 const TURNS: usize = 5;
@@ -50,16 +51,6 @@ fn scenarios() -> tempfile::TempDir {
     write("scouts.toml", sparrows.clone() + &flock("scout", 200, "range = 40, alignment = 1"));
     write("sparrows.toml", sparrows);
     folder
-}
-
-/// What a `program` prints as JSON.
-fn ask(program: &str, arguments: &str) -> Value {
-    let simd = std::env::var("THRONG_SIMD").unwrap_or("auto".into());
-    let mut command = Command::new(program);
-    let output =
-        command.args(arguments.split(' ')).args(["--json", "--simd", &simd]).output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 fn step_ms(program: &str, work: &str, threads: usize) -> f64 {
@@ -132,8 +123,10 @@ fn main() -> ExitCode {
         });
     }
     row("peak bytes an agent, flock-2d, 1,000,000", &|| {
-        let results =
-            ask(OURS, "bench flock-2d --agents 1000000 --threads 2 --steps 120 --repeats 1");
+        let results = ask(
+            OURS,
+            "bench flock-2d --agents 1000000 --threads 2 --warmup 5 --steps 120 --repeats 1",
+        );
         format!("{:>9.0}", results["cases"][0]["peak_bytes"].as_f64().unwrap() / 1e6)
     });
     ExitCode::SUCCESS

@@ -23,6 +23,8 @@ mod math;
 #[cfg(feature = "formats")]
 #[doc(hidden)]
 pub mod plumbing;
+#[cfg(feature = "profiler")]
+pub mod profiler;
 #[cfg(feature = "save")]
 mod save;
 mod script;
@@ -38,7 +40,7 @@ pub use agents::{
     Scatter, Seen, SharedRule, Solver, Spawn, Steer, Surroundings, Terrain, Vicsek, Yields, Zones,
 };
 pub use error::{Error, Result};
-pub use exec::{Pass, SimdLevel, Span, StepStats};
+pub use exec::{Call, Pass, SimdLevel, Span, StepStats};
 pub use flock::{NeighbourLists, NotFinite};
 pub use flows::CrowdCost;
 pub use groups::{Formation, Shape};
@@ -68,6 +70,10 @@ struct SavesPage;
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../docs/replays.md")]
 struct ReplaysPage;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/profiling.md")]
+struct ProfilingPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/formulas.md")]

@@ -1,10 +1,13 @@
 //! How a step is run and timed. Nothing here can change its result.
 
+mod calls;
 mod simd;
 mod stats;
 mod timeline;
 mod workers;
 
+pub use calls::Call;
+pub(crate) use calls::{CallClock, Timing};
 pub use simd::SimdLevel;
 pub(crate) use simd::{Isa, vectorised};
 pub use stats::{Pass, StepStats};

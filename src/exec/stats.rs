@@ -3,23 +3,33 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Span;
+use super::calls::{CallTotals, now};
+use super::{Call, Span};
 
 macro_rules! passes {
-    ($($(#[$doc:meta])+ $pass:ident = $name:literal,)+) => {
+    ($(#[doc = $doc:literal] $pass:ident = $name:literal,)+) => {
         /// A stage of the step. [`Pass::ALL`] is in the order of the pipeline.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Pass {
-            $($(#[$doc])+ $pass,)+
+            $(#[doc = $doc] $pass,)+
         }
 
         names!(Pass as "pass" { $($pass = $name),+ });
+
+        impl Pass {
+            /// What it does, in a line.
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Self::$pass => $doc.trim_start(),)+
+                }
+            }
+        }
     };
 }
 
 passes! {
-    /// Brings the spatial index up to date, rebuilds included.
+    /// Keeps the agents sorted by place, so that neighbours are quick to find.
     Index = "index",
     /// Keeps, loses and acquires targets.
     Lock = "lock",
@@ -27,33 +37,33 @@ passes! {
     Orders = "orders",
     /// Finds which way each unit should go.
     Navigation = "navigation",
-    /// Works on the flow fields that units are waiting for.
+    /// Searches the routes that units are waiting for, and draws the charts of crowds.
     Routes = "routes",
-    /// Lists the agents that may be in range of each tile.
+    /// Lists the agents that may be in range of each other.
     Neighbours = "neighbours",
-    /// Foresees collisions between bodies.
+    /// Foresees collisions between bodies, and steers round them.
     Avoidance = "avoidance",
     /// Runs the host's own rules, in Rust or as formulas.
     Custom = "custom",
     /// Finds how far each boid's nearest few flockmates reach.
     Nearest = "nearest",
-    /// The cohesion and alignment offsets, which share one sum over flockmates.
+    /// Adds up the positions and velocities of each boid's flockmates.
     CohesionAlignment = "cohesion_alignment",
-    /// The separation offset.
+    /// Steers boids away from those that are too near.
     Separation = "separation",
     /// Sums over the three zones of Couzin's model.
     Zones = "zones",
-    /// The wanted heading of Vicsek's model and Couzin's, with its noise.
+    /// Finds the wanted heading in Vicsek's model and Couzin's, with its noise.
     Heading = "heading",
-    /// The offsets of fleeing and pursuing.
+    /// Finds whom each boid flees or pursues.
     Reactions = "reactions",
-    /// The offsets of cruising, wandering and keeping out of the margin.
+    /// Has boids cruise, wander and keep out of the margin.
     Habits = "habits",
-    /// The goal offset.
+    /// Draws boids toward their goal.
     Goal = "goal",
-    /// The offset that steers a flock past walls and obstacles.
+    /// Steers a flock past walls and obstacles.
     Obstacles = "obstacles",
-    /// Solves for the acceleration.
+    /// Turns the sum of the rules into an acceleration.
     Solve = "solve",
     /// Applies drag.
     Drag = "drag",
@@ -88,10 +98,11 @@ pub struct StepStats {
     pub(crate) rules: Vec<(Arc<str>, Duration)>,
     pub(crate) route_work: u64,
     pub(crate) route_bytes: usize,
+    pub(crate) calls: CallTotals,
 }
 
 impl StepStats {
-    /// The time of the whole step.
+    /// The time of the whole step, without the [calls](Self::call_time) before it.
     pub fn total(&self) -> Duration {
         self.times.iter().sum()
     }
@@ -99,6 +110,16 @@ impl StepStats {
     /// The time of one pass: zero if no agent needed it.
     pub fn time(&self, pass: Pass) -> Duration {
         self.times[pass as usize]
+    }
+
+    /// How many calls of one sort the host made between the step before and this one.
+    pub fn calls(&self, call: Call) -> u64 {
+        self.calls[call as usize].0
+    }
+
+    /// The time of those calls.
+    pub fn call_time(&self, call: Call) -> Duration {
+        self.calls[call as usize].1
     }
 
     /// The time of each custom rule, by name. Together they are [`Pass::Custom`].
@@ -180,13 +201,7 @@ pub(crate) struct RowWork {
 
 impl Stopwatch {
     pub fn start(profiling: bool) -> Self {
-        // Bare WebAssembly has no clock, and asking for one panics.
-        let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-        Self {
-            last: has_clock.then(Instant::now),
-            stats: StepStats::default(),
-            detail: profiling.then(Detail::default),
-        }
+        Self { last: now(), stats: StepStats::default(), detail: profiling.then(Detail::default) }
     }
 
     /// When the last lap ended.

@@ -56,6 +56,11 @@ impl Workers {
         self.fewest = 0;
     }
 
+    #[cfg(feature = "profiler")]
+    pub fn pool(&self) -> Option<Arc<ThreadPool>> {
+        self.pool.clone()
+    }
+
     pub fn threads(&self) -> usize {
         self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
     }

@@ -21,11 +21,3 @@ pub fn read_recording(path: impl AsRef<Path>) -> Result<Recording, FileError> {
     Recording::from_bytes(bytes)
         .map_err(|error| FileError::new(path.as_ref().display(), None, error))
 }
-
-/// Whether `path` is a recording. A pipe is not looked into, since that would use it up.
-pub(super) fn is_recording(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(START).read_to_end(&mut start)).is_ok()
-        && Recording::is_start(&start)
-}

@@ -4,7 +4,15 @@ use super::{FileError, change};
 use crate::script::{Action, Arrival, Cue, GivenValues, Locking, Named, Script};
 use crate::{AgentId, Command, Error, ObstacleId, Order, Target, World};
 
-#[derive(Debug, Default)]
+/// Whether a run makes its changes to the level. The profiler leaves them out to see what they cost.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Edits {
+    Made,
+    #[cfg(feature = "profiler")]
+    Skipped,
+}
+
+#[derive(Debug, Clone, Default)]
 pub(super) struct Cues<const D: usize> {
     /// Past cues are kept, for a world that is rolled back.
     script: Script<D>,
@@ -20,12 +28,17 @@ impl<const D: usize> From<Script<D>> for Cues<D> {
 
 impl<const D: usize> Cues<D> {
     /// Gives those of the step that the world is at.
-    pub fn give(&mut self, world: &mut World<D>) -> Result<(), FileError> {
+    pub fn give(&mut self, world: &mut World<D>, edits: Edits) -> Result<(), FileError> {
         let (step, first) = (world.steps(), self.first_pending(world.steps()));
         let due = self.script.cues[first..].iter().take_while(|cue| cue.step == step);
-        for (cue, dealt) in
-            due.zip(first + 1..).filter(|(cue, _)| !matches!(cue.action, Action::Spawn(_)))
-        {
+        let is_given = |cue: &Cue<D>| match cue.action {
+            Action::Spawn(_) => false,
+            Action::Edit(..) | Action::Build { .. } | Action::Remove(_) | Action::Gate { .. } => {
+                edits == Edits::Made
+            }
+            _ => true,
+        };
+        for (cue, dealt) in due.zip(first + 1..).filter(|(cue, _)| is_given(cue)) {
             self.interrupted = Some((step, dealt));
             apply(&cue.action, self.cast(cue, world), &mut self.script.named, world)
                 .map_err(|error| placed(cue, step, error))?;

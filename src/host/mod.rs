@@ -11,6 +11,8 @@ mod file_error;
 mod replay;
 mod run;
 
+#[cfg(feature = "profiler")]
+pub(crate) use self::cues::Edits;
 pub(crate) use self::cues::give_values;
 pub use self::either::{AnyRun, AnySnapshot, Either};
 pub use self::file_error::FileError;

@@ -1,7 +1,9 @@
 //! Playing a recording, and checking its hashes.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::cues::Edits;
 use crate::world::{Entry, Timeline};
 use crate::{Command, World};
 
@@ -35,9 +37,10 @@ impl fmt::Display for Verdict {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Replay<const D: usize> {
-    entries: std::vec::IntoIter<Entry<D>>,
+    entries: Arc<Vec<Entry<D>>>,
+    played: usize,
     steps_left: u64,
     pub verdict: Verdict,
 }
@@ -45,11 +48,15 @@ pub(super) struct Replay<const D: usize> {
 impl<const D: usize> Replay<D> {
     pub fn start(timeline: Timeline<D>, world: &mut World<D>) -> Self {
         let steps_left = timeline.entries.iter().filter(|entry| is_step(entry)).count() as u64;
-        let mut replay =
-            Self { entries: timeline.entries.into_iter(), steps_left, verdict: Verdict::default() };
+        let mut replay = Self {
+            entries: timeline.entries.into(),
+            played: 0,
+            steps_left,
+            verdict: Verdict::default(),
+        };
         // A game that starts to record before it has built its world is shown with that world.
         if world.is_empty() || steps_left == 0 {
-            replay.play_while(world, |entry| !is_step(entry));
+            replay.give(world, Edits::Made);
         }
         replay
     }
@@ -58,23 +65,29 @@ impl<const D: usize> Replay<D> {
         self.steps_left
     }
 
-    /// Makes the calls up to the next step, and takes that. After the last, the world just goes on.
-    pub fn step(&mut self, world: &mut World<D>) {
-        self.play_while(world, |entry| !is_step(entry));
-        self.entries.next();
-        world.step();
-        self.steps_left = self.steps_left.saturating_sub(1);
-        let is_over = self.steps_left == 0;
-        self.play_while(world, |entry| is_over || matches!(entry, Entry::Hash(_)));
+    /// Makes the calls up to the next step.
+    pub fn give(&mut self, world: &mut World<D>, edits: Edits) {
+        self.play_while(world, edits, |entry| !is_step(entry));
     }
 
-    fn play_while(&mut self, world: &mut World<D>, test: impl Fn(&Entry<D>) -> bool) {
-        while self.entries.as_slice().first().is_some_and(&test) {
+    /// Takes note that the world has taken that step. After the last, the world just goes on.
+    pub fn follow(&mut self, world: &mut World<D>) {
+        self.played += 1;
+        self.steps_left = self.steps_left.saturating_sub(1);
+        let is_over = self.steps_left == 0;
+        self.play_while(world, Edits::Made, |entry| is_over || matches!(entry, Entry::Hash(_)));
+    }
+
+    fn play_while(&mut self, world: &mut World<D>, edits: Edits, test: impl Fn(&Entry<D>) -> bool) {
+        while let Some(entry) = self.entries.get(self.played).filter(|entry| test(entry)) {
+            self.played += 1;
             let is_checked = self.verdict.differed.is_none();
-            let agrees = match self.entries.next() {
-                Some(Entry::Command(command)) => world.apply(&command).is_ok(),
-                Some(Entry::Hash(hash)) if is_checked => {
-                    let agrees = hash == world.state_hash();
+            let agrees = match entry {
+                Entry::Command(command) => {
+                    (edits != Edits::Made && edits_level(command)) || play(command, world)
+                }
+                Entry::Hash(hash) if is_checked => {
+                    let agrees = *hash == world.state_hash();
                     self.verdict.agreed =
                         if agrees { Some(world.steps()) } else { self.verdict.agreed };
                     agrees
@@ -86,6 +99,25 @@ impl<const D: usize> Replay<D> {
             }
         }
     }
+}
+
+/// Returns whether the world took the call as it was recorded. One that has lost some of the call's
+/// agents still gets it for the rest.
+fn play<const D: usize>(command: &Command<D>, world: &mut World<D>) -> bool {
+    let is_taken = world.apply(command).is_ok();
+    if !is_taken {
+        let narrowed = command.clone().narrowed(|id| world.agent(id).is_ok());
+        let _ = world.apply(&narrowed);
+    }
+    is_taken
+}
+
+fn edits_level<const D: usize>(command: &Command<D>) -> bool {
+    use Command::{AddObstacles, RemoveObstacles, SetGate, SetTiles};
+    matches!(
+        command,
+        SetTiles { .. } | AddObstacles { .. } | RemoveObstacles { .. } | SetGate { .. }
+    )
 }
 
 fn is_step<const D: usize>(entry: &Entry<D>) -> bool {

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::FileError;
-use super::cues::Cues;
+use super::cues::{Cues, Edits};
 #[cfg(feature = "save")]
 use super::replay::{Replay, Verdict};
 use crate::script::Script;
 #[cfg(feature = "save")]
-use crate::{Dim, Dimension, Execution, Recording, Result, Save, SharedRule, world::supply};
-use crate::{ObstacleId, World};
+use crate::{Dim, Dimension, Recording, Save, SharedRule, world::supply};
+use crate::{Execution, ObstacleId, Result, World};
 
 /// A world, and what is still to happen to it: the orders of a scenario, or the calls of a recording.
 #[derive(Debug)]
@@ -24,7 +24,8 @@ pub struct Run<const D: usize> {
 }
 
 impl<const D: usize> Run<D> {
-    pub(crate) fn new(world: World<D>, planned_steps: u64, script: Script<D>) -> Self {
+    pub(crate) fn new(mut world: World<D>, planned_steps: u64, script: Script<D>) -> Self {
+        world.forget_calls();
         Self {
             world,
             planned_steps,
@@ -41,14 +42,40 @@ impl<const D: usize> Run<D> {
     /// refuses is an error, and the next call goes on after it. A replay only goes forward, and
     /// never fails: see [`verdict`](Self::verdict).
     pub fn step(&mut self) -> Result<(), FileError> {
+        self.give(Edits::Made)?;
+        self.advance()
+    }
+
+    /// The first half of a step: the calls that come before it.
+    pub(crate) fn give(&mut self, edits: Edits) -> Result<(), FileError> {
         #[cfg(feature = "save")]
         if let Some(replay) = &mut self.replay {
-            replay.step(&mut self.world);
-            return Ok(());
+            replay.give(&mut self.world, edits);
         }
-        self.cues.give(&mut self.world)?;
+        self.cues.give(&mut self.world, edits)
+    }
+
+    /// The second half.
+    pub(crate) fn advance(&mut self) -> Result<(), FileError> {
         self.world.step();
+        #[cfg(feature = "save")]
+        if let Some(replay) = &mut self.replay {
+            replay.follow(&mut self.world);
+        }
         self.cues.give_spawns(&mut self.world)
+    }
+
+    /// A copy that goes its own way from here, with all that is still to happen to this run.
+    pub fn fork(&self, execution: Execution) -> Result<Self> {
+        Ok(Self {
+            world: self.world.fork(execution)?,
+            planned_steps: self.planned_steps,
+            cues: self.cues.clone(),
+            #[cfg(feature = "save")]
+            replay: self.replay.clone(),
+            inputs: self.inputs.clone(),
+            notes: self.notes.clone(),
+        })
     }
 
     /// How many steps the scenario asks for, or the step at which the recording ends. Nothing stops

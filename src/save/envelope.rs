@@ -4,7 +4,7 @@ use crate::codec::{Fault, Sink, Writer};
 use crate::error::{Error, Result};
 
 /// The line ending shows a file that was copied as text.
-const MAGIC: &[u8; 8] = b"THRONG\r\n";
+pub(super) const MAGIC: &[u8; 8] = b"THRONG\r\n";
 const FORMAT: u32 = 2;
 /// The magic, the format and the length of the contents.
 const HEADER: usize = 8 + 4 + 8;

@@ -58,6 +58,12 @@ impl Save {
         self.steps
     }
 
+    /// Whether a file that starts with these bytes is a save.
+    #[cfg(feature = "formats")]
+    pub(crate) fn is_start(bytes: &[u8]) -> bool {
+        bytes.starts_with(envelope::MAGIC)
+    }
+
     /// The length that the save which starts with these bytes was written with.
     #[cfg(feature = "formats")]
     pub(crate) fn length(start: &[u8]) -> Result<u64> {

@@ -37,13 +37,17 @@ impl<const D: usize> SpatialIndex<D> {
         }
     }
 
-    /// Another of the same sort, with nobody in it.
-    pub fn blank(&self) -> Self {
-        Self::new(match self {
+    pub fn sort(&self) -> Index {
+        match self {
             Self::Tiles(_) => Index::Tiles,
             Self::Kiddo(..) => Index::Kiddo,
             Self::Brute => Index::Brute,
-        })
+        }
+    }
+
+    /// Another of the same sort, with nobody in it.
+    pub fn blank(&self) -> Self {
+        Self::new(self.sort())
     }
 
     /// Follows the agents to where they are now.

@@ -6,17 +6,56 @@ use crate::agents::{AgentId, Status};
 use crate::exec::{Pass, RowWork, Span, StepStats, Timeline};
 use crate::state::State;
 
-/// The passes whose time grows with the pairs that are tested.
-const SEARCHING: [Pass; 8] = [
-    Pass::Custom,
-    Pass::Nearest,
-    Pass::Zones,
-    Pass::Neighbours,
-    Pass::CohesionAlignment,
-    Pass::Separation,
-    Pass::Avoidance,
-    Pass::Contacts,
-];
+/// Among whom the time of a pass is divided.
+#[derive(Clone, Copy)]
+enum Bearers {
+    /// Agents under flock rules, by the pairs that each tested.
+    FlockPairs,
+    /// Bodies, by the pairs that each tested.
+    BodyPairs,
+    /// Agents under flock rules, evenly.
+    Flock,
+    /// Units that are awake, evenly.
+    Units,
+    /// Units that look for targets or keep one, evenly.
+    Lookers,
+    /// Everybody, evenly.
+    All,
+}
+
+impl Bearers {
+    const ALL: [Self; 6] =
+        [Self::FlockPairs, Self::BodyPairs, Self::Flock, Self::Units, Self::Lookers, Self::All];
+
+    fn of(pass: Pass) -> Self {
+        use Pass::*;
+        match pass {
+            Neighbours | Custom | Nearest | CohesionAlignment | Separation | Zones | Reactions => {
+                Self::FlockPairs
+            }
+            Avoidance | Contacts => Self::BodyPairs,
+            Heading | Habits | Goal | Obstacles | Solve | Drag | Limits | Move => Self::Flock,
+            Orders | Navigation | Routes | Locomotion | Events => Self::Units,
+            Lock => Self::Lookers,
+            Index | Walls => Self::All,
+        }
+    }
+
+    /// An agent's part, beside that of the others.
+    fn weight(self, status: Status, flocks: bool, tested: u32) -> f64 {
+        let is_awake = !status.has(Status::ASLEEP);
+        let is_free = is_awake && !status.has(Status::LED);
+        let (bears, weight) = match self {
+            Self::FlockPairs => (is_free && flocks, 1 + tested),
+            Self::BodyPairs => (is_awake && status.has(Status::LAYERS), 1 + tested),
+            Self::Flock => (is_free, 1),
+            Self::Units => (is_awake && status.has(Status::STEPPED), 1),
+            Self::Lookers => (status.has(Status::ACQUIRES | Status::LOCKED | Status::ARMED), 1),
+            Self::All => (true, 1),
+        };
+        if bears { weight.into() } else { 0.0 }
+    }
+}
 
 /// The detail of one step, from [`World::profile`](crate::World::profile).
 #[derive(Debug, Clone, Default)]
@@ -38,8 +77,8 @@ pub struct AgentCost {
     /// Those that were flockmates.
     pub neighbours: u32,
     /// Its share of the step, in seconds. Agents are stepped many at once, so this is attributed
-    /// and not measured: the passes over neighbours by pairs tested, and the rest evenly among the
-    /// agents that are awake.
+    /// and not measured: each pass is divided among the agents that need it, by the pairs that they
+    /// tested where it searches, and otherwise evenly.
     pub seconds: f32,
 }
 
@@ -56,25 +95,29 @@ impl StepProfile {
             let count = &mut counts[row as usize];
             *count = (count.0 + tested, count.1 + kept);
         }
-        let is_awake = |row: usize| counts[row].0 > 0 || !state.status(row).has(Status::ASLEEP);
-        let awake = (0..counts.len()).filter(|&row| is_awake(row)).count();
-        let searching = SEARCHING
-            .iter()
-            .filter(|_| stats.pairs_tested > 0)
-            .map(|&pass| stats.time(pass))
-            .sum::<Duration>();
-        let per_pair = searching.as_secs_f32() / stats.pairs_tested.max(1) as f32;
-        let per_agent = (stats.total() - searching).as_secs_f32()
-            / if awake > 0 { awake } else { counts.len() } as f32;
-        let cost = |row: usize| {
-            let ((pairs_tested, neighbours), even) =
-                (counts[row], if awake == 0 || is_awake(row) { per_agent } else { 0.0 });
-            AgentCost {
-                id: state.agents.registry.id(state.agents.rows.slot[row]),
-                pairs_tested,
-                neighbours,
-                seconds: pairs_tested as f32 * per_pair + even,
-            }
+        let flocks = Vec::from_iter(state.tunings.iter().map(|kind| {
+            kind.flocks() || !kind.rules.is_empty() || !kind.formulas.rules.is_empty()
+        }));
+        let weights = |row: usize| {
+            let flocks = flocks[state.agents.rows.kind[row] as usize];
+            Bearers::ALL.map(|bearers| bearers.weight(state.status(row), flocks, counts[row].0))
+        };
+        let mut totals = [0.0; Bearers::ALL.len()];
+        for weights in (0..counts.len()).map(weights) {
+            totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight);
+        }
+        let mut rates = [0.0; Bearers::ALL.len()];
+        for &pass in Pass::ALL {
+            let bearers = Bearers::of(pass) as usize;
+            let bearers = if totals[bearers] > 0.0 { bearers } else { Bearers::All as usize };
+            rates[bearers] += stats.time(pass).as_secs_f64() / totals[bearers];
+        }
+        let cost = |row: usize| AgentCost {
+            id: state.agents.registry.id(state.agents.rows.slot[row]),
+            pairs_tested: counts[row].0,
+            neighbours: counts[row].1,
+            seconds: weights(row).iter().zip(rates).map(|(weight, rate)| weight * rate).sum::<f64>()
+                as f32,
         };
         let serial = (threads == 1).then(|| stats.total().saturating_sub(timeline.spared()));
         let spans = timeline.into_spans(stages);

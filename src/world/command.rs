@@ -145,6 +145,30 @@ commands! { world;
     "restore" => Restore { snapshot: Box<Snapshot<D>> } = world.restore(snapshot);
 }
 
+#[cfg(feature = "save")]
+impl<const D: usize> Command<D> {
+    /// A call for many agents, for only those that `keep` accepts.
+    pub(crate) fn narrowed(mut self, keep: impl Fn(AgentId) -> bool) -> Self {
+        fn sift<T>(items: &mut Vec<T>, agents: &mut Vec<AgentId>, keep: &dyn Fn(AgentId) -> bool) {
+            let pairs = agents.drain(..).zip(items.drain(..));
+            (*agents, *items) = pairs.filter(|&(id, _)| keep(id)).unzip();
+        }
+        match &mut self {
+            Self::Despawn { agents }
+            | Self::Order { agents, .. }
+            | Self::Queue { agents, .. }
+            | Self::SetAutoLock { agents, .. } => agents.retain(|&id| keep(id)),
+            Self::DriveMany { agents, velocities: vectors }
+            | Self::SetVelocities { agents, velocities: vectors }
+            | Self::SetPositions { agents, positions: vectors } => sift(vectors, agents, &keep),
+            Self::Steer { agents, wishes } => sift(wishes, agents, &keep),
+            Self::SetValues { agents, numbers, .. } => sift(numbers, agents, &keep),
+            _ => {}
+        }
+        self
+    }
+}
+
 /// What the call that a [`Command`] stands for has returned.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

@@ -13,6 +13,7 @@ where
     /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
     /// about a thousand radii.
     pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
+        let _timing = self.time_query();
         let (state, point) = (&self.state, point.into());
         let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
         check_vector("point", &point)?;

@@ -48,9 +48,10 @@ pub use self::view::{Agent, Columns, Instance};
 use crate::agents::{Kind, KindId};
 use crate::codec::{Digest, Walk};
 use crate::error::{Error, Result};
-use crate::exec::{SimdLevel, StepStats};
+use crate::exec::{Call, CallClock, SimdLevel, StepStats, Timing};
 use crate::flock::NotFinite;
 use crate::math::{Dim, Dimension};
+use crate::spatial::Index;
 use crate::state::{Settings, State};
 use crate::step::{Pipeline, StepProfile};
 
@@ -61,6 +62,7 @@ pub struct World<const D: usize> {
     state: State<D>,
     pipeline: Pipeline<D>,
     queries: QueryCache<D>,
+    calls: CallClock,
     #[cfg(feature = "save")]
     journal: Option<recording::Journal>,
 }
@@ -90,6 +92,7 @@ impl<const D: usize> World<D> {
     /// Advances every agent by one step of [`Settings::dt`](field@Settings::dt).
     pub fn step(&mut self) {
         self.pipeline.step(&mut self.state);
+        self.pipeline.stats.calls = self.calls.take();
         self.queries.clear();
         self.note(|_| Command::Step);
     }
@@ -113,6 +116,7 @@ impl<const D: usize> World<D> {
             state,
             pipeline: execution.start()?,
             queries: QueryCache::default(),
+            calls: CallClock::default(),
             #[cfg(feature = "save")]
             journal: None,
         })
@@ -123,8 +127,26 @@ impl<const D: usize> World<D> {
     }
 
     /// A copy to try things out on.
-    pub(crate) fn twin(&self) -> Result<Self> {
-        Self::of(self.state.clone(), Execution::new().threads(1))
+    pub(crate) fn fork(&self, execution: Execution) -> Result<Self> {
+        let mut fork = Self::of(self.state.clone(), execution)?;
+        fork.pipeline.index_mut().adopt(self.pipeline.index().wear());
+        Ok(fork)
+    }
+
+    /// Its own way of running, on its own threads. A world that is given this must be dropped first.
+    #[cfg(feature = "profiler")]
+    pub(crate) fn execution(&self) -> Execution {
+        let execution = Execution::new().threads(1).index(self.index()).simd(self.simd());
+        self.pipeline.workers.pool().into_iter().fold(execution, Execution::pool)
+    }
+
+    /// Takes the calls so far for setting up, which is no part of a step.
+    pub(crate) fn forget_calls(&mut self) {
+        self.calls.take();
+    }
+
+    fn time_query(&self) -> Option<Timing> {
+        self.pipeline.profile.as_ref().and_then(|_| self.calls.time(Call::Queries))
     }
 
     /// Has columns for values that its kinds will gain later.
@@ -141,7 +163,7 @@ impl<const D: usize> World<D> {
         self.state.steps
     }
 
-    /// What the last step cost.
+    /// What the last step cost, and the calls just before it.
     pub fn stats(&self) -> &StepStats {
         &self.pipeline.stats
     }
@@ -170,6 +192,11 @@ impl<const D: usize> World<D> {
     /// How many threads a step may use.
     pub fn threads(&self) -> usize {
         self.pipeline.workers.threads()
+    }
+
+    /// How it finds neighbours.
+    pub fn index(&self) -> Index {
+        self.pipeline.index().sort()
     }
 
     /// The instruction set in use, which is never [`SimdLevel::Auto`].
@@ -204,6 +231,7 @@ impl<const D: usize> World<D> {
     /// Replaces the settings of a kind. Its agents follow them from the next step. They keep the
     /// values that it still has, and start those that it gains afresh.
     pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
+        let _timing = self.calls.time(Call::Edits);
         self.kind(id)?;
         let state = &mut self.state;
         let had = Vec::from_iter(state.tunings[id.index()].formulas.columns());

@@ -4,6 +4,7 @@ use super::population::distinct;
 use super::{Command, World};
 use crate::agents::{AgentId, Status};
 use crate::error::{Error, Result, check_vector};
+use crate::exec::Call;
 use crate::groups::Group;
 use crate::limits;
 use crate::math::Vector;
@@ -72,6 +73,7 @@ impl<const D: usize> World<D> {
     }
 
     fn give(&mut self, agents: &[AgentId], order: &Order<D>, queued: bool) -> Result<OrderId> {
+        let _timing = self.calls.time(Call::Orders);
         order.check()?;
         let ids = distinct(agents);
         let rows = ids.iter().map(|&agent| self.row(agent)).collect::<Result<Vec<_>>>()?;

@@ -81,6 +81,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
 
     /// The `k` nearest agents to `point`, or all if there are fewer, by distance and then id.
     pub fn k_nearest(&self, point: impl Into<[f32; D]>, k: usize) -> Result<Vec<Neighbour>> {
+        let _timing = self.world.time_query();
         let centre = self.centre(point.into())?;
         let (state, tree) = (&self.world.state, self.world.queries.tree(&self.world.state));
         let Some(mut asked) = NonZero::new(k) else { return Ok(Vec::new()) };
@@ -107,6 +108,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
 
     /// The agents whose centres are within `radius` of `point`, by distance and then id.
     pub fn within_radius(&self, point: impl Into<[f32; D]>, radius: f32) -> Result<Vec<Neighbour>> {
+        let _timing = self.world.time_query();
         check_limit("radius", radius)?;
         let centre = self.centre(point.into())?;
         let mut found = self.around(self.world.queries.tree(&self.world.state), centre, radius);
@@ -121,6 +123,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
         min: impl Into<[f32; D]>,
         max: impl Into<[f32; D]>,
     ) -> Result<Vec<AgentId>> {
+        let _timing = self.world.time_query();
         let (min, max) = (Vector(min.into()), Vector(max.into()));
         check_box(min, max)?;
         let (state, space) = (&self.world.state, &self.world.state.space);

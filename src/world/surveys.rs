@@ -68,6 +68,7 @@ impl World<2> {
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
     ) -> Result<bool> {
+        let _timing = self.time_query();
         let (from, to) = self.check_ends(from.into(), to.into())?;
         Ok(self.footing(walker.into())?.is_none_or(|footing| footing.connects(from.xy(), to.xy())))
     }
@@ -80,6 +81,7 @@ impl World<2> {
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
     ) -> Result<Option<Route>> {
+        let _timing = self.time_query();
         let (from, to) = self.check_ends(from.into(), to.into())?;
         let corners = match self.footing(walker.into())? {
             Some(footing) => footing.path(from.xy(), to.xy()),
@@ -101,6 +103,7 @@ impl<const D: usize> World<D> {
         from: impl Into<[f32; D]>,
         to: impl Into<[f32; D]>,
     ) -> Result<bool> {
+        let _timing = self.time_query();
         let (from, to) = self.check_ends(from.into(), to.into())?;
         Ok(self.state.level.opaque().sees(from, to, &self.state.space))
     }
@@ -108,6 +111,7 @@ impl<const D: usize> World<D> {
     /// Whether no wall hides `other` from `agent`, as lock-on judges it. An aircraft sees over what
     /// it can fly over, and is seen over it. A team sees through its own gates.
     pub fn can_see(&self, agent: AgentId, other: AgentId) -> Result<bool> {
+        let _timing = self.time_query();
         let (row, other, rows) = (self.row(agent)?, self.row(other)?, &self.state.agents.rows);
         let sight = self.state.level.sight(rows.kind[row], rows.team[row], rows.kind[other]);
         Ok(sight.sees(rows.position.get(row), rows.position.get(other), &self.state.space))
@@ -129,6 +133,7 @@ where
         from: impl Into<[f32; D]>,
         to: impl Into<[f32; D]>,
     ) -> Result<Option<RayHit<VecN<D>>>> {
+        let _timing = self.time_query();
         let ((from, to), space) = (self.check_ends(from.into(), to.into())?, &self.state.space);
         let apart = space.between(from, to);
         Ok(self.state.level.opaque().ray(from.solid(), apart.solid()).map(|hit| RayHit {

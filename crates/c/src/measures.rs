@@ -3,11 +3,12 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use throng::Pass;
+use throng::{Call, Pass};
 
 use crate::handle::{ThrongWorld, read};
 use crate::raw::{self, Room};
 use crate::status::ThrongStatus;
+use crate::values::ThrongBool;
 
 /// The time and the counts of one step.
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +56,7 @@ pub unsafe extern "C" fn throng_world_stats(
     })
 }
 
-/// The time of one stage of the step.
+/// The time of one stage of the step, or of one sort of call.
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
 pub struct ThrongPassTime {
@@ -83,6 +84,39 @@ pub unsafe extern "C" fn throng_world_pass_times(
             seconds: stats.time(pass).as_secs_f64(),
         };
         room.fill(Pass::ALL.iter().map(time), count)
+    })
+}
+
+/// The time of the host's `orders`, `edits`, `spawns` and `queries` just before the last step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_world_call_times(
+    world: Option<&ThrongWorld>,
+    times: *mut ThrongPassTime,
+    item_size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ThrongStatus {
+    read(world, |any| {
+        // SAFETY: the header asks for room for `capacity` items.
+        let room = unsafe { Room::new("times", times, item_size, capacity) }?;
+        let stats = each!(any, world => world.stats());
+        let time = |&call: &Call| ThrongPassTime {
+            name: raw::fixed_text(call.name()),
+            seconds: stats.call_time(call).as_secs_f64(),
+        };
+        room.fill(Call::ALL.iter().map(time), count)
+    })
+}
+
+/// Sets whether queries are timed too. That slows steps a little.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_set_profiling(
+    world: Option<&mut ThrongWorld>,
+    on: ThrongBool,
+) -> ThrongStatus {
+    changing!(world => {
+        world.set_profiling(on != 0);
+        Ok(())
     })
 }
 

@@ -1,11 +1,17 @@
 //! Charts as SVG.
 
+use plotters::coord::Shift;
 use plotters::prelude::*;
 
-const SIZE: (u32, u32) = (900, 360);
+use crate::axis::Axis;
+
+/// The size of a plot with its axes. A caption and a legend come on top.
+const SIZE: (u32, u32) = (680, 380);
+const LEGEND_WIDTH: u32 = 200;
+const LINE_HEIGHT: u32 = 20;
 
 /// Colours that are told apart by most people who are colour-blind, and then darker ones.
-fn colour(number: usize) -> RGBColor {
+pub fn colour(number: usize) -> RGBColor {
     const COLOURS: [[u8; 3]; 8] = [
         [0, 114, 178],
         [230, 159, 0],
@@ -20,20 +26,12 @@ fn colour(number: usize) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+/// An x, with the lowest, the middle and the highest y.
+pub type Point = (f64, [f64; 3]);
+
 pub struct Series {
     pub name: String,
-    /// Each x, with the lowest, the middle and the highest y.
-    pub points: Vec<(f64, [f64; 3])>,
-}
-
-impl Series {
-    /// One value for each x, counting by `stride` from `stride`.
-    pub fn over_steps(name: &str, stride: usize, values: impl IntoIterator<Item = f64>) -> Self {
-        Self {
-            name: name.into(),
-            points: (1..).zip(values).map(|(place, y)| ((place * stride) as f64, [y; 3])).collect(),
-        }
-    }
+    pub points: Vec<Point>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,93 +41,134 @@ pub enum Style {
     Stacked,
     /// Each point has its error bar.
     Points,
-    /// Both axes are logarithmic, and each point has its error bar.
-    Logarithmic,
+    /// The same on logarithmic axes, with a line of linear growth through the last point of the first series.
+    Scaling,
 }
 
-pub fn draw(style: Style, [x_name, y_name]: [&str; 2], series: &[Series]) -> String {
-    let mut svg = String::new();
-    // Drawing into a string cannot fail.
-    let _ = draw_into(&mut svg, style, [x_name, y_name], series);
-    svg
+pub struct Chart<'a> {
+    pub style: Style,
+    /// The names of x and y.
+    pub axes: [&'a str; 2],
+    pub series: &'a [Series],
+    /// Lines above the plot.
+    pub caption: &'a [String],
+    pub has_legend: bool,
 }
 
-fn draw_into(
-    svg: &mut String,
-    style: Style,
-    [x_name, y_name]: [&str; 2],
-    series: &[Series],
-) -> Result<(), Box<dyn std::error::Error>> {
-    let logarithmic = style == Style::Logarithmic;
-    let scaled = |value: f64| if logarithmic { libm::log10(value.max(1e-9)) } else { value };
-    let mut lines: Vec<Vec<_>> = series
-        .iter()
-        .map(|series| series.points.iter().map(|&(x, ys)| (scaled(x), ys.map(scaled))).collect())
-        .collect();
-    for above in (1..lines.len()).filter(|_| style == Style::Stacked) {
-        let (below, above) = lines.split_at_mut(above);
-        above[0]
-            .iter_mut()
-            .zip(&below[below.len() - 1])
-            .for_each(|(top, base)| top.1 = top.1.map(|y| y + base.1[1]));
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Drawn = Result<(), Box<dyn std::error::Error>>;
+
+fn write(area: &Area<'_>, text: &str, at: (i32, i32)) -> Drawn {
+    Ok(area.draw(&Text::new(text.replace(char::is_control, "?"), at, ("sans-serif", 16)))?)
+}
+
+impl Chart<'_> {
+    pub fn svg(&self) -> String {
+        let mut svg = String::new();
+        // Drawing into a string cannot fail.
+        let _ = self.draw(&mut svg);
+        svg
     }
-    let range = |values: &mut dyn Iterator<Item = f64>| {
-        let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-            (low.min(value), high.max(value))
-        });
-        match logarithmic && low <= high {
-            true => low - 0.1..high + 0.1,
-            false => low.min(0.0)..(high * 1.03).max(1e-6),
+
+    fn draw(&self, svg: &mut String) -> Drawn {
+        let above = LINE_HEIGHT * self.caption.len() as u32;
+        let size = (SIZE.0 + if self.has_legend { LEGEND_WIDTH } else { 0 }, SIZE.1 + above);
+        let whole = SVGBackend::with_string(svg, size).into_drawing_area();
+        whole.fill(&WHITE)?;
+        for (line, text) in (0..).zip(self.caption) {
+            write(&whole, text, (12, 8 + line * LINE_HEIGHT as i32))?;
         }
-    };
-    let xs = range(&mut lines.iter().flatten().map(|point| point.0));
-    let ys = range(&mut lines.iter().flatten().flat_map(|point| point.1));
+        let (plot, legend) = whole.split_vertically(above).1.split_horizontally(SIZE.0);
+        self.draw_plot(&plot)?;
+        if self.has_legend {
+            self.draw_legend(&legend)?;
+        }
+        Ok(whole.present()?)
+    }
 
-    let whole = SVGBackend::with_string(svg, SIZE).into_drawing_area();
-    whole.fill(&WHITE)?;
-    let (plot, legend) = whole.split_horizontally(SIZE.0 - 190);
-    let mut chart = ChartBuilder::on(&plot)
-        .margin(12)
-        .x_label_area_size(42)
-        .y_label_area_size(72)
-        .build_cartesian_2d(xs, ys)?;
-    let label = |&value: &f64| brief(if logarithmic { libm::pow(10.0, value) } else { value });
-    let mut mesh = chart.configure_mesh();
-    mesh.x_desc(x_name).y_desc(y_name).x_label_formatter(&label).y_label_formatter(&label);
-    mesh.label_style(("sans-serif", 15))
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(BLACK.mix(0.08))
-        .draw()?;
+    /// The points of each series, where they are drawn.
+    fn lines(&self) -> Vec<Vec<Point>> {
+        let mut lines = Vec::from_iter(self.series.iter().map(|series| series.points.clone()));
+        for above in (1..lines.len()).filter(|_| self.style == Style::Stacked) {
+            let (below, above) = lines.split_at_mut(above);
+            let pairs = above[0].iter_mut().zip(&below[below.len() - 1]);
+            pairs.for_each(|(top, base)| top.1 = top.1.map(|y| y + base.1[1]));
+        }
+        lines
+    }
 
-    for (number, (series, line)) in series.iter().zip(&lines).enumerate().rev() {
-        let (colour, middles) = (colour(number), line.iter().map(|&(x, ys)| (x, ys[1])));
-        match (style, line.first().zip(line.last())) {
-            (Style::Stacked, Some((first, last))) => chart.draw_series([Polygon::new(
-                middles.chain([(last.0, 0.0), (first.0, 0.0)]).collect::<Vec<_>>(),
-                colour,
-            )])?,
-            _ => chart.draw_series(LineSeries::new(middles, colour.stroke_width(2)))?,
+    fn draw_plot(&self, area: &Area<'_>) -> Drawn {
+        let lines = self.lines();
+        let xs = lines.iter().flatten().map(|point| point.0);
+        let ys = lines.iter().flatten().flat_map(|point| point.1);
+        let (across, up) = match self.style {
+            Style::Scaling => (Axis::logarithmic(xs), Axis::logarithmic(ys)),
+            Style::Points => (Axis::from_zero(xs), Axis::from_zero(ys)),
+            Style::Lines | Style::Stacked => {
+                let ends =
+                    xs.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
+                (Axis::linear(ends.0, ends.1), Axis::from_zero(ys))
+            }
         };
-        if logarithmic || style == Style::Points {
-            chart.draw_series(line.iter().map(|&(x, ys)| {
-                PathElement::new([(x, ys[0]), (x, ys[2])], colour.stroke_width(2))
-            }))?;
-            chart.draw_series(
-                line.iter().map(|&(x, ys)| Circle::new((x, ys[1]), 3, colour.filled())),
-            )?;
-        }
-        let top = 16 + 20 * (lines.len() - 1 - number) as i32;
-        legend.draw(&Rectangle::new([(4, top), (16, top + 12)], colour.filled()))?;
-        legend.draw(&Text::new(
-            series.name.replace(char::is_control, "?"),
-            (22, top),
-            ("sans-serif", 16),
-        ))?;
-    }
-    Ok(whole.present()?)
-}
+        let mut builder = ChartBuilder::on(area);
+        builder.margin(14).margin_right(36).x_label_area_size(54).y_label_area_size(92);
+        let mut chart = builder.build_cartesian_2d(across, up)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc(self.axes[0]).y_desc(self.axes[1]).x_labels(7).y_labels(10);
+        mesh.label_style(("sans-serif", 17))
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(BLACK.mix(0.08))
+            .draw()?;
 
-/// A number to three digits, with no exponent.
-pub fn brief(value: f64) -> String {
-    format!("{value:.2e}").parse::<f64>().unwrap_or(value).to_string()
+        let anchor =
+            lines.first().and_then(|line| line.last()).filter(|_| self.style == Style::Scaling);
+        if let Some(&(x, [_, y, _])) = anchor.filter(|(x, ys)| *x > 0.0 && ys[1] > 0.0) {
+            let ends = [across.low.max(up.low * x / y), across.high.min(up.high * x / y)];
+            chart.draw_series(DashedLineSeries::new(
+                ends.map(|end| (end, end * y / x)),
+                6,
+                5,
+                BLACK.mix(0.5).into(),
+            ))?;
+        }
+        for (number, line) in lines.iter().enumerate().rev() {
+            let (colour, middles) = (colour(number), line.iter().map(|&(x, ys)| (x, ys[1])));
+            match (self.style, line.first().zip(line.last())) {
+                (Style::Stacked, Some((first, last))) => {
+                    let outline = Vec::from_iter(middles.chain([(last.0, 0.0), (first.0, 0.0)]));
+                    chart.draw_series([Polygon::new(outline, colour)])?
+                }
+                _ => chart.draw_series(LineSeries::new(middles, colour.stroke_width(2)))?,
+            };
+            if matches!(self.style, Style::Points | Style::Scaling) {
+                let bar = |&(x, [low, middle, high]): &Point| {
+                    ErrorBar::new_vertical(x, low, middle, high, colour.filled(), 8)
+                };
+                chart.draw_series(line.iter().map(bar))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_legend(&self, area: &Area<'_>) -> Drawn {
+        let top = |line: usize| 16 + (LINE_HEIGHT as usize * line) as i32;
+        for (number, series) in self.series.iter().enumerate() {
+            area.draw(&Rectangle::new(
+                [(4, top(number)), (16, top(number) + 12)],
+                colour(number).filled(),
+            ))?;
+            write(area, &series.name, (22, top(number)))?;
+        }
+        if self.style == Style::Scaling {
+            let line = top(self.series.len());
+            for dash in [0, 10] {
+                area.draw(&PathElement::new(
+                    [(dash, line + 6), (dash + 6, line + 6)],
+                    BLACK.mix(0.5),
+                ))?;
+            }
+            write(area, "linear growth", (22, line))?;
+        }
+        Ok(())
+    }
 }

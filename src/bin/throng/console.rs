@@ -46,6 +46,11 @@ impl<W: Write> Write for Pipe<W> {
     }
 }
 
+pub fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
 /// Writes a line to standard error. If that fails, there is nobody left to tell.
 pub fn tell(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");

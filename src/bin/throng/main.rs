@@ -1,6 +1,7 @@
 //! The `throng` command.
 
 mod aside;
+mod axis;
 mod bench;
 mod chart;
 mod compare;
@@ -8,7 +9,6 @@ mod console;
 mod diff;
 mod failure;
 mod interrupt;
-mod machine;
 mod metrics;
 mod options;
 mod output;
@@ -20,7 +20,6 @@ mod replay;
 mod route;
 mod run;
 mod scenarios;
-mod summary;
 mod sweep;
 mod writers;
 
@@ -47,11 +46,11 @@ enum Command {
     Run(Box<run::Args>),
     /// Play a recording, and exit with 1 if a hash differs from the recorded one
     Replay(Box<replay::Args>),
-    /// Show where a scenario's time goes: by pass, rule, kind, thread and place
+    /// Name a run's largest cost, and measure that of each kind, rule, order and pass
     Profile(Box<profile::Args>),
     /// Measure how a scenario scales with agents, threads and indexes
     Bench(Box<bench::Args>),
-    /// Compare two JSON results, and exit with 1 if the second is slower
+    /// Compare two JSON results, and exit with 1 if the second is slower or is not the same work
     Compare(compare::Args),
     /// Name the first agent and field in which two saves differ, and exit with 1 if there is one
     Diff(diff::Args),

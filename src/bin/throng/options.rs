@@ -10,7 +10,7 @@ use crate::console::tell_notes;
 use crate::failure::Failure;
 
 /// Starts a scenario, and says what was left out of its files.
-pub fn start(scenario: Scenario, execution: Execution) -> Result<AnyRun, Failure> {
+pub fn start(scenario: &Scenario, execution: Execution) -> Result<AnyRun, Failure> {
     let run = scenario.start_any(execution)?;
     either!(&run, run => tell_notes(run.notes()));
     Ok(run)
@@ -18,7 +18,7 @@ pub fn start(scenario: Scenario, execution: Execution) -> Result<AnyRun, Failure
 
 #[derive(clap::Args)]
 pub struct ScenarioOptions {
-    /// A scenario file, a built-in name, a table of agents (.csv, .tsv or .txt) or a recording
+    /// A scenario file, a built-in name, a table of agents (.csv, .tsv or .txt), a save or a recording
     #[arg(required = true)]
     scenario: Option<PathBuf>,
     /// Take this many steps [default: the scenario's]
@@ -50,10 +50,6 @@ impl ScenarioOptions {
     /// Only `run --resume` does without one.
     pub fn path(&self) -> &Path {
         self.scenario.as_deref().unwrap_or(Path::new(""))
-    }
-
-    pub fn name(&self) -> String {
-        self.path().display().to_string()
     }
 
     /// Each option that was given, with the key of the scenario that it decides.
@@ -97,7 +93,7 @@ pub struct ExecutionOptions {
     threads: Option<usize>,
     /// Find neighbours with tiles, kiddo or brute
     #[arg(long, default_value_t)]
-    pub index: Index,
+    index: Index,
     /// Use this instruction set: auto, off, sse2, sse4.2, avx2, avx512 or neon
     #[arg(long, value_name = "LEVEL", default_value_t)]
     simd: SimdLevel,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use throng::either;
 use throng::formats::read_recording;
 use throng::host::AnyRun;
+use throng::profiler::Source;
 
 use crate::console::tell_notes;
 use crate::failure::Failure;
@@ -28,6 +29,6 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let run = run.map_err(|error| Failure::BadInput(format!("{path:?}: {error}")))?;
     either!(run, run => {
         tell_notes(run.notes());
-        args.play.play(*run, path, args.steps, out)
+        args.play.play(*run, (path, &Source::new(&path.display().to_string())), args.steps, out)
     })
 }

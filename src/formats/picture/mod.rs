@@ -105,6 +105,19 @@ impl Painter {
 
     /// Draws the world as it is now.
     pub fn paint<const D: usize>(&mut self, world: &World<D>) -> Picture {
+        let (mut picture, lens) = self.backdrop(world);
+        let palette = Palette::new(self.style.colouring, world);
+        self.trails.draw(&mut picture, &lens, &palette, world);
+        crowd::draw(&mut picture, &lens, &palette, world);
+        picture
+    }
+
+    /// Draws the level and the goals, without the agents.
+    pub fn paint_level<const D: usize>(&mut self, world: &World<D>) -> Picture {
+        self.backdrop(world).0
+    }
+
+    fn backdrop<const D: usize>(&mut self, world: &World<D>) -> (Picture, Lens) {
         let mut lens = Lens::looking(world, self.style.camera);
         let mut bounds = lens.fit(world, self.style.view, self.trails.points());
         let size =
@@ -115,12 +128,9 @@ impl Painter {
         self.last = Some((bounds, size));
         lens.frame(bounds, size);
 
-        let (mut picture, palette) =
-            (Picture::blank(size), Palette::new(self.style.colouring, world));
+        let mut picture = Picture::blank(size);
         scenery::draw(&mut picture, &lens, world);
-        self.trails.draw(&mut picture, &lens, &palette, world);
-        crowd::draw(&mut picture, &lens, &palette, world);
-        picture
+        (picture, lens)
     }
 }
 

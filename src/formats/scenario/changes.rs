@@ -9,7 +9,7 @@ use crate::formats::document::{Node, Value};
 use crate::formats::section::{Names, Section};
 use crate::script::{Action, Change, Cue};
 use crate::wording::excerpt;
-use crate::{KindId, World};
+use crate::{Execution, KindId, World};
 
 /// Makes each change to `world` in its turn, and returns them as cues.
 pub(super) fn read<const D: usize>(
@@ -51,7 +51,11 @@ pub fn change_kinds<const D: usize>(
         first.with(Value::Table(entries.clone())),
         Placing { origin: world.settings().origin, stretch: 1.0 },
     );
-    make(&set, placing, &mut world.twin().map_err(|error| first.error(error))?)?;
+    make(
+        &set,
+        placing,
+        &mut world.fork(Execution::new().threads(1)).map_err(|error| first.error(error))?,
+    )?;
     make(&set, placing, world).map(drop)
 }
 

@@ -17,6 +17,12 @@ impl Texts {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Those that have been read so far.
+    #[cfg(feature = "profiler")]
+    pub fn all(&self) -> Vec<Arc<String>> {
+        self.lock().values().cloned().collect()
+    }
+
     /// The text of a file, as it was when it was first asked for.
     pub fn get(&self, path: &Path, load: Load) -> Result<Arc<String>, FileError> {
         let mut texts = self.lock();

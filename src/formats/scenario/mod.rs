@@ -12,10 +12,10 @@ mod rocks;
 mod scenery;
 mod settings;
 mod spawns;
+mod stored;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{fmt, io};
 
 pub use self::changes::change_kinds;
@@ -23,15 +23,15 @@ use self::inputs::{Inputs, Texts};
 use self::scenery::Scenery;
 use self::settings::Reading;
 use self::spawns::Batch;
+use self::stored::Stored;
 use super::atomic::{self, AtomicFile};
 use super::document::{Node, Value};
-use super::recording::{is_recording, read_recording};
 use super::section::{Names, Section};
 use super::{FileError, table, text, toml_text};
 use crate::host::{AnyRun, Run};
 use crate::script::{Cast, Cue, Script};
 use crate::wording::suggest;
-use crate::{Boundary, Dim, Dimension, Execution, Recording, Settings, World, in_dimensions};
+use crate::{Boundary, Dim, Dimension, Execution, Settings, World, in_dimensions};
 
 /// A parsed document can take 300 times the memory of its text.
 const MOST_MEGABYTES: u64 = 4;
@@ -60,14 +60,18 @@ pub struct Scenario {
     /// The file that it was read from.
     path: Option<PathBuf>,
     texts: Texts,
-    /// What it plays, in place of a document.
-    recording: Option<Arc<Recording>>,
+    /// What it goes on from or plays, in place of a document.
+    stored: Option<Stored>,
+    name: String,
+    /// Each key that has been set, with its value.
+    overrides: Vec<(String, String)>,
 }
 
 impl Scenario {
     /// Opens a scenario file or, if there is no such file, the built-in scenario of that name.
     /// A `.csv`, `.tsv` or `.txt` file is taken for a table of agents, which fly as a flock.
-    /// A [`Recording`] is a scenario too, which cannot be changed.
+    /// A [`Save`](crate::Save) is a scenario too, of which only the kinds can be changed, and so is
+    /// a [`Recording`](crate::Recording), which cannot be changed at all.
     pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path_or_name.as_ref();
         let name = path.display().to_string();
@@ -75,15 +79,15 @@ impl Scenario {
         if extension.is_none() && (path.is_dir() || !path.exists()) {
             return Self::parse(&name, Self::built_in_text(&name)?);
         }
-        if is_recording(path) {
-            let (root, recording) = (Node::parse(&name, "")?, Some(read_recording(path)?.into()));
-            return Ok(Self { root, path: Some(path.into()), texts: Texts::default(), recording });
+        if let Some(stored) = Stored::read(path)? {
+            let blank = Self::of(&name, Node::parse(&name, "")?);
+            return Ok(Self { path: Some(path.into()), stored: Some(stored), ..blank });
         }
         if extension.is_some_and(|found| ["csv", "tsv", "txt"].iter().any(|&table| found == table))
         {
             let texts = Texts::default();
             let root = for_table::document(path, &texts.get(path, table::load)?)?;
-            return Ok(Self { root, path: None, texts, recording: None });
+            return Ok(Self { texts, ..Self::of(&name, root) });
         }
         // TOML refuses a lone CR, with which old Macs end their lines.
         let text = text::read(path, MOST_MEGABYTES)?.replace("\r\n", "\n").replace('\r', "\n");
@@ -100,7 +104,12 @@ impl Scenario {
                 root.error("it is empty: `throng scenarios flock` prints a scenario to start from")
             );
         }
-        Ok(Self { root, path: None, texts: Texts::default(), recording: None })
+        Ok(Self::of(name, root))
+    }
+
+    fn of(name: &str, root: Node) -> Self {
+        let (texts, overrides) = Default::default();
+        Self { root, path: None, texts, stored: None, name: name.into(), overrides }
     }
 
     /// The names of the built-in scenarios.
@@ -124,6 +133,14 @@ impl Scenario {
     /// Overrides a dotted key, such as `kind.bird.max_speed` or `spawn.0.count`, with a TOML
     /// value. The key and the value are checked when the scenario starts.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), FileError> {
+        if self.stored.is_none() {
+            self.set_in_document(key, value)?;
+        }
+        self.overrides.push((key.into(), value.into()));
+        Ok(())
+    }
+
+    fn set_in_document(&mut self, key: &str, value: &str) -> Result<(), FileError> {
         let new = Node::of_override(key, value);
         // A misspelt name would otherwise make a new kind with no agents, and change nothing.
         if let Some(name) = key.trim().strip_prefix("kind.").and_then(|rest| rest.split('.').next())
@@ -146,8 +163,8 @@ impl Scenario {
     /// Writes it as a scenario file, with its changes and without its comments. The files that it
     /// names are still found from there, and an old file is replaced only by a whole one.
     pub fn write(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        if self.recording.is_some() {
-            return Err(io::Error::other("a recording cannot be written as a scenario"));
+        if self.stored.is_some() {
+            return Err(io::Error::other("a save or a recording cannot be written as a scenario"));
         }
         let (target, mut copy) = (atomic::resolve(path.as_ref())?, self.clone());
         for (table, key) in [("world", "map"), ("spawn", "file")] {
@@ -170,8 +187,8 @@ impl Scenario {
 
     /// 2 or 3: the `D` to [`start`](Self::start) it with.
     pub fn dimensions(&self) -> Result<usize, FileError> {
-        if let Some(recording) = &self.recording {
-            return Ok(recording.start().dimensions());
+        if let Some(stored) = &self.stored {
+            return Ok(stored.dimensions());
         }
         let Some(world) = self.world_section()? else { return Ok(2) };
         match world.get::<u32>("dimensions") {
@@ -192,10 +209,10 @@ impl Scenario {
                 .root
                 .error(format!("it has {dimensions} dimensions, and cannot start with {D}")));
         }
-        match &self.recording {
-            Some(recording) => self.replay(recording, execution),
-            None => self.build(execution),
-        }
+        let Some(stored) = &self.stored else { return self.build(execution) };
+        let mut run = stored.start(&self.name, &self.overrides, execution)?;
+        run.inputs.extend(self.path.clone());
+        Ok(run)
     }
 
     /// As [`start`](Self::start), in whatever dimensions it has.
@@ -203,22 +220,33 @@ impl Scenario {
         Ok(in_dimensions!(self.dimensions()?, self.start::<D>(execution)?))
     }
 
-    fn replay<const D: usize>(
-        &self,
-        recording: &Recording,
-        execution: Execution,
-    ) -> Result<Run<D>, FileError>
-    where
-        Dim<D>: Dimension<D>,
-    {
-        if let Some((_, changed)) = self.root.entries().first() {
-            return Err(
-                changed.error("a recording plays as it was recorded, and cannot be changed")
-            );
+    /// Where its runs come from, for a profile or a summary. Ask after it has started, when it has
+    /// read its files.
+    #[cfg(feature = "profiler")]
+    pub fn source(&self) -> crate::profiler::Source {
+        let (scalings, set): (Vec<_>, _) =
+            self.overrides.iter().partition(|(key, _)| key == "world.agents");
+        crate::profiler::Source {
+            scenario: self.name.clone(),
+            set: set.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+            scaled_to: scalings.last().and_then(|(_, agents)| agents.parse().ok()),
+            checksum: self.stored.is_none().then(|| format!("{:08x}", self.checksum())),
         }
-        let mut run = Run::replay(recording, execution).map_err(|error| self.root.error(error))?;
-        run.inputs.extend(self.path.clone());
-        Ok(run)
+    }
+
+    #[cfg(feature = "profiler")]
+    fn checksum(&self) -> u32 {
+        let mut plain = self.clone();
+        if let Some(Node { value: Value::Table(entries), .. }) = plain.root.get_mut("world") {
+            entries.retain(|(key, _)| !["seed", "steps", "agents"].contains(&key.as_str()));
+        }
+        if let Value::Table(tables) = &mut plain.root.value {
+            tables.retain(|(name, table)| name != "world" || !table.entries().is_empty());
+        }
+        let mut sum = crc32fast::Hasher::new();
+        sum.update(plain.to_string().as_bytes());
+        self.texts.all().iter().for_each(|text| sum.update(text.as_bytes()));
+        sum.finalize()
     }
 
     fn build<const D: usize>(&self, execution: Execution) -> Result<Run<D>, FileError>
@@ -349,7 +377,7 @@ fn rehearse<const D: usize>(
         return Ok(Vec::new());
     }
     later.sort_by_key(|batch| batch.step);
-    let mut trial = world.twin().map_err(|error| root.refused(error))?;
+    let mut trial = world.fork(Execution::new().threads(1)).map_err(|error| root.refused(error))?;
     let arrivals: Result<Vec<_>, _> =
         later.into_iter().map(|batch| arrivals::cue(batch, placing, &mut trial)).collect();
     let mut cues = changes::read(root, placing, &mut trial)?;

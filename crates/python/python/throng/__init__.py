@@ -40,6 +40,7 @@ from throng._orders import (
     Stop,
     Waypoints,
 )
+from throng._profile import Profile, profile
 from throng._scenario import Scenario
 from throng._scenery import Ball, Cuboid, Fence, Level, Map, Obstacle, Outside, Polygon, Terrain
 from throng._sweep import SweepTable, sweep
@@ -95,6 +96,7 @@ __all__ = [
     "Outside",
     "Patrol",
     "Polygon",
+    "Profile",
     "RayHit",
     "Reaction",
     "Resume",
@@ -111,6 +113,7 @@ __all__ = [
     "World",
     "Zones",
     "__version__",
+    "profile",
     "read_level",
     "read_map",
     "read_save",

@@ -183,6 +183,9 @@ class StepStats:
     total: float
     passes: dict[str, float]
     """The time of every pass, in the order of the pipeline: zero if no agent needed it."""
+    calls: dict[str, float]
+    """The time of the `orders`, `edits`, `spawns` and `queries` just before the step. It is not a
+    part of `total`. Queries are timed only after `set_profiling(True)`."""
     rules: dict[str, float]
     """The time of each rule that is written as formulas. They make up the pass `custom`."""
     neighbours: float

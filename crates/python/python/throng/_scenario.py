@@ -13,7 +13,7 @@ from throng._types import Index, Path, SimdLevel, unmasked_list
 
 @dataclass(frozen=True)
 class Scenario:
-    """A scenario file or a built-in scenario, with changes. It is read each time that it starts."""
+    """A scenario file, a built-in name, a save or a recording. It is read each time it starts."""
 
     path_or_name: Path
     overrides: Mapping[str, object] = field(default_factory=dict)

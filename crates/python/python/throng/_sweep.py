@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from throng._scenario import Scenario, _toml
 from throng._throng import _Sweep
-from throng._types import Path
+from throng._types import Path, column
 
 
 class Executor(Protocol):
@@ -83,7 +83,7 @@ def sweep(
     table = SweepTable()
     table.group_range = used_range
     for place, key in enumerate(grid):
-        table[key] = _column([values[place] for (_, values), _ in runs])
+        table[key] = column([values[place] for (_, values), _ in runs])
     table["seed"] = np.array([seed for _, seed in runs], np.uint64)
     figures = np.array([numbers for numbers, _ in results], np.float32)
     table.update(zip(names, figures.T, strict=True))
@@ -103,9 +103,3 @@ def _listed(key: str, values: object) -> list[object]:
     if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
         raise TypeError(f"`{key}`: give a list of values, not {type(values).__name__}")
     return list(values)
-
-
-def _column(values: list[object]) -> NDArray[Any]:
-    """Lists and tables stay whole, one in each row."""
-    is_plain = all(isinstance(value, int | float | np.number) for value in values)
-    return np.array(values) if is_plain else np.fromiter(values, object)

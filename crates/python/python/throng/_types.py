@@ -68,3 +68,9 @@ def unmasked_list(name: str, array: NDArray[Any] | np.generic) -> object:
     if np.any(getattr(array, "mask", False)):
         raise ValueError(f"`{name}`: it has masked entries: leave those out, or fill them")
     return array.tolist()
+
+
+def column(values: list[object]) -> NDArray[Any]:
+    """A column of a table. Lists and dicts stay whole, one in each row."""
+    is_plain = all(isinstance(value, int | float | np.number) for value in values)
+    return np.array(values) if is_plain else np.fromiter(values, object)

@@ -3,7 +3,7 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
-use throng::Pass;
+use throng::{Call, Pass};
 
 use super::World;
 use crate::convert::ids::kind_id;
@@ -90,6 +90,7 @@ impl World {
         Ok(record!(py, "StepStats" {
             total: stats.total().as_secs_f64(),
             passes: passes.into_py_dict(py)?,
+            calls: Call::ALL.iter().map(|&call| (call.name(), stats.call_time(call).as_secs_f64())).into_py_dict(py)?,
             rules: stats.rules().map(|(name, time)| (name, time.as_secs_f64())).into_py_dict(py)?,
             neighbours: stats.neighbours(),
             pairs_tested: stats.pairs_tested(),
@@ -100,6 +101,11 @@ impl World {
             route_bytes: stats.route_bytes(),
             rebuilt: stats.rebuilt(),
         }))
+    }
+
+    /// Sets whether `stats` counts the time of queries too. That slows steps a little.
+    fn set_profiling(&self, py: Python<'_>, on: bool) -> Result<()> {
+        with_world!(self, py, world => world.set_profiling(on))
     }
 
     /// A hash of the whole state. The same calls give the same hash, here as in Rust.

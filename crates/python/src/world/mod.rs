@@ -19,6 +19,7 @@ mod measures;
 mod orders;
 mod pictures;
 mod population;
+mod profile;
 mod query;
 mod saving;
 mod scenery;

@@ -1,72 +1,89 @@
-//! One timed run of a scenario.
-
-use std::path::PathBuf;
+//! Timing a scenario at one size.
 
 use peak_alloc::PeakAlloc;
 use throng::formats::Scenario;
-use throng::host::Run;
+use throng::host::{AnyRun, Run};
+use throng::profiler::{Source, Tally, Waiting};
 use throng::{Execution, Index, SimdLevel, either};
 
+use super::results::{CaseResult, Timed};
 use crate::failure::Failure;
 use crate::options::start;
-use crate::summary::{Summary, Tally};
+use crate::progress::Progress;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
+/// The last steps of the warm-up are taken by each copy, which has no lists or working memory yet.
+const LEAD: u64 = 5;
+
 /// What all the cases share.
 pub struct Plan {
     pub scenario: Scenario,
-    pub name: String,
     pub simd: SimdLevel,
     pub warmup: u64,
     pub steps: u64,
+    pub repeats: u32,
 }
 
+/// How a case is computed.
 #[derive(Clone, Copy)]
-pub struct Case {
-    /// `None` for the scenario's own count.
-    pub agents: Option<usize>,
+pub struct Means {
     pub threads: usize,
     pub index: Index,
 }
 
-pub struct Timed {
-    pub summary: Summary,
-    /// The most that the heap held.
-    pub bytes: usize,
+/// A scenario with so many `agents`, or with its own count, computed in the quickest way.
+pub fn start_with(scenario: &Scenario, agents: Option<usize>) -> Result<AnyRun, Failure> {
+    let mut scenario = scenario.clone();
+    agents.into_iter().for_each(|agents| scenario.scale_to(agents));
+    start(&scenario, Execution::new())
 }
 
 impl Plan {
-    pub fn can_scale_to(&self, agents: usize) -> bool {
-        let mut scenario = self.scenario.clone();
-        scenario.scale_to(agents);
-        inspect(&scenario).is_ok()
+    /// A run that is nearly through its warm-up. Every means gives the same bits, so all can go on from it.
+    pub fn warm(&self, agents: Option<usize>) -> Result<AnyRun, Failure> {
+        let (mut run, steps) =
+            (start_with(&self.scenario, agents)?, self.warmup.saturating_sub(LEAD));
+        let progress = Progress::new(steps);
+        for step in 0..steps {
+            run.step()?;
+            progress.show(step);
+        }
+        Ok(run)
     }
 
-    pub fn run(&self, case: Case) -> Result<Timed, Failure> {
-        let mut scenario = self.scenario.clone();
-        case.agents.into_iter().for_each(|agents| scenario.scale_to(agents));
+    /// The cases take turns, so that a noisy spell does not fall on one alone.
+    pub fn measure(&self, cases: &[(&AnyRun, Means)]) -> Result<Vec<CaseResult>, Failure> {
+        let mut timed = Vec::from_iter(
+            cases.iter().map(|(_, means)| (Vec::new(), Waiting::start(means.threads))),
+        );
+        let progress = Progress::new(u64::from(self.repeats) * cases.len() as u64);
+        for (done, place) in (0..self.repeats).flat_map(|_| 0..cases.len()).enumerate() {
+            let ((warm, means), (runs, waiting)) = (cases[place], &mut timed[place]);
+            runs.push(either!(warm, warm => self.time(warm, means))?);
+            waiting.keep_watch();
+            progress.show(done as u64 + 1);
+        }
+        Ok(timed
+            .into_iter()
+            .map(|(runs, mut waiting)| CaseResult::of(runs, waiting.share()))
+            .collect())
+    }
+
+    fn time<const D: usize>(
+        &self,
+        warm: &Run<D>,
+        Means { threads, index }: Means,
+    ) -> Result<Timed, Failure> {
         let before = HEAP.current_usage();
         HEAP.reset_peak_usage();
-        let execution = Execution::new().threads(case.threads).index(case.index).simd(self.simd);
-        let summary = either!(scenario.start_any(execution)?, run => self.time(*run, case))?;
-        Ok(Timed { summary, bytes: HEAP.peak_usage().saturating_sub(before) })
-    }
-
-    fn time<const D: usize>(&self, mut run: Run<D>, case: Case) -> Result<Summary, Failure> {
-        (0..self.warmup).try_for_each(|_| run.step())?;
+        let execution = Execution::new().threads(threads).index(index).simd(self.simd);
+        let mut run = warm.fork(execution).map_err(|error| Failure::BadInput(error.to_string()))?;
+        (0..self.warmup.min(LEAD)).try_for_each(|_| run.step())?;
         let mut tally = Tally::default();
-        for _ in 0..self.steps {
-            run.step()?;
-            tally.add(run.world().stats());
-        }
-        Ok(tally.summary(self.name.clone(), run.world(), case.index))
+        (0..self.steps).try_for_each(|_| tally.step(&mut run))?;
+        let bytes = HEAP.peak_usage().saturating_sub(before);
+        Ok(Timed { summary: tally.summary(&Source::default(), run.world()), bytes })
     }
-}
-
-/// A scenario's number of agents, and the files that it reads.
-pub fn inspect(scenario: &Scenario) -> Result<(usize, Vec<PathBuf>), Failure> {
-    let run = start(scenario.clone(), Execution::new().threads(1))?;
-    Ok(either!(run, run => (run.world().len(), run.inputs().into())))
 }

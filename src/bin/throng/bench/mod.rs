@@ -1,26 +1,27 @@
 //! `throng bench`.
 
+mod budget;
 mod case;
 mod results;
+mod warmup;
 
 use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use throng::{Index, SimdLevel, limits};
+use throng::formats::Scenario;
+use throng::{Index, SimdLevel, either};
 
-use self::case::{Case, Plan};
+use self::case::{Means, Plan, start_with};
 pub use self::results::{CaseResult, Results};
+use crate::console::write_json;
 use crate::failure::Failure;
-use crate::machine::Machine;
 use crate::options::Overrides;
-use crate::output::Files;
-use crate::progress::Progress;
-use crate::summary::write_json;
+use crate::output::{Files, has_extension};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file or a built-in name
+    /// A scenario file, a built-in name, a save or a recording
     #[arg(default_value = "flock-2d")]
     scenario: PathBuf,
     /// Agent counts, parted by commas [default: a hundredth, a tenth and all of the scenario's]
@@ -35,13 +36,13 @@ pub struct Args {
     /// Use this instruction set
     #[arg(long, value_name = "LEVEL", default_value_t)]
     simd: SimdLevel,
-    /// Steps taken before the timing starts
-    #[arg(long, value_name = "N", default_value = "5")]
-    warmup: u64,
+    /// Steps taken before the timing starts [default: until a flock has formed, or units are at their busiest]
+    #[arg(long, value_name = "N")]
+    warmup: Option<u64>,
     /// Steps timed in each repeat
     #[arg(long, value_name = "N", default_value = "60")]
     steps: NonZero<u64>,
-    /// Runs of each case, each from the start
+    /// Runs of each case, each of the same steps
     #[arg(long, value_name = "N", default_value = "5")]
     repeats: NonZero<u32>,
     /// Find the most agents whose mean step takes at most this long
@@ -52,9 +53,9 @@ pub struct Args {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-    /// Write the results as JSON, for `throng compare`
-    #[arg(long, value_name = "FILE.json")]
-    out: Option<PathBuf>,
+    /// Write the results as JSON, for `throng compare`, or as CSV. It can be given twice
+    #[arg(long, value_name = "FILE.json|.csv")]
+    out: Vec<PathBuf>,
     /// Plot the time of a step against the agents
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -69,44 +70,37 @@ fn milliseconds(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = args.overrides.open(&args.scenario, None)?;
-    let plan = Plan {
-        scenario,
-        name: args.scenario.display().to_string(),
-        simd: args.simd,
-        warmup: args.warmup,
-        steps: args.steps.get(),
-    };
-    let (own_count, inputs) = case::inspect(&plan.scenario)?;
+    let (own_count, seed, inputs) = either!(start_with(&scenario, None)?, run => {
+        (run.world().len(), run.world().settings().seed, run.inputs().to_vec())
+    });
     let mut files = Files::new(&inputs);
-    let (record, plot) = (
-        files.create_if("--out", args.out.as_deref(), &["json"])?,
-        files.create_if("--plot", args.plot.as_deref(), &["svg"])?,
-    );
+    let records = args.out.iter().map(|path| files.create("--out", path, &["json", "csv"]));
+    let records = records.collect::<Result<Vec<_>, _>>()?;
+    let plot = files.create_if("--plot", args.plot.as_deref(), &["svg"])?;
 
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut threads: Vec<usize> = args.threads.iter().map(|threads| threads.get()).collect();
-    if threads.is_empty() {
-        threads
-            .extend([1].into_iter().filter(|_| cores > 1 && args.budget.is_none()).chain([cores]));
-    }
-    let mut cases = Vec::new();
-    for (index, threads) in
-        args.index.iter().flat_map(|&index| threads.iter().map(move |&threads| (index, threads)))
-    {
-        let case = |agents| Case { agents, threads, index };
-        match args.budget {
-            Some(budget) => cases.push(most_within(budget, &plan, case)?),
-            None => cases.extend(counts(args, &plan, own_count).into_iter().map(case)),
-        }
-    }
-
-    let results = Results {
-        budget_ms: args.budget,
-        cases: measure(&plan, &cases, args.repeats.get())?,
-        ..Results::of(&plan, Machine::this())
+    let plan = Plan {
+        warmup: args.warmup.map_or_else(|| choose_warmup(args, &scenario, own_count), Ok)?,
+        scenario,
+        simd: args.simd,
+        steps: args.steps.get(),
+        repeats: args.repeats.get(),
     };
-    if let Some(file) = record {
-        file.fill(|file| write_json(file, &results))?;
+    let cases = match args.budget {
+        Some(ms) => {
+            means(args).into_iter().map(|means| budget::most_within(ms, &plan, means)).collect()
+        }
+        None => measure(args, &plan, own_count),
+    };
+    let results =
+        Results::new(plan.scenario.source(), seed, [plan.warmup, plan.steps], args.budget, cases?);
+    for (path, file) in args.out.iter().zip(records) {
+        file.fill(|file| {
+            if has_extension(path, "csv") {
+                results.write_csv(file)
+            } else {
+                write_json(file, &results)
+            }
+        })?;
     }
     if let Some(file) = plot {
         file.fill(|file| file.write_all(results.plot().as_bytes()))?;
@@ -118,57 +112,35 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     }
 }
 
-fn counts(args: &Args, plan: &Plan, own_count: usize) -> Vec<Option<usize>> {
-    if !args.agents.is_empty() {
-        return args.agents.iter().copied().map(Some).collect();
-    }
-    let fewer = [own_count / 100, own_count / 10]
-        .into_iter()
-        .filter(|&agents| agents >= 1000 && plan.can_scale_to(agents));
-    fewer.map(Some).chain([None]).collect()
+/// One warm-up serves all the cases. It is found on a crowd that is small enough to be quick.
+fn choose_warmup(args: &Args, scenario: &Scenario, own_count: usize) -> Result<u64, Failure> {
+    let agents = args.agents.iter().copied().max().unwrap_or(own_count).min(warmup::ENOUGH_AGENTS);
+    let scaled = (agents != own_count).then(|| start_with(scenario, Some(agents)).ok()).flatten();
+    either!(scaled.map_or_else(|| start_with(scenario, None), Ok)?, run => warmup::choose(*run))
 }
 
-/// The cases take turns, so that a noisy spell does not fall on one alone.
-fn measure(plan: &Plan, cases: &[Case], repeats: u32) -> Result<Vec<CaseResult>, Failure> {
-    let mut runs: Vec<Vec<_>> = cases.iter().map(|_| Vec::new()).collect();
-    let progress = Progress::new(u64::from(repeats) * cases.len() as u64);
-    for (done, place) in (0..repeats).flat_map(|_| 0..cases.len()).enumerate() {
-        runs[place].push(plan.run(cases[place])?);
-        progress.show(done as u64 + 1);
+fn means(args: &Args) -> Vec<Means> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut threads = Vec::from_iter(args.threads.iter().map(|threads| threads.get()));
+    if threads.is_empty() {
+        threads.extend((cores > 1 && args.budget.is_none()).then_some(1));
+        threads.push(cores);
     }
-    Ok(runs.iter().map(|runs| CaseResult::of(runs)).collect())
+    args.index
+        .iter()
+        .flat_map(|&index| threads.iter().map(move |&threads| Means { threads, index }))
+        .collect()
 }
 
-/// The largest case that fits the budget, to within a few percent.
-fn most_within(
-    budget: f64,
-    plan: &Plan,
-    case: impl Fn(Option<usize>) -> Case,
-) -> Result<Case, Failure> {
-    let (mut fits, mut too_many, mut agents) = (0, limits::AGENTS + 1, 2000);
-    while too_many as f64 > fits as f64 * 1.03 + 1.0 {
-        // A second try, so that one pause of the machine does not end the search early.
-        let time = |_| plan.run(case(Some(agents))).map(|run| run.summary.step_ms.mean);
-        let mut ms = time(0)?;
-        if ms > budget && ms < 2.0 * budget {
-            ms = ms.min(time(1)?);
-        }
-        *(if ms <= budget { &mut fits } else { &mut too_many }) = agents;
-        // Time grows about as the count does. Aim just past that guess, to close in from both sides.
-        let guess =
-            agents as f64 * (budget / ms).min(8.0) * if ms <= budget { 1.015 } else { 0.985 };
-        let quarter = (too_many - fits) / 4;
-        agents = if too_many > limits::AGENTS {
-            guess as usize
-        } else {
-            (guess as usize).clamp(fits + quarter, too_many - quarter)
-        };
-        agents = agents.min(too_many - 1).max(fits + 1);
+fn measure(args: &Args, plan: &Plan, own_count: usize) -> Result<Vec<CaseResult>, Failure> {
+    let mut counts = Vec::from_iter(args.agents.iter().copied().map(Some));
+    if counts.is_empty() {
+        let can_scale =
+            |&agents: &usize| agents >= 1000 && start_with(&plan.scenario, Some(agents)).is_ok();
+        counts.extend([own_count / 100, own_count / 10].into_iter().filter(can_scale).map(Some));
+        counts.push(None);
     }
-    match fits {
-        0 => Err(Failure::BadInput(format!(
-            "--budget {budget}: not even one agent fits, so allow more"
-        ))),
-        fits => Ok(case(Some(fits))),
-    }
+    let warm = counts.into_iter().map(|agents| plan.warm(agents)).collect::<Result<Vec<_>, _>>()?;
+    let cases = means(args).into_iter().flat_map(|means| warm.iter().map(move |run| (run, means)));
+    plan.measure(&Vec::from_iter(cases))
 }

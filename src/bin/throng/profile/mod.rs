@@ -1,36 +1,37 @@
 //! `throng profile`.
 
-mod details;
 mod html;
-mod rules;
-mod serial;
-mod table;
+mod map;
 mod trace;
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use serde::Serialize;
-use throng::formats::Scenario;
 use throng::host::Run;
-use throng::{Dim, Dimension, Pass, StepStats};
+use throng::profiler::{Profile, Profiler};
 
-use self::details::{Details, Sampler};
-use self::rules::RuleCost;
 use self::trace::Trace;
+use crate::console::{tell, write_json};
 use crate::failure::Failure;
 use crate::options::{ExecutionOptions, ScenarioOptions, start};
 use crate::output::{Audience, Files};
 use crate::progress::Progress;
-use crate::summary::{Spread, Summary, Tally, as_object, milliseconds, write_json};
-
-/// About this many steps are profiled in detail, for the kinds, the threads and the map.
-const SAMPLES: u64 = 24;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     scenario: ScenarioOptions,
+    /// Take this many steps before those that are profiled
+    #[arg(long, value_name = "N", default_value = "0")]
+    warmup: u64,
+    /// Also try changes that may save time, and show what each saves and does to the behaviour
+    #[arg(long)]
+    advise: bool,
+    /// Spend about this long at most on the kinds, and again on the rules and on the advice
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    patience: Duration,
     #[command(flatten)]
     execution: ExecutionOptions,
     /// Print the profile as JSON
@@ -44,79 +45,68 @@ pub struct Args {
     trace: Option<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Profile {
-    #[serde(flatten)]
-    summary: Summary,
-    #[serde(serialize_with = "as_object")]
-    pass_ms: Vec<(&'static str, Spread)>,
-    rules: Vec<RuleCost>,
-    /// The part of a step that no further thread could help with.
-    serial_share: Option<f64>,
-    #[serde(flatten)]
-    details: Details,
-    #[serde(skip)]
-    history: Vec<StepStats>,
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("give 0 or more seconds")
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Failure> {
     let scenario = args.scenario.open()?;
-    let run = start(scenario.clone(), args.execution.execution())?;
-    let (profile, audience) = throng::either!(run, run => measure(args, &scenario, *run))?;
+    let run = start(&scenario, args.execution.execution())?;
+    let mut profiler =
+        Profiler::new().warmup(args.warmup).advise(args.advise).patience(args.patience);
+    (profiler.steps, profiler.source) = (args.scenario.steps, scenario.source());
+    let (profile, audience) = throng::either!(run, run => measure(args, &profiler, *run))?;
     match args.json {
         true => Ok(write_json(out, &profile)?),
-        false => audience.print(out, |out| table::write(&profile, out)),
+        false => audience.print(out, |out| write!(out, "{profile}")),
     }
 }
 
 fn measure<const D: usize>(
     args: &Args,
-    scenario: &Scenario,
+    profiler: &Profiler,
     mut run: Run<D>,
-) -> Result<(Profile, Audience), Failure>
-where
-    Dim<D>: Dimension<D>,
-{
-    let steps = args.scenario.steps.unwrap_or(run.steps_left());
+) -> Result<(Profile, Audience), Failure> {
+    if profiler.steps.is_none() && run.steps_left() <= args.warmup {
+        let (name, left) = (&profiler.source, run.steps_left());
+        let cause =
+            format!("{name} has {left} steps to take, and none after the warm-up: give --steps");
+        return Err(Failure::BadInput(cause));
+    }
     let mut files = Files::new(run.inputs());
     let report = files.create_if("--html", args.html.as_deref(), &["html"])?;
     let mut trace = files.create_if("--trace", args.trace.as_deref(), &["json"])?.map(Trace::new);
 
-    let (mut tally, mut sampler, mut history) = (Tally::default(), Sampler::default(), Vec::new());
-    let progress = Progress::new(steps);
-    for step in 0..steps {
-        let sampled = (steps - 1 - step).is_multiple_of(steps.div_ceil(SAMPLES));
-        run.world_mut().set_profiling(sampled || trace.is_some());
+    let progress = Progress::new(0);
+    let profile = profiler.profile_with(&run, |now| {
+        progress.enter(now.stage, now.steps);
+        progress.show(now.done);
+        ControlFlow::Continue(())
+    })?;
+    let profile = profile.expect("nothing stops it");
+    for (key, count) in &profile.summary.not_finite {
+        tell(format_args!(
+            "warning: {count} results of `{}` were not finite, and were left out",
+            key.escape_debug()
+        ));
+    }
+
+    // The trace is of the run itself, and the report shows the level as that leaves it.
+    let steps = args.warmup + profile.summary.steps as u64;
+    progress.enter("outputs", steps);
+    for step in (0..steps).take_while(|_| args.html.is_some() || args.trace.is_some()) {
+        run.world_mut().set_profiling(trace.is_some() && step >= args.warmup);
         run.step()?;
-        let world = run.world();
-        tally.add(world.stats());
-        tally.tell_not_finite(world);
-        history.push(world.stats().clone());
-        trace.iter_mut().try_for_each(|trace| trace.add(world))?;
-        if sampled {
-            sampler.add(world);
-        }
+        trace
+            .iter_mut()
+            .filter(|_| step >= args.warmup)
+            .try_for_each(|trace| trace.add(run.world()))?;
         progress.show(step);
     }
-    drop(progress);
-
-    let summary = tally.summary(args.scenario.name(), run.world(), args.execution.index);
-    let details = sampler.details(run.world(), summary.step_ms.mean);
-    let spread =
-        |pass: Pass| Spread::of(history.iter().map(|stats| milliseconds(stats.time(pass))));
-    let pass_ms = Pass::ALL
-        .iter()
-        .map(|&pass| (pass.name(), spread(pass)))
-        .filter(|(_, spread)| spread.max > 0.0)
-        .collect();
-    drop(run);
-    let rules = rules::measure(scenario.start::<D>(args.execution.execution())?, steps)?;
-    let alone = scenario.start::<D>(args.execution.execution().threads(1))?;
-    let serial_share = serial::measure(alone, steps)?;
-    let profile = Profile { summary, pass_ms, rules, serial_share, details, history };
-
     if let Some(file) = report {
-        file.fill(|file| file.write_all(html::page(&profile).as_bytes()))?;
+        let map = map::figure(&profile.cost_map, run.world());
+        file.fill(|file| file.write_all(html::page(&profile, &map).as_bytes()))?;
     }
     trace.map_or(Ok(()), |trace| trace.end(&profile.summary))?;
     Ok((profile, files.finish()?))

@@ -4,15 +4,18 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use throng::World;
+use throng::profiler::Summary;
+use throng::{Call, World};
 
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::summary::Summary;
+
+/// Between two slices, so that rounding cannot make them overlap.
+const GAP: Duration = Duration::from_micros(1);
 
 pub struct Trace {
     file: Output,
-    /// Steps are laid end to end, without the time between them.
+    /// Steps are laid end to end, with nothing between them but the time of the calls.
     clock: Duration,
     started: bool,
 }
@@ -29,17 +32,30 @@ impl Trace {
     pub fn add<const D: usize>(&mut self, world: &World<D>) -> Result<(), Failure> {
         let (stats, spans) =
             (world.stats(), world.profile().map_or(&[][..], |profile| profile.spans()));
-        let slice = |name: &str, track: usize, start: Duration, duration| json!({"name": name, "ph": "X", "pid": 1, "tid": track, "ts": microseconds(self.clock + start), "dur": microseconds(duration)});
+        let slice = |name: &str, track: usize, start: Duration, duration| json!({"name": name, "ph": "X", "pid": 1, "tid": track, "ts": microseconds(start), "dur": microseconds(duration)});
+        let mut events = Vec::new();
+        for &call in Call::ALL.iter().filter(|&&call| stats.calls(call) > 0) {
+            let mut calls =
+                slice(&format!("the host's {call}"), 1, self.clock, stats.call_time(call));
+            calls["args"] = json!({"calls": stats.calls(call)});
+            events.push(calls);
+            self.clock += stats.call_time(call) + GAP;
+        }
         let length =
             spans.iter().map(|span| span.start + span.duration).fold(stats.total(), Duration::max);
-        let mut step = slice("step", 1, Duration::ZERO, length);
-        step["args"] = json!({"step": world.steps(), "pairs_tested": stats.pairs_tested(), "contacts": stats.contacts(), "rebuilt": stats.rebuilt()});
+        let mut step = slice("step", 1, self.clock, length);
+        step["args"] = json!({"step": world.steps() - 1, "pairs_tested": stats.pairs_tested(), "contacts": stats.contacts(), "rebuilt": stats.rebuilt()});
         let parts = spans.iter().map(|span| {
-            slice(span.name, span.thread.map_or(2, |thread| thread + 3), span.start, span.duration)
+            slice(
+                span.name,
+                span.thread.map_or(2, |thread| thread + 3),
+                self.clock + span.start,
+                span.duration,
+            )
         });
-        let events: Vec<Value> = [step].into_iter().chain(parts).collect();
+        events.extend([step].into_iter().chain(parts));
         self.file.fill(|file| write_events(file, self.started, &events))?;
-        self.clock += length + Duration::from_micros(1);
+        self.clock += length + GAP;
         self.started = true;
         Ok(())
     }
@@ -47,7 +63,7 @@ impl Trace {
     pub fn end(self, summary: &Summary) -> Result<(), Failure> {
         let name = |what: &str, track: usize, name: &str| json!({"name": what, "ph": "M", "pid": 1, "tid": track, "args": {"name": name}});
         let mut names = vec![
-            name("process_name", 1, &summary.scenario),
+            name("process_name", 1, &summary.source.to_string()),
             name("thread_name", 1, "steps"),
             name("thread_name", 2, "stages"),
         ];
@@ -56,7 +72,12 @@ impl Trace {
                 .map(|thread| name("thread_name", thread + 3, &format!("thread {thread}"))),
         );
         self.file.fill(|file| {
-            write_events(file, self.started, &names).and_then(|()| writeln!(file, "\n]}}"))
+            write_events(file, self.started, &names)?;
+            writeln!(
+                file,
+                "\n], \"otherData\": {}}}",
+                json!({"run": summary.heading(), "made by": summary.footing()})
+            )
         })
     }
 }

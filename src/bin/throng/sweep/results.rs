@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use throng::plumbing::csv_cell;
 use throng::plumbing::sweep::{Axis, values_at};
 
-use crate::chart::{self, Series, Style};
+use crate::chart::{Chart, Series, Style};
 use crate::metrics;
 
 pub struct Results<'a> {
@@ -117,10 +117,7 @@ impl Results<'_> {
         } else {
             format!("{}, from 0: {}", first.key, first.values.join(", "))
         };
-        chart::draw(
-            Style::Points,
-            [&x_name.replace(char::is_control, "?"), "mean ± s.d. over seeds"],
-            &series,
-        )
+        let axes = [&x_name.replace(char::is_control, "?"), "mean ± s.d. over seeds"];
+        Chart { style: Style::Points, axes, series: &series, caption: &[], has_legend: true }.svg()
     }
 }

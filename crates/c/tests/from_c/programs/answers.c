@@ -111,6 +111,9 @@ static void timings_and_metrics(void) {
   double total = 0;
   for (size_t i = 0; i < count; i++) total += passes[i].seconds;
   CHECK(!strcmp(passes[0].name, "index") && fabs(total - stats.total) < 1e-9 && total > 0);
+  OK(throng_world_set_profiling(world, 1));
+  OK(throng_world_call_times(world, passes, sizeof *passes, 64, &count));
+  CHECK(count == 4 && !strcmp(passes[2].name, "spawns") && passes[2].seconds == 0);
   CHECK(stats.neighbours > 1 && stats.pairs_tested >= stats.neighbours);
   OK(throng_world_metrics(world, 1000, &metrics, sizeof metrics));
   CHECK(metrics.groups == 1 && metrics.largest_group == 500 && metrics.polarisation < 0.5);

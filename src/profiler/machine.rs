@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+/// A computer, and the build of throng on it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Machine {
     processor: String,
@@ -16,6 +17,7 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// The one that this runs on.
     pub fn this() -> Self {
         let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
         let listed = listing.lines().find_map(|line| {
