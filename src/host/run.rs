@@ -61,6 +61,7 @@ impl<const D: usize> Run<D> {
         #[cfg(feature = "save")]
         if let Some(replay) = &mut self.replay {
             replay.follow(&mut self.world);
+            return Ok(());
         }
         self.cues.give_spawns(&mut self.world)
     }

@@ -62,13 +62,17 @@ pub use self::waiting::Waiting;
 use crate::host::{FileError, Run};
 use crate::{Pass, StepStats};
 
+/// How many steps are profiled of a run that has none planned.
+const USUAL_STEPS: u64 = 120;
+
 /// What to profile, and how thoroughly.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Profiler {
     /// The steps that are taken before those that are profiled. Default: 0.
     pub warmup: u64,
-    /// How many steps are profiled. Default: those that the run has left after the warm-up.
+    /// How many steps are profiled. Default: those that the run has left after the warm-up, or
+    /// 120 if there are none.
     pub steps: Option<u64>,
     /// Whether it also tries changes that may save time. Default: no.
     pub advise: bool,
@@ -123,7 +127,8 @@ impl Profiler {
         run: &Run<D>,
         watch: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Profile, Halt> {
-        let steps = self.steps.unwrap_or(run.steps_left().saturating_sub(self.warmup));
+        let left = run.steps_left().checked_sub(self.warmup).filter(|&left| left > 0);
+        let steps = self.steps.or(left).unwrap_or(USUAL_STEPS);
         let mut lab = Lab::new(run, self.warmup, steps, self.patience, watch)?;
         let mut census = Census::default();
         lab.survey(&mut census)?;

@@ -90,6 +90,6 @@ fn done(pass: Pass, stats: &StepStats) -> String {
             format!("routes over {} tiles", stats.route_work())
         }
         Pass::Contacts => format!("{} contacts", stats.contacts()),
-        pass => format!("the `{pass}` pass"),
+        pass => format!("the {pass} pass"),
     }
 }

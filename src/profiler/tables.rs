@@ -175,7 +175,7 @@ impl Profile {
             table(
                 "Passes",
                 "Milliseconds, with each step at its quickest of a few takes. The means add up to the step.",
-                &["pass", "mean", "share", "median", "p99", "slowest"],
+                &["pass", "mean", "share", "median", "p99", "max"],
                 passes,
             ),
             table(
@@ -187,13 +187,13 @@ impl Profile {
             table(
                 "The host's calls",
                 "Milliseconds between two steps, which come on top of the step.",
-                &["calls", "count", "mean", "slowest"],
+                &["calls", "count", "mean", "max"],
                 calls,
             ),
             table(
                 "The slowest steps",
-                "With the calls before them.",
-                &["step", "ms", "of median", "remark"],
+                "Each with the calls before it, and its ratio to the median.",
+                &["step", "ms", "ratio", "remark"],
                 slowest,
             ),
         ]

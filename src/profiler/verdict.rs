@@ -12,6 +12,9 @@ use super::spread::brief;
 use super::summary::Summary;
 use crate::Call;
 
+/// A kind stands out if it costs this part of the step.
+const LEAST_SHARE: f64 = 0.15;
+
 /// A rule or an order is named if it costs this part of what its kind does.
 const LEAST_PART: f64 = 0.4;
 
@@ -108,7 +111,7 @@ impl Verdict {
         place: impl Fn(Option<&Cost>) -> Option<Place>,
     ) -> Option<Self> {
         let &(largest, time) = summary.passes.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let (kind, step) = (culprit(&costs.kinds), brief(summary.step_ms.mean));
+        let (kind, step) = (culprit(costs), brief(summary.step_ms.mean));
         let pass = kind.and_then(|kind| kind.saving.pass).unwrap_or(largest);
         let mut text = match kind {
             Some(Cost { name, .. }) if costs.kinds.len() == 1 => format!(
@@ -165,12 +168,13 @@ impl Verdict {
 }
 
 /// The dearest kind. Two that each save over half of the step share their cost, as a hawk and the birds
-/// that it watches do, and then it is put on the one with fewer agents.
-fn culprit(kinds: &[Cost]) -> Option<&Cost> {
-    let named = kinds.iter().filter(|cost| cost.ids.len() == 1 && !cost.saving.is_noise);
-    let dear = named.clone().filter(|cost| cost.saving.share > 0.5 + cost.saving.noise);
-    dear.min_by(|a, b| a.agents.total_cmp(&b.agents))
-        .or_else(|| named.clone().find(|cost| cost.saving.share >= 0.15))
+/// that it watches do, and then it is put on the one with the dearer rule.
+fn culprit(Costs { kinds, rules, .. }: &Costs) -> Option<&Cost> {
+    let mut named = kinds.iter().filter(|cost| cost.ids.len() == 1 && !cost.saving.is_noise);
+    let dear = named.clone().filter(|cost| cost.saving.share > 0.5);
+    let rank =
+        |kind: &&Cost| rules.iter().position(|rule| rule.ids == kind.ids).unwrap_or(usize::MAX);
+    dear.min_by_key(rank).or_else(|| named.find(|cost| cost.saving.share >= LEAST_SHARE))
 }
 
 /// Of some `rules`, the dearest first, the one to name. A part says more than the whole, if it is most of that.

@@ -26,6 +26,8 @@ mod order_endings;
 mod own_rules;
 mod papers;
 mod polygons;
+#[cfg(feature = "profiler")]
+mod profiles;
 mod queries;
 mod random_calls;
 mod recordings;

@@ -111,7 +111,7 @@ impl Chart<'_> {
             }
         };
         let mut builder = ChartBuilder::on(area);
-        builder.margin(14).margin_right(36).x_label_area_size(54).y_label_area_size(92);
+        builder.margin(14).margin_right(36).x_label_area_size(54).y_label_area_size(98);
         let mut chart = builder.build_cartesian_2d(across, up)?;
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(self.axes[0]).y_desc(self.axes[1]).x_labels(7).y_labels(10);
@@ -141,10 +141,13 @@ impl Chart<'_> {
                 _ => chart.draw_series(LineSeries::new(middles, colour.stroke_width(2)))?,
             };
             if matches!(self.style, Style::Points | Style::Scaling) {
-                let bar = |&(x, [low, middle, high]): &Point| {
-                    ErrorBar::new_vertical(x, low, middle, high, colour.filled(), 8)
-                };
-                chart.draw_series(line.iter().map(bar))?;
+                for &(x, [low, middle, high]) in line {
+                    let cap =
+                        |y| EmptyElement::at((x, y)) + PathElement::new([(-6, 0), (6, 0)], colour);
+                    chart.draw_series([low, high].map(cap))?;
+                    chart.draw_series([PathElement::new([(x, low), (x, high)], colour)])?;
+                    chart.draw_series([Circle::new((x, middle), 2, colour.filled())])?;
+                }
             }
         }
         Ok(())

@@ -67,9 +67,9 @@ def profile(
     """Measures what each kind, rule, order and pass costs, by stepping copies with and without it.
 
     The `source` is a world, which does not change, or a scenario, a save or a recording. After
-    `warmup` steps it profiles so many `steps`, by default all that are planned. With `advise` it
-    also tries changes that may save time. It spends about `patience` seconds at most on the
-    kinds, and again on the rules and on the advice. Ctrl-C stops it.
+    `warmup` steps it profiles so many `steps`, by default those that are left or else 120. With
+    `advise` it also tries changes that may save time. It spends about `patience` seconds at most
+    on the kinds, and again on the rules and on the advice. Ctrl-C stops it.
     """
     options = SimpleNamespace(warmup=warmup, steps=steps, advise=advise, patience=patience)
     if isinstance(source, World):

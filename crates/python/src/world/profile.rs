@@ -32,13 +32,6 @@ impl World {
             if signals.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let profile = self.0.with(py, |engine| {
-            if profiler.steps.is_none()
-                && either!(&engine.run, run => run.steps_left()) <= profiler.warmup
-            {
-                return Err(Failure::value(
-                    "`steps`: give a number, since none are planned after the warm-up",
-                ));
-            }
             Ok(py.detach(|| either!(&engine.run, run => profiler.profile_with(run, watch)))?)
         })?;
         signals?;

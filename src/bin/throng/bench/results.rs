@@ -192,7 +192,9 @@ impl Results {
         let budget = self.budget_ms.map_or(String::new(), |ms| ms.to_string());
         let [scenario, set, version, machine] =
             [&source.scenario, &source.set.join(" "), &self.version, &self.machine.to_string()]
-                .map(|text| csv_cell(text).to_string());
+                .map(
+                    |text| if text.is_empty() { String::new() } else { csv_cell(text).to_string() },
+                );
         let origin =
             format!("{scenario},{set},{},{version},{machine}", self.seed.unwrap_or_default());
         for case in &self.cases {

@@ -68,12 +68,6 @@ fn measure<const D: usize>(
     profiler: &Profiler,
     mut run: Run<D>,
 ) -> Result<(Profile, Audience), Failure> {
-    if profiler.steps.is_none() && run.steps_left() <= args.warmup {
-        let (name, left) = (&profiler.source, run.steps_left());
-        let cause =
-            format!("{name} has {left} steps to take, and none after the warm-up: give --steps");
-        return Err(Failure::BadInput(cause));
-    }
     let mut files = Files::new(run.inputs());
     let report = files.create_if("--html", args.html.as_deref(), &["html"])?;
     let mut trace = files.create_if("--trace", args.trace.as_deref(), &["json"])?.map(Trace::new);
