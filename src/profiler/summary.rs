@@ -9,11 +9,9 @@ use serde::Serialize;
 use super::machine::Machine;
 use super::source::Source;
 use super::spread::{Spread, as_object, ms, share};
+use super::waiting::MOST_WAITING;
 use crate::host::{FileError, Run};
 use crate::{Call, Pass, StepStats, World};
-
-/// A run whose threads waited for more of the time than this is disturbed.
-const MOST_WAITING: f64 = 0.15;
 
 /// The coarsest that a system counts CPU time.
 const CPU_TICK: Duration = Duration::from_millis(16);

@@ -12,12 +12,18 @@ const REST: Duration = Duration::from_millis(600);
 /// A thread that only reads the clock, and sees it jump by this, has been kept off its core.
 const GAP: Duration = Duration::from_micros(200);
 
+/// A run whose threads waited for more of the time than this is disturbed.
+pub(super) const MOST_WAITING: f64 = 0.15;
+
+/// One probe may meet a moment's work of the system. It takes this many to call a run disturbed.
+const PROBES_TO_BLAME: u32 = 6;
+
 /// Measures how much of the time threads wait for a core, by having them watch the clock for a moment
 /// now and then. CPU time cannot tell that of several threads, which also wait for each other.
 #[derive(Debug)]
 pub struct Waiting {
     threads: usize,
-    probed: Duration,
+    probes: u32,
     lost: Duration,
     last: Instant,
 }
@@ -27,8 +33,7 @@ impl Waiting {
     pub fn start(threads: usize) -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = threads.clamp(1, cores);
-        let mut waiting =
-            Self { threads, probed: Duration::ZERO, lost: Duration::ZERO, last: Instant::now() };
+        let mut waiting = Self { threads, probes: 0, lost: Duration::ZERO, last: Instant::now() };
         waiting.probe();
         waiting
     }
@@ -42,8 +47,13 @@ impl Waiting {
 
     /// Takes a last look, and gives the part of the time that was lost, from 0 to 1.
     pub fn share(&mut self) -> f64 {
-        self.probe();
-        self.lost.div_duration_f64(self.probed).min(1.0)
+        loop {
+            self.probe();
+            let share = self.lost.div_duration_f64(PROBE * self.probes * self.threads as u32);
+            if share <= MOST_WAITING || self.probes >= PROBES_TO_BLAME {
+                return share.min(1.0);
+            }
+        }
     }
 
     fn probe(&mut self) {
@@ -63,7 +73,7 @@ impl Waiting {
             let others = Vec::from_iter(others);
             watch() + others.into_iter().filter_map(|other| other.join().ok()).sum()
         });
-        self.probed += PROBE * self.threads as u32;
+        self.probes += 1;
         self.last = Instant::now();
     }
 }

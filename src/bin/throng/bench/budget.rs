@@ -6,7 +6,10 @@ use super::case::{Means, Plan};
 use super::results::CaseResult;
 use crate::failure::Failure;
 
-/// A count that takes at least this part of the budget is near enough.
+/// The part of the budget that a count may use. The rest is for the drift of a machine from run to run.
+const USABLE: f64 = 0.97;
+
+/// A count that takes at least this part of what it may is near enough.
 const NEAR: f64 = 0.96;
 
 /// The largest case that fits, to within a few percent. Each count that is tried is warmed up and timed in full.
@@ -14,7 +17,7 @@ pub fn most_within(budget: f64, plan: &Plan, means: Means) -> Result<CaseResult,
     let (mut best, mut fits, mut too_many, mut agents) = (None, 0, limits::AGENTS + 1, 2000);
     while too_many as f64 * NEAR > fits as f64 + NEAR {
         let case = plan.measure(&[(&plan.warm(Some(agents))?, means)])?.remove(0);
-        let used = case.ms / budget;
+        let used = case.ms / (USABLE * budget);
         if used <= 1.0 {
             (best, fits) = (Some(case), agents);
         } else {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::bench::CaseResult;
 
 /// The noise that is assumed of a case with fewer than three repeats to measure it by.
-const ASSUMED_NOISE: f64 = 0.25;
+const ASSUMED_NOISE: f64 = 0.3;
 
 /// Repeats in one process are more alike than two processes are.
 const LEAST_NOISE: f64 = 0.05;
