@@ -131,7 +131,9 @@ fn advised_arrivals(profile: &Profile) -> impl Iterator<Item = (Option<&str>, &s
 
 #[test]
 fn advice_is_what_its_override_does() {
-    let profile = Profiler::new().advise(true).profile(&start(MIXED, &[])).unwrap();
+    // The birds flock before they are ordered, so their rules decide how many arrive.
+    let scene = MIXED.replace("{ move", "{ step = 15, move");
+    let profile = Profiler::new().advise(true).profile(&start(&scene, &[])).unwrap();
     let mut sets = Vec::from_iter(profile.advice.iter().filter_map(|advice| advice.set.as_deref()));
     sets.sort_unstable();
     let of_birds = ["boids.nearest=7", "boids.range=4.2", "rules.lean.range=1.4"]
@@ -139,9 +141,9 @@ fn advice_is_what_its_override_does() {
     assert_eq!((&sets[..3], sets.len()), (&of_birds.each_ref().map(String::as_str)[..], 6));
     let mut changes = 0;
     for (set, watched, [before, after]) in advised_arrivals(&profile) {
-        assert_eq!(before, arrivals(start(MIXED, &[]), watched));
+        assert_eq!(before, arrivals(start(&scene, &[]), watched));
         if let Some(set) = set.and_then(|set| set.split_once('=')) {
-            assert_eq!(after, arrivals(start(MIXED, &[set]), watched), "{set:?}");
+            assert_eq!(after, arrivals(start(&scene, &[set]), watched), "{set:?}");
         }
         changes += usize::from(before != after);
     }
