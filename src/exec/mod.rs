@@ -1,6 +1,7 @@
 //! How a step is run and timed. Nothing here can change its result.
 
 mod calls;
+mod floats;
 mod simd;
 mod stats;
 mod timeline;
@@ -8,6 +9,7 @@ mod workers;
 
 pub use calls::Call;
 pub(crate) use calls::{CallClock, Timing};
+pub(crate) use floats::StandardFloats;
 pub use simd::SimdLevel;
 pub(crate) use simd::{Isa, vectorised};
 pub use stats::{Pass, StepStats};

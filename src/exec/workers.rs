@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::floats::StandardFloats;
 use super::timeline::Timeline;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -74,6 +75,10 @@ impl Workers {
     ) -> R {
         let crew =
             Crew { in_pool: false, shares: agents >= self.fewest, fewest: self.fewest, timeline };
+        let work = |crew| {
+            let _floats = StandardFloats::set();
+            work(crew)
+        };
         match &self.pool {
             Some(pool) if crew.shares => pool.install(|| work(Crew { in_pool: true, ..crew })),
             _ => work(crew),
@@ -133,7 +138,11 @@ impl Crew<'_> {
             None => work(job),
         };
         let results = if self.is_parallel() {
-            jobs.into_par_iter().with_max_len(1).map(work).collect()
+            let on_any_thread = |job| {
+                let _floats = StandardFloats::set();
+                work(job)
+            };
+            jobs.into_par_iter().with_max_len(1).map(on_any_thread).collect()
         } else {
             jobs.into_iter().map(work).collect()
         };

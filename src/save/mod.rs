@@ -7,6 +7,7 @@ mod v1;
 pub use self::difference::Difference;
 use crate::codec::{Fault, Reader, Sink, Writer, require};
 use crate::error::{Error, Result};
+use crate::exec::StandardFloats;
 use crate::script::Script;
 use crate::state::State;
 
@@ -87,6 +88,7 @@ impl Save {
 
     /// Reads and checks what it holds. Its kinds have only the names of their custom rules.
     pub(crate) fn contents<const D: usize>(&self) -> Result<Contents<D>> {
+        let _floats = StandardFloats::set();
         if self.dimensions != D {
             let remedy = format!("the save holds a world of {} dimensions", self.dimensions);
             return Err(Error::invalid("dimensions", D, remedy));

@@ -27,7 +27,7 @@ impl<const D: usize> World<D> {
     /// Sets one of their kinds' [`values`](field@crate::Kind::values) for these agents. An agent whose
     /// kind lacks it must be given NaN.
     pub fn set_values(&mut self, name: &str, agents: &[AgentId], numbers: &[f32]) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let (rows, column) = (self.rows_for(agents, "numbers", numbers)?, self.value_place(name)?);
         let state = &mut self.state;
         let has = Vec::from_iter(
@@ -56,7 +56,7 @@ impl<const D: usize> World<D> {
 
     /// [Teleports](Self::teleport) each of these agents.
     pub fn set_positions(&mut self, agents: &[AgentId], positions: &[[f32; D]]) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let (rows, all) = (self.rows_for(agents, "positions", positions)?, &self.state.agents.rows);
         let mut places = Vec::with_capacity(rows.len());
         for (&row, &position) in rows.iter().zip(positions) {
@@ -70,7 +70,7 @@ impl<const D: usize> World<D> {
     /// Gives each of these agents a velocity, and turns it to face along that unless it is zero.
     /// Its limits apply from the next step on.
     pub fn set_velocities(&mut self, agents: &[AgentId], velocities: &[[f32; D]]) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let (rows, state) = (self.rows_for(agents, "velocities", velocities)?, &mut self.state);
         velocities.iter().try_for_each(|velocity| check_vector("velocity", velocity))?;
         for (row, &velocity) in rows.into_iter().zip(velocities) {
@@ -90,7 +90,7 @@ impl<const D: usize> World<D> {
 
     /// [Drives](Self::drive) each of these agents.
     pub fn drive_many(&mut self, agents: &[AgentId], velocities: &[[f32; D]]) -> Result<()> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let rows = self.rows_for(agents, "velocities", velocities)?;
         velocities.iter().try_for_each(|velocity| check_vector("velocity", velocity))?;
         // A unit has much state, which is far quicker to go through in the order of its rows.
@@ -107,7 +107,7 @@ impl<const D: usize> World<D> {
     /// Asks something of each of these agents for the next step alone, as one more of its rules
     /// would. It replaces what has been asked since the last step. An agent under orders ignores it.
     pub fn steer(&mut self, agents: &[AgentId], wishes: &[Steer<D>]) -> Result<()> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let (rows, state) = (self.rows_for(agents, "wishes", wishes)?, &mut self.state);
         for wish in wishes {
             check_vector("offset", &wish.offset.0)?;
@@ -132,7 +132,7 @@ impl<const D: usize> World<D> {
         range: f32,
         nearest: Option<usize>,
     ) -> Result<NeighbourLists> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         match nearest {
             Some(count) => check_limit("range", range).and(check_between(
                 "nearest",

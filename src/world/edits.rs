@@ -3,7 +3,7 @@
 use super::{Command, World};
 use crate::agents::{AgentId, KindId, Memory, Row, Scale, Status, check_position};
 use crate::error::{Error, Result, check_vector};
-use crate::exec::Call;
+use crate::exec::{Call, StandardFloats};
 use crate::limits;
 use crate::math::{Point, Vector};
 use crate::state::Stowed;
@@ -12,7 +12,7 @@ use crate::units::{Event, EventKind};
 impl<const D: usize> World<D> {
     /// Puts an agent somewhere else. It keeps its velocity and its orders, and is not drawn in between.
     pub fn teleport(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let (row, position) = (self.row(agent)?, position.into());
         let rows = &self.state.agents.rows;
         self.relocate(row, self.place([rows.kind[row], rows.team[row]], position)?);
@@ -36,6 +36,7 @@ impl<const D: usize> World<D> {
 
     /// Scales one agent's limits, in place of any earlier scale: a slow, a haste or a stun.
     pub fn set_scale(&mut self, agent: AgentId, scale: Scale) -> Result<()> {
+        let _floats = StandardFloats::set();
         let row = self.row(agent)?;
         scale.check()?;
         self.state.set_scale(row, scale);
@@ -45,7 +46,7 @@ impl<const D: usize> World<D> {
 
     /// Makes an agent one of another kind. It keeps its id, its orders, and the values that both kinds have.
     pub fn set_kind(&mut self, agent: AgentId, kind: KindId) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let row = self.row(agent)?;
         self.kind(kind)?;
         let state = &mut self.state;
@@ -76,7 +77,7 @@ impl<const D: usize> World<D> {
 
     /// Moves an agent to another team.
     pub fn set_team(&mut self, agent: AgentId, team: u16) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let row = self.row(agent)?;
         self.state.agents.rows.team[row] = team.into();
         self.forget_way(row);
@@ -96,6 +97,7 @@ impl<const D: usize> World<D> {
     /// Knocks an agent back, without turning it. It starts at a velocity of `impulse / mass` on
     /// top of its own, which dies away: in all it goes as far as a quarter second at that speed.
     pub fn knock(&mut self, agent: AgentId, impulse: impl Into<[f32; D]>) -> Result<()> {
+        let _floats = StandardFloats::set();
         let (row, impulse) = (self.row(agent)?, impulse.into());
         check_vector("impulse", &impulse)?;
         let velocity = Vector(impulse) * (1.0 / self.state.tuning(row).body.mass);
@@ -111,7 +113,7 @@ impl<const D: usize> World<D> {
     /// Takes an agent out of the world, as into a transport. Its orders are cancelled and its lock
     /// is lost. It keeps its id, and only [`unstow`](Self::unstow) and `despawn` accept that.
     pub fn stow(&mut self, agent: AgentId) -> Result<()> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         let row = self.row(agent)?;
         let state = &mut self.state;
         let (slot, kept) = (state.agents.rows.slot[row], state.to_stowed(row));
@@ -126,7 +128,7 @@ impl<const D: usize> World<D> {
 
     /// Puts a stowed agent back, at rest.
     pub fn unstow(&mut self, agent: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         let (agents, position) = (&self.state.agents, position.into());
         let (Some(stowed), Some(slot)) = (agents.stowed.get(&agent), agents.registry.slot(agent))
         else {

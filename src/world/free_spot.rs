@@ -3,6 +3,7 @@
 use super::World;
 use crate::agents::KindId;
 use crate::error::{Result, check_vector};
+use crate::exec::Call;
 use crate::math::{Dim, Dimension, Point, VecN, Vector};
 
 impl<const D: usize> World<D>
@@ -13,7 +14,7 @@ where
     /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
     /// about a thousand radii.
     pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let (state, point) = (&self.state, point.into());
         let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
         check_vector("point", &point)?;

@@ -3,7 +3,7 @@
 use super::{Agent, Command, World};
 use crate::agents::{AgentId, Status, check_position, no_lock_settings};
 use crate::error::{Error, Result, check_vector};
-use crate::exec::Call;
+use crate::exec::{Call, StandardFloats};
 use crate::math::motion::bearing;
 use crate::units::lock::Observer;
 use crate::units::{Camera, Cycle, Event, EventKind, Sight, View, choose};
@@ -23,7 +23,7 @@ pub struct Candidate {
 impl<const D: usize> World<D> {
     /// The hostile, targetable agents in a unit's range and view, from left to right.
     pub fn candidates(&self, agent: AgentId) -> Result<Vec<Candidate>> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let observer = self.observer(agent)?;
         let mut candidates: Vec<_> = self
             .sights(&observer)
@@ -37,7 +37,7 @@ impl<const D: usize> World<D> {
     /// Locks the best candidate by the kind's [`Priority`](crate::Priority), and returns the
     /// unit's target. With no candidate, nothing changes. No lock disturbs the orders in hand.
     pub fn lock(&mut self, agent: AgentId) -> Result<Option<AgentId>> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let observer = self.observer(agent)?;
         let best = choose(&self.sights(&observer), observer.settings.priority);
         self.switch(agent, best.map(|sight| self.state.agents.registry.id(sight.slot)), true)
@@ -50,7 +50,7 @@ impl<const D: usize> World<D> {
         agent: AgentId,
         mut score: impl FnMut(Candidate, Agent<'_, D>) -> f32,
     ) -> Result<Option<AgentId>> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let mut best = None;
         for candidate in self.candidates(agent)? {
             let score = score(candidate, self.agent(candidate.id)?);
@@ -73,7 +73,7 @@ impl<const D: usize> World<D> {
         target: AgentId,
         seen: bool,
     ) -> Result<Option<AgentId>> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         if !self.observer(agent)?.may_target(self.row(target)?) {
             let remedy = format!(
                 "choose one that agent {agent} can target: hostile, targetable, not hidden, and of a kind in its `targets`"
@@ -85,6 +85,7 @@ impl<const D: usize> World<D> {
 
     /// Lets go of the target, with no event, and stops acquiring.
     pub fn unlock(&mut self, agent: AgentId) -> Result<()> {
+        let _floats = StandardFloats::set();
         let row = self.row(agent)?;
         self.state.edit(row, |units, _| {
             units.lock[row].iter_mut().for_each(|lock| lock.set(None, false));
@@ -96,7 +97,7 @@ impl<const D: usize> World<D> {
 
     /// [`unlock`](Self::unlock) if the unit has a target, and [`lock`](Self::lock) if not.
     pub fn toggle_lock(&mut self, agent: AgentId) -> Result<Option<AgentId>> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         match self.agent(agent)?.target() {
             Some(_) => self.unlock(agent).map(|()| None),
             None => self.lock(agent),
@@ -106,7 +107,7 @@ impl<const D: usize> World<D> {
     /// Moves the lock to the next candidate on one side, and returns the unit's target. It stops
     /// at the last. A unit with no target locks the best.
     pub fn cycle_lock(&mut self, agent: AgentId, way: Cycle) -> Result<Option<AgentId>> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let current = self.agent(agent)?.target().and_then(|target| self.row(target).ok());
         let Some(current) = current else { return self.lock(agent) };
         let (current, mut candidates) =
@@ -121,7 +122,7 @@ impl<const D: usize> World<D> {
     /// Sets whether these units lock the best candidate whenever they are without a target. When
     /// hundreds want one at once, those without a camera take turns.
     pub fn set_auto_lock(&mut self, agents: &[AgentId], on: bool) -> Result<()> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         let rows = agents.iter().map(|&agent| self.observer(agent).and(self.row(agent)));
         for row in rows.collect::<Result<Vec<_>>>()? {
             self.state.set_flag(row, Status::AUTO_LOCK, on);
@@ -132,6 +133,7 @@ impl<const D: usize> World<D> {
 
     /// Gives a unit's view cone a position and a direction of its own, or with `None` the unit's.
     pub fn set_camera(&mut self, agent: AgentId, camera: Option<Camera<D>>) -> Result<()> {
+        let _floats = StandardFloats::set();
         let row = self.row(agent)?;
         let checked = camera.map(|Camera(View { eye, facing })| {
             check_vector("camera", &eye.0).and(check_vector("camera", &facing.0))?;

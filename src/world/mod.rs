@@ -48,7 +48,7 @@ pub use self::view::{Agent, Columns, Instance};
 use crate::agents::{Kind, KindId};
 use crate::codec::{Digest, Walk};
 use crate::error::{Error, Result};
-use crate::exec::{Call, CallClock, SimdLevel, StepStats, Timing};
+use crate::exec::{Call, CallClock, SimdLevel, StandardFloats, StepStats, Timing};
 use crate::flock::NotFinite;
 use crate::math::{Dim, Dimension};
 use crate::spatial::Index;
@@ -84,6 +84,7 @@ where
 
     /// An empty world that runs as `execution` says.
     pub fn with_execution(settings: Settings<D>, execution: Execution) -> Result<Self> {
+        let _floats = StandardFloats::set();
         Self::of(State::new(settings)?, execution)
     }
 }
@@ -91,6 +92,7 @@ where
 impl<const D: usize> World<D> {
     /// Advances every agent by one step of [`Settings::dt`](field@Settings::dt).
     pub fn step(&mut self) {
+        let _floats = StandardFloats::set();
         self.pipeline.step(&mut self.state);
         self.pipeline.stats.calls = self.calls.take();
         self.queries.clear();
@@ -145,8 +147,10 @@ impl<const D: usize> World<D> {
         self.calls.take();
     }
 
-    fn time_query(&self) -> Option<Timing> {
-        self.pipeline.profile.as_ref().and_then(|_| self.calls.time(Call::Queries))
+    /// Opens one of the host's calls, which lasts until the result is dropped.
+    fn begin(&self, call: Call) -> (StandardFloats, Option<Timing>) {
+        let is_timed = call != Call::Queries || self.pipeline.profile.is_some();
+        (StandardFloats::set(), is_timed.then(|| self.calls.time(call)).flatten())
     }
 
     /// Has columns for values that its kinds will gain later.
@@ -206,6 +210,7 @@ impl<const D: usize> World<D> {
 
     /// Adds a kind of agent.
     pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
+        let _floats = StandardFloats::set();
         let index = self.state.kinds.len();
         self.state.put_kind(index, kind)?;
         self.note(|world| Command::AddKind { kind: world.state.kinds[index].clone().into() });
@@ -231,7 +236,7 @@ impl<const D: usize> World<D> {
     /// Replaces the settings of a kind. Its agents follow them from the next step. They keep the
     /// values that it still has, and start those that it gains afresh.
     pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         self.kind(id)?;
         let state = &mut self.state;
         let had = Vec::from_iter(state.tunings[id.index()].formulas.columns());

@@ -4,7 +4,7 @@ use super::population::distinct;
 use super::{Command, World};
 use crate::agents::{AgentId, Status};
 use crate::error::{Error, Result, check_vector};
-use crate::exec::Call;
+use crate::exec::{Call, StandardFloats};
 use crate::groups::Group;
 use crate::limits;
 use crate::math::Vector;
@@ -45,6 +45,7 @@ impl<const D: usize> World<D> {
     /// Has an agent follow a wanted velocity within its limits, as from a stick, until it is given
     /// another or an order. This cancels its orders. Others avoid it and do not push it.
     pub fn drive(&mut self, agent: AgentId, velocity: impl Into<[f32; D]>) -> Result<()> {
+        let _floats = StandardFloats::set();
         let (row, velocity) = (self.row(agent)?, velocity.into());
         check_vector("velocity", &velocity)?;
         self.drive_row(row, velocity);
@@ -73,7 +74,7 @@ impl<const D: usize> World<D> {
     }
 
     fn give(&mut self, agents: &[AgentId], order: &Order<D>, queued: bool) -> Result<OrderId> {
-        let _timing = self.calls.time(Call::Orders);
+        let _call = self.begin(Call::Orders);
         order.check()?;
         let ids = distinct(agents);
         let rows = ids.iter().map(|&agent| self.row(agent)).collect::<Result<Vec<_>>>()?;

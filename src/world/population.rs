@@ -29,7 +29,7 @@ impl<const D: usize> World<D> {
 
     /// Adds an agent. One that would be in a wall goes to the nearest free spot.
     pub fn spawn(&mut self, spawn: Spawn<D>) -> Result<AgentId> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         self.check_room(1)?;
         let id = self.insert(spawn)?;
         self.start_values(self.len() - 1);
@@ -39,7 +39,7 @@ impl<const D: usize> World<D> {
 
     /// Adds all of these agents or, if one is refused, none.
     pub fn spawn_many(&mut self, spawns: &[Spawn<D>]) -> Result<Vec<AgentId>> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         self.check_room(spawns.len())?;
         spawns.iter().try_for_each(|&spawn| self.check_spawn(spawn).map(drop))?;
         self.state.agents.reserve(spawns.len());
@@ -52,7 +52,7 @@ impl<const D: usize> World<D> {
 
     /// Adds agents at random places, on free ground.
     pub fn scatter(&mut self, scatter: Scatter<D>) -> Result<Vec<AgentId>> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         self.check_room(scatter.count)?;
         self.kind(scatter.kind)?;
         let state = &self.state;
@@ -82,7 +82,7 @@ impl<const D: usize> World<D> {
 
     /// Removes an agent for good, and cancels its orders.
     pub fn despawn(&mut self, id: AgentId) -> Result<()> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         let state = &mut self.state;
         let slot = state.agents.registry.slot(id).ok_or_else(|| id.stale())?;
         if state.agents.stowed.remove(&id).is_none() {
@@ -99,7 +99,7 @@ impl<const D: usize> World<D> {
 
     /// Removes all of these agents or, if an id is stale, none. An id may be given twice.
     pub fn despawn_many(&mut self, ids: &[AgentId]) -> Result<()> {
-        let _timing = self.calls.time(Call::Spawns);
+        let _call = self.begin(Call::Spawns);
         distinct(ids)
             .into_iter()
             .map(|id| self.id(id.0))

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{Agent, World};
 use crate::agents::{AgentId, check_box};
 use crate::error::{Result, check_limit, check_vector};
+use crate::exec::Call;
 use crate::exec::Crew;
 use crate::math::{Point, Vector};
 use crate::spatial::KdTree;
@@ -81,7 +82,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
 
     /// The `k` nearest agents to `point`, or all if there are fewer, by distance and then id.
     pub fn k_nearest(&self, point: impl Into<[f32; D]>, k: usize) -> Result<Vec<Neighbour>> {
-        let _timing = self.world.time_query();
+        let _call = self.world.begin(Call::Queries);
         let centre = self.centre(point.into())?;
         let (state, tree) = (&self.world.state, self.world.queries.tree(&self.world.state));
         let Some(mut asked) = NonZero::new(k) else { return Ok(Vec::new()) };
@@ -108,7 +109,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
 
     /// The agents whose centres are within `radius` of `point`, by distance and then id.
     pub fn within_radius(&self, point: impl Into<[f32; D]>, radius: f32) -> Result<Vec<Neighbour>> {
-        let _timing = self.world.time_query();
+        let _call = self.world.begin(Call::Queries);
         check_limit("radius", radius)?;
         let centre = self.centre(point.into())?;
         let mut found = self.around(self.world.queries.tree(&self.world.state), centre, radius);
@@ -123,7 +124,7 @@ impl<'w, const D: usize, F: Fn(Agent<'_, D>) -> bool> Query<'w, D, F> {
         min: impl Into<[f32; D]>,
         max: impl Into<[f32; D]>,
     ) -> Result<Vec<AgentId>> {
-        let _timing = self.world.time_query();
+        let _call = self.world.begin(Call::Queries);
         let (min, max) = (Vector(min.into()), Vector(max.into()));
         check_box(min, max)?;
         let (state, space) = (&self.world.state, &self.world.state.space);

@@ -16,7 +16,7 @@ impl World<2> {
     /// Lays a map over an open world, in place of any other. From now on walls are hard and moves
     /// find their own way. Agents that it puts in a wall go to the nearest free spot.
     pub fn set_map(&mut self, map: Map) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let state = &mut self.state;
         if state.space.boundary != Boundary::Open {
             return Err(Error::invalid(
@@ -41,7 +41,7 @@ impl World<2> {
         opposite: [u32; 2],
         terrain: Terrain,
     ) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let (change, upheaval) = self.state.level.set_tiles([corner, opposite], terrain)?;
         self.state.absorb(upheaval);
         for row in self.rows_near(change.bounds) {
@@ -91,7 +91,7 @@ impl<const D: usize> World<D> {
     }
 
     fn build(&mut self, obstacles: Vec<Building<D>>) -> Result<Vec<ObstacleId>> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let state = &mut self.state;
         let (ids, upheaval) = state.level.add(&obstacles, &state.kinds, &state.space)?;
         if let Some(&first) = ids.first() {
@@ -113,7 +113,7 @@ impl<const D: usize> World<D> {
 
     /// Removes all of these obstacles or, if one is not there, none. An id may be given twice.
     pub fn remove_obstacles(&mut self, ids: &[ObstacleId]) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let upheaval = self.state.level.remove(ids, &self.state.space)?;
         self.state.absorb(upheaval);
         self.note(|_| Command::RemoveObstacles { ids: ids.into() });
@@ -122,7 +122,7 @@ impl<const D: usize> World<D> {
 
     /// Opens an obstacle to these teams, and shuts it to all others. Those that it shuts on go out.
     pub fn set_gate(&mut self, id: ObstacleId, open_to: &[u16]) -> Result<()> {
-        let _timing = self.calls.time(Call::Edits);
+        let _call = self.begin(Call::Edits);
         let upheaval = self.state.level.set_gate(id, open_to)?;
         self.state.absorb(upheaval);
         self.evict_from(self.building(id)?.shape.reach(), |other| other == id);
@@ -142,7 +142,7 @@ impl<const D: usize> World<D> {
 
     /// The newest obstacle that covers a point, such as the building that a player has clicked on.
     pub fn obstacle_at(&self, point: impl Into<[f32; D]>) -> Result<Option<ObstacleId>> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let point = point.into();
         check_vector("point", &point)?;
         Ok(self.state.level.opaque().obstacle_at(self.state.space.wrapped(Vector(point)).solid()))

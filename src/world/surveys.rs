@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::World;
 use crate::agents::{AgentId, KindId};
 use crate::error::{Result, check_vector};
+use crate::exec::Call;
 use crate::level::{FlowField, Footing};
 use crate::math::{Dim, Dimension, Point, VecN, Vector};
 
@@ -68,7 +69,7 @@ impl World<2> {
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
     ) -> Result<bool> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let (from, to) = self.check_ends(from.into(), to.into())?;
         Ok(self.footing(walker.into())?.is_none_or(|footing| footing.connects(from.xy(), to.xy())))
     }
@@ -81,7 +82,7 @@ impl World<2> {
         from: impl Into<[f32; 2]>,
         to: impl Into<[f32; 2]>,
     ) -> Result<Option<Route>> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let (from, to) = self.check_ends(from.into(), to.into())?;
         let corners = match self.footing(walker.into())? {
             Some(footing) => footing.path(from.xy(), to.xy()),
@@ -103,7 +104,7 @@ impl<const D: usize> World<D> {
         from: impl Into<[f32; D]>,
         to: impl Into<[f32; D]>,
     ) -> Result<bool> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let (from, to) = self.check_ends(from.into(), to.into())?;
         Ok(self.state.level.opaque().sees(from, to, &self.state.space))
     }
@@ -111,7 +112,7 @@ impl<const D: usize> World<D> {
     /// Whether no wall hides `other` from `agent`, as lock-on judges it. An aircraft sees over what
     /// it can fly over, and is seen over it. A team sees through its own gates.
     pub fn can_see(&self, agent: AgentId, other: AgentId) -> Result<bool> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let (row, other, rows) = (self.row(agent)?, self.row(other)?, &self.state.agents.rows);
         let sight = self.state.level.sight(rows.kind[row], rows.team[row], rows.kind[other]);
         Ok(sight.sees(rows.position.get(row), rows.position.get(other), &self.state.space))
@@ -133,7 +134,7 @@ where
         from: impl Into<[f32; D]>,
         to: impl Into<[f32; D]>,
     ) -> Result<Option<RayHit<VecN<D>>>> {
-        let _timing = self.time_query();
+        let _call = self.begin(Call::Queries);
         let ((from, to), space) = (self.check_ends(from.into(), to.into())?, &self.state.space);
         let apart = space.between(from, to);
         Ok(self.state.level.opaque().ray(from.solid(), apart.solid()).map(|hit| RayHit {

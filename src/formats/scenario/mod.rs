@@ -28,6 +28,7 @@ use super::atomic::{self, AtomicFile};
 use super::document::{Node, Value};
 use super::section::{Names, Section};
 use super::{FileError, table, text, toml_text};
+use crate::exec::StandardFloats;
 use crate::host::{AnyRun, Run};
 use crate::script::{Cast, Cue, Script};
 use crate::wording::suggest;
@@ -203,6 +204,7 @@ impl Scenario {
     where
         Dim<D>: Dimension<D>,
     {
+        let _floats = StandardFloats::set();
         let dimensions = self.dimensions()?;
         if dimensions != D {
             return Err(self

@@ -1,6 +1,9 @@
 //! Plays scenes that between them use every pass, and prints for each the hash of its state and a
 //! checksum of its save. `check` compares these between targets.
 
+#[path = "../../../tests/engine/host_floats.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod host_floats;
 #[path = "../../../tests/engine/random_calls.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod random_calls;
@@ -97,6 +100,9 @@ fn main() -> Result<()> {
             scenes::town_turn(&mut host.world).unwrap()
         });
     }
+    // WebAssembly cannot flush to zero, so the others agree with it only if the engine does not either.
+    host_floats::set_mode(host_floats::FLUSH);
+    report.play("flush to zero", Host::of(host_floats::specks(Execution::new())?, 0), 20, |_| ());
     // Bare WebAssembly has no clock to time the passes with.
     assert!(
         cfg!(target_family = "wasm") || report.passes.len() == Pass::ALL.len(),
