@@ -7,13 +7,14 @@ mod crowd;
 mod links;
 mod members;
 mod messages;
+mod parents;
 mod plugin;
 mod step;
 mod transforms;
 
 pub use crowd::Crowd;
 pub use members::{Join, Member};
-pub use messages::{CrowdEvent, GiveOrder, Refusal, Refused, Unlinked};
+pub use messages::{CrowdEvent, GiveOrder, OrderGiven, Refusal, Refused, Unlinked};
 pub use plugin::{ThrongPlugin, ThrongSystems};
 pub use throng;
 

@@ -11,8 +11,9 @@ use throng::{AgentId, KindId, Spawn, motion};
 
 use crate::crowd::Crowd;
 use crate::messages::{Refusal, Refused, Unlinked};
+use crate::parents::frame_of;
 
-/// Spawns an agent for its entity, at the entity's `Transform`. It is taken off at once, and the
+/// Spawns an agent for its entity, where the entity's `Transform` and its parents put it. It is taken off at once, and the
 /// entity gets a [`Member`] or is [`Refused`].
 #[derive(Component, Debug, Clone, Copy, PartialEq)]
 #[component(storage = "SparseSet")]
@@ -86,7 +87,12 @@ pub(crate) fn join<const D: usize>(added: On<Insert<Join>>, mut commands: Comman
 }
 
 fn spawn<const D: usize>(joiner: &mut EntityWorldMut, join: Join) -> Result<AgentId, Refusal> {
-    let (entity, transform) = (joiner.id(), *joiner.get().ok_or(Refusal::NoTransform)?);
+    let (entity, own) = (joiner.id(), *joiner.get::<Transform>().ok_or(Refusal::NoTransform)?);
+    let world = joiner.world();
+    let look_up = |entity| Some((*world.get(entity)?, world.get(entity).map(ChildOf::parent)));
+    let frame = frame_of(joiner.get(), look_up);
+    let transform = Transform::from_translation(frame.transform_point(own.translation))
+        .with_rotation(frame.rotation() * own.rotation);
     let mut crowd = joiner.get_resource_mut::<Crowd<D>>().ok_or(Refusal::NoCrowd)?;
     if crowd.agent_of(entity).is_ok() {
         return Err(Refusal::AlreadyLinked);

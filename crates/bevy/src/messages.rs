@@ -14,18 +14,38 @@ pub struct GiveOrder<const D: usize> {
     pub order: Order<D>,
     /// Whether each first finishes the orders that it has in hand.
     pub queue: bool,
+    /// A number of the game's, which comes back in [`OrderGiven`].
+    pub tag: u64,
 }
 
 impl<const D: usize> GiveOrder<D> {
     /// An order in place of those that they have in hand.
     pub fn new(entities: impl IntoIterator<Item = Entity>, order: Order<D>) -> Self {
-        Self { entities: entities.into_iter().collect(), order, queue: false }
+        Self { entities: entities.into_iter().collect(), order, queue: false, tag: 0 }
     }
 
     /// An order that waits for those that they have in hand.
     pub fn queue(entities: impl IntoIterator<Item = Entity>, order: Order<D>) -> Self {
         Self { queue: true, ..Self::new(entities, order) }
     }
+
+    /// Sets the number by which the game will know its [`OrderGiven`]. Default: 0.
+    #[must_use]
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+}
+
+/// A [`GiveOrder`] has been given. This comes before any event of that order.
+#[derive(Message, Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OrderGiven {
+    /// The id that its [`CrowdEvent`]s will carry.
+    pub order: OrderId,
+    /// Its [`GiveOrder::tag`](field@GiveOrder::tag).
+    pub tag: u64,
+    /// Who got it.
+    pub entities: Vec<Entity>,
 }
 
 /// A [`throng::Event`] of an agent that an entity stands for. Either entity may have been despawned

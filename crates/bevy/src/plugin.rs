@@ -1,15 +1,18 @@
 //! Where each system runs.
 
-use bevy_app::{App, FixedPostUpdate, Plugin, RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy_app::{
+    App, FixedPostUpdate, Plugin, PostUpdate, RunFixedMainLoop, RunFixedMainLoopSystems,
+};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
+use bevy_transform::TransformSystems;
 use throng::{Dim, Dimension};
 
 use crate::crowd::Crowd;
 use crate::members::{Member, join, leave, link, unlink_lost};
-use crate::messages::{CrowdEvent, GiveOrder, Refused, Unlinked};
+use crate::messages::{CrowdEvent, GiveOrder, OrderGiven, Refused, Unlinked};
 use crate::step::{give_orders, set_timestep, step};
-use crate::transforms::{Faced, note_directions, write_transforms};
+use crate::transforms::{Faced, note_directions, write_child_transforms, write_transforms};
 
 /// Steps the [`Crowd`] of `D` dimensions, while there is one. An app takes one such plugin, and
 /// needs Bevy's `TimePlugin`.
@@ -34,11 +37,12 @@ where
     fn build(&self, app: &mut App) {
         let stepping = (give_orders::<D>, note_directions::<D>, step::<D>, unlink_lost::<D>);
         // A paused game takes no steps, and may still load.
-        let drawing = (unlink_lost::<D>, write_transforms::<D>);
+        let drawing = (unlink_lost::<D>, write_transforms::<D>, write_child_transforms::<D>);
         let running = || resource_exists::<Crowd<D>>;
         app.init_resource::<Time<Fixed>>()
             .register_required_components::<Member, Faced>()
             .add_message::<GiveOrder<D>>()
+            .add_message::<OrderGiven>()
             .add_message::<CrowdEvent>()
             .add_message::<Unlinked>()
             .add_message::<Refused>()
@@ -48,6 +52,11 @@ where
             .add_systems(
                 FixedPostUpdate,
                 stepping.chain().run_if(running()).in_set(ThrongSystems::Step),
+            )
+            // The game may have moved a parent in `Update`.
+            .add_systems(
+                PostUpdate,
+                write_child_transforms::<D>.run_if(running()).before(TransformSystems::Propagate),
             )
             .add_systems(
                 RunFixedMainLoop,

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 
 use crate::crowd::Crowd;
-use crate::messages::{CrowdEvent, GiveOrder, Refused};
+use crate::messages::{CrowdEvent, GiveOrder, OrderGiven, Refused};
 
 pub(crate) fn set_timestep<const D: usize>(crowd: Res<Crowd<D>>, mut time: ResMut<Time<Fixed>>) {
     time.set_timestep(Duration::from_secs_f32(crowd.settings().dt));
@@ -15,9 +15,10 @@ pub(crate) fn set_timestep<const D: usize>(crowd: Res<Crowd<D>>, mut time: ResMu
 pub(crate) fn give_orders<const D: usize>(
     mut crowd: ResMut<Crowd<D>>,
     mut orders: MessageReader<GiveOrder<D>>,
+    mut given: MessageWriter<OrderGiven>,
     mut refusals: MessageWriter<Refused>,
 ) {
-    for GiveOrder { entities, order, queue } in orders.read() {
+    for GiveOrder { entities, order, queue, tag } in orders.read() {
         let (mut able, mut agents) = (Vec::new(), Vec::new());
         for &entity in entities {
             match crowd.agent_of(entity).and_then(|agent| Ok(crowd.agent(agent)?.id())) {
@@ -29,8 +30,9 @@ pub(crate) fn give_orders<const D: usize>(
             }
         }
         let give = if *queue { throng::World::queue } else { throng::World::order };
-        if let Err(error) = give(&mut crowd, &agents, order.clone()) {
-            refusals.write(Refused { entities: able, cause: error.into() });
+        match give(&mut crowd, &agents, order.clone()) {
+            Ok(order) => drop(given.write(OrderGiven { order, tag: *tag, entities: able })),
+            Err(error) => drop(refusals.write(Refused { entities: able, cause: error.into() })),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Transforms follow the agents, between steps and in the scene's axes.
 
+use bevy_app::Update;
 use bevy_ecs::prelude::*;
-use bevy_transform::components::Transform;
+use bevy_transform::TransformPlugin;
+use bevy_transform::components::{GlobalTransform, Transform};
 use throng::glam::{Quat, Vec3, vec3};
 use throng::motion::Turn;
 use throng::{Axes, Kind, Order};
@@ -65,4 +67,37 @@ fn an_agent_starts_as_its_entity_faces_and_at_rest_changes_nothing() {
         game.frame(1.2);
         assert_eq!(changed(game.world()), before);
     }
+}
+
+#[test]
+fn a_member_stands_on_its_agent_whatever_its_parents_do() {
+    let mut game = Game::<2>::of_tanks();
+    let join = Join::new(game.tank());
+    let turned = Transform::from_xyz(10.0, 1.0, 0.0).with_rotation(Quat::from_rotation_y(1.0));
+    let ship = game.world().spawn(turned.with_scale(Vec3::splat(2.0))).id();
+    let tank = game.world().spawn((join, Transform::from_xyz(0.0, 0.5, -3.0), ChildOf(ship))).id();
+    let rider = game.world().spawn((join, Transform::from_xyz(0.0, 0.0, -2.0), ChildOf(tank))).id();
+    game.0.add_plugins(TransformPlugin).add_systems(
+        Update,
+        move |mut all: Query<&mut Transform>| {
+            let mut ship = all.get_mut(ship).unwrap();
+            ship.translation.x += 1.0;
+            ship.rotate_y(0.3);
+        },
+    );
+    let ahead = turned.rotation * Vec3::NEG_Z;
+    let stands = |game: &mut Game<2>, entity, position: Vec3, facing: Vec3| {
+        let drawn = game.world().get::<GlobalTransform>(entity).unwrap();
+        assert!(drawn.translation().abs_diff_eq(position, 1e-3), "{drawn:?} is not at {position}");
+        assert!(drawn.forward().abs_diff_eq(facing, 1e-3), "{drawn:?} does not face {facing}");
+    };
+    game.frame(1.0);
+    stands(&mut game, tank, vec3(10.0, 2.0, 0.0) + 6.0 * ahead, ahead);
+
+    let goal = vec3(10.0, 2.0, 0.0) + 2.0 * ahead;
+    let (agent, point) = (game.crowd().agent_of(tank).unwrap(), game.crowd().to_engine(goal));
+    game.crowd().teleport(agent, point).unwrap();
+    game.run::<CrowdEvent>(3);
+    stands(&mut game, tank, goal, ahead);
+    stands(&mut game, rider, vec3(10.0, 2.0, 0.0) + 10.0 * ahead, ahead);
 }

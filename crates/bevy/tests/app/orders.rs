@@ -3,7 +3,7 @@
 use throng::formats::Scenario;
 use throng::glam::vec3;
 use throng::{Axes, EventKind, Execution, Formation, Obstacle, Order, Shape};
-use throng_bevy::{Crowd, CrowdEvent, GiveOrder, Refusal};
+use throng_bevy::{Crowd, CrowdEvent, GiveOrder, OrderGiven, Refusal};
 
 use crate::support::Game;
 
@@ -78,4 +78,18 @@ fn a_refused_order_of_a_scenario_costs_no_step() {
     game.frame(1.0);
     assert!(matches!(game.refusals()[..], [(_, Refusal::Scenario(_))]));
     assert_eq!(game.crowd().steps(), 1);
+}
+
+#[test]
+fn the_game_learns_the_id_that_its_orders_events_carry() {
+    let mut game = Game::<2>::of_tanks();
+    let [near, far] = [0, 9].map(|x| game.spawn(x, 0));
+    game.world().write_message(GiveOrder::<2>::new([far], Order::move_to([20.0, 0.0])).tag(7));
+    game.world().write_message(GiveOrder::<2>::new([near], Order::move_to([1.0, 0.0])).tag(8));
+    game.frame(1.0);
+    let given = game.take::<OrderGiven>();
+    let told = given.iter().rev().map(|it| (it.tag, it.entities[0], Some(it.order)));
+    let ended = [8, 7].into_iter().zip(game.run::<CrowdEvent>(80));
+    let ended = ended.map(|(tag, event)| (tag, event.entity, event.order));
+    assert_eq!((given.len(), Vec::from_iter(told)), (2, Vec::from_iter(ended)));
 }
