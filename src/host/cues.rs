@@ -158,7 +158,7 @@ fn apply<const D: usize>(
         Action::Lock(Locking::Best) => for_each(&|agent| Command::Lock { agent }),
         Action::Lock(Locking::Cycle(way)) => for_each(&|agent| Command::CycleLock { agent, way }),
     };
-    commands.iter().try_for_each(|command| world.apply(command).map(drop))
+    commands.iter().try_for_each(|command| world.make(command).map(drop))
 }
 
 fn spawn<const D: usize>(

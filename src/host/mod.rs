@@ -2,6 +2,8 @@
 //! a run of a scenario or a recording, the tables of settings, and the colours of a crowd. The
 //! command, the viewer and the bindings are all built on this.
 
+#[cfg(feature = "save")]
+mod capture;
 mod change;
 pub mod colours;
 mod cues;
@@ -11,6 +13,8 @@ mod file_error;
 mod replay;
 mod run;
 
+#[cfg(feature = "save")]
+pub use self::capture::Capture;
 #[cfg(feature = "profiler")]
 pub(crate) use self::cues::Edits;
 pub(crate) use self::cues::give_values;

@@ -104,10 +104,9 @@ impl<const D: usize> Replay<D> {
 /// Returns whether the world took the call as it was recorded. One that has lost some of the call's
 /// agents still gets it for the rest.
 fn play<const D: usize>(command: &Command<D>, world: &mut World<D>) -> bool {
-    let is_taken = world.apply(command).is_ok();
+    let is_taken = world.make(command).is_ok();
     if !is_taken {
-        let narrowed = command.clone().narrowed(|id| world.agent(id).is_ok());
-        let _ = world.apply(&narrowed);
+        let _ = world.apply(command);
     }
     is_taken
 }

@@ -39,7 +39,7 @@ macro_rules! commands {
 
         impl<const D: usize> World<D> {
             /// Makes the call that a command stands for, with all its checks.
-            pub fn apply(&mut self, command: &Command<D>) -> Result<Applied> {
+            pub(crate) fn make(&mut self, command: &Command<D>) -> Result<Applied> {
                 let $world = self;
                 Ok(match command {
                     $(Command::$case $({ $($field),+ })? => $call.into(),)+
@@ -145,17 +145,29 @@ commands! { world;
     "restore" => Restore { snapshot: Box<Snapshot<D>> } = world.restore(snapshot);
 }
 
-#[cfg(feature = "save")]
+impl<const D: usize> World<D> {
+    /// Makes the call that a command stands for, with all its checks. Agents may die while a command
+    /// is on its way, so one for a group leaves out those that have been despawned or stowed.
+    pub fn apply(&mut self, command: &Command<D>) -> Result<Applied> {
+        match self.make(command) {
+            Err(Error::StaleId { .. } | Error::Stowed { .. }) => {
+                self.make(&command.clone().for_those_left(self))
+            }
+            outcome => outcome,
+        }
+    }
+}
+
 impl<const D: usize> Command<D> {
-    /// A call for many agents, for only those that `keep` accepts.
-    pub(crate) fn narrowed(mut self, keep: impl Fn(AgentId) -> bool) -> Self {
+    fn for_those_left(mut self, world: &World<D>) -> Self {
         fn sift<T>(items: &mut Vec<T>, agents: &mut Vec<AgentId>, keep: &dyn Fn(AgentId) -> bool) {
             let pairs = agents.drain(..).zip(items.drain(..));
             (*agents, *items) = pairs.filter(|&(id, _)| keep(id)).unzip();
         }
+        let keep = |id| world.agent(id).is_ok();
         match &mut self {
-            Self::Despawn { agents }
-            | Self::Order { agents, .. }
+            Self::Despawn { agents } => agents.retain(|id| world.id(id.number()).is_ok()),
+            Self::Order { agents, .. }
             | Self::Queue { agents, .. }
             | Self::SetAutoLock { agents, .. } => agents.retain(|&id| keep(id)),
             Self::DriveMany { agents, velocities: vectors }
@@ -185,6 +197,20 @@ pub enum Applied {
     Target(Option<AgentId>),
     /// The new obstacles.
     Obstacles(Vec<ObstacleId>),
+}
+
+impl Applied {
+    /// The number of the id that it holds, or of the first, for a host whose ids are numbers.
+    pub fn number(&self) -> Option<u64> {
+        match self {
+            Self::Nothing => None,
+            Self::Kind(id) => Some(id.index() as u64),
+            Self::Agents(ids) => ids.first().map(|id| id.number()),
+            Self::Order(id) => Some(id.number()),
+            Self::Target(id) => id.map(AgentId::number),
+            Self::Obstacles(ids) => ids.first().map(|id| id.number()),
+        }
+    }
 }
 
 impl From<()> for Applied {

@@ -78,6 +78,20 @@ fn peers_that_exchange_bytes_stay_in_step() {
 }
 
 #[test]
+fn a_command_for_a_group_goes_without_those_who_have_left_since() {
+    let mut world = world(Settings::<2>::new());
+    let kind = world.add_kind(soldier()).unwrap();
+    let ids = world.spawn_many(&[0.0, 2.0, 4.0].map(|x| Spawn::new(kind, [x, 0.0]))).unwrap();
+    world.despawn(ids[0]).and(world.stow(ids[1])).unwrap();
+    assert!(world.order(&ids, Order::Hold).is_err());
+    world.apply(&Command::Order { agents: ids.clone(), order: Order::Hold }).unwrap();
+    assert_eq!(world.agent(ids[2]).unwrap().orders().count(), 1);
+    assert!(world.apply(&Command::Stow { agent: ids[0] }).is_err());
+    world.apply(&Command::Despawn { agents: ids.clone() }).unwrap();
+    assert!(ids.iter().all(|id| world.id(id.number()).is_err()));
+}
+
+#[test]
 fn a_command_that_is_cut_damaged_or_for_another_world_is_refused() {
     let bytes = Command::<2>::AddKind { kind: Kind::new().rule(Counting).into() }.to_bytes();
     let read = |bytes: &[u8]| {

@@ -529,7 +529,7 @@ typedef struct ThrongStepStats {
   uint64_t route_bytes;
 } ThrongStepStats;
 
-// The time of one stage of the step.
+// The time of one stage of the step, or of one sort of call.
 typedef struct ThrongPassTime {
   // The name used in reports and docs, as a string.
   char name[32];
@@ -896,6 +896,24 @@ ThrongStatus throng_axes_yaw(ThrongAxes axes, float heading, float *yaw);
 // The engine's heading for a host's angle about its up axis.
 ThrongStatus throng_axes_heading(ThrongAxes axes, float yaw, float *heading);
 
+// Has the next call that changes agents, kinds or the level kept as a command, and not made. That
+// call gives no id. Take the command with `throng_world_take_command`.
+ThrongStatus throng_world_start_command(struct ThrongWorld *world);
+
+// The call that was kept, as bytes for `throng_world_apply`. Once they have all been copied, calls
+// are made again.
+ThrongStatus throng_world_take_command(struct ThrongWorld *world,
+                                       uint8_t *bytes,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Makes the call that a command stands for. One for a group leaves out agents that have gone since.
+// `id` may be null, and gets the id that the call gives, or `THRONG_NONE`.
+ThrongStatus throng_world_apply(struct ThrongWorld *world,
+                                const uint8_t *command,
+                                size_t count,
+                                uint64_t *id);
+
 // Fills a definition with its defaults, given the name of its type, such as "ThrongKind". In C and
 // C++, use the `throng_default_` functions at the end of this header, which call this one.
 ThrongStatus throng_defaults(const char *type_name, void *definition, size_t struct_size);
@@ -1047,7 +1065,7 @@ ThrongStatus throng_world_can_reach(const struct ThrongWorld *world,
 // As `throng_world_can_reach`, through the gates that are open to a team.
 ThrongStatus throng_world_can_team_reach(const struct ThrongWorld *world,
                                          ThrongKindId kind,
-                                         uint16_t team,
+                                         uint32_t team,
                                          struct ThrongVec3 from,
                                          struct ThrongVec3 to,
                                          ThrongBool *can);
@@ -1066,7 +1084,7 @@ ThrongStatus throng_world_route(const struct ThrongWorld *world,
 // As `throng_world_route`, through the gates that are open to a team.
 ThrongStatus throng_world_team_route(const struct ThrongWorld *world,
                                      ThrongKindId kind,
-                                     uint16_t team,
+                                     uint32_t team,
                                      struct ThrongVec3 from,
                                      struct ThrongVec3 to,
                                      struct ThrongVec3 *points,
@@ -1085,6 +1103,16 @@ ThrongStatus throng_world_pass_times(const struct ThrongWorld *world,
                                      size_t item_size,
                                      size_t capacity,
                                      size_t *count);
+
+// The time of the host's `orders`, `edits`, `spawns` and `queries` just before the last step.
+ThrongStatus throng_world_call_times(const struct ThrongWorld *world,
+                                     struct ThrongPassTime *times,
+                                     size_t item_size,
+                                     size_t capacity,
+                                     size_t *count);
+
+// Sets whether queries are timed too. That slows steps a little.
+ThrongStatus throng_world_set_profiling(struct ThrongWorld *world, ThrongBool on);
 
 // Measures the flock, which costs some tens of steps. Two agents are in one group if a chain of
 // gaps no longer than `group_range` joins them.

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use throng::{Agent, Dim, Dimension, Scale};
+use throng::{Agent, Command, Dim, Dimension, Scale};
 
 use crate::handle::{ThrongWorld, kind_id};
 use crate::raw::Room;
@@ -104,7 +104,7 @@ pub extern "C" fn throng_world_teleport(
     agent: ThrongAgentId,
     position: ThrongVec3,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.teleport(world.id(agent)?, position)?))
+    commanding!(world => Command::Teleport { agent: world.id(agent)?, position: position.into() })
 }
 
 /// Knocks an agent back, at a velocity of `impulse / mass` that dies away.
@@ -114,7 +114,7 @@ pub extern "C" fn throng_world_knock(
     agent: ThrongAgentId,
     impulse: ThrongVec3,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.knock(world.id(agent)?, impulse)?))
+    commanding!(world => Command::Knock { agent: world.id(agent)?, impulse: impulse.into() })
 }
 
 /// Sets factors on one agent's limits: a slow, a haste or a stun. At first each is 1.
@@ -127,7 +127,7 @@ pub extern "C" fn throng_world_set_scale(
     turn: f32,
 ) -> ThrongStatus {
     let scale = Scale::new().speed(speed).accel(accel).turn(turn);
-    changing!(world => Ok(world.set_scale(world.id(agent)?, scale)?))
+    commanding!(world => Command::SetScale { agent: world.id(agent)?, scale })
 }
 
 /// Makes an agent one of another kind. It keeps its id and its orders.
@@ -137,7 +137,7 @@ pub extern "C" fn throng_world_set_kind(
     agent: ThrongAgentId,
     kind: ThrongKindId,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.set_kind(world.id(agent)?, kind_id(world, kind)?)?))
+    commanding!(world => Command::SetKind { agent: world.id(agent)?, kind: kind_id(world, kind)? })
 }
 
 /// Moves an agent to another team.
@@ -147,7 +147,7 @@ pub extern "C" fn throng_world_set_team(
     agent: ThrongAgentId,
     team: u32,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.set_team(world.id(agent)?, values::team(team)?)?))
+    commanding!(world => Command::SetTeam { agent: world.id(agent)?, team: values::team(team)? })
 }
 
 /// Changes the number that the engine keeps for the host.
@@ -157,5 +157,5 @@ pub extern "C" fn throng_world_set_tag(
     agent: ThrongAgentId,
     tag: u64,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.set_tag(world.id(agent)?, tag)?))
+    commanding!(world => Command::SetTag { agent: world.id(agent)?, tag })
 }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use throng::{Formula, NotFinite};
+use throng::{Command, Formula, NotFinite};
 
 use crate::handle::ThrongWorld;
 use crate::raw::{self, Room};
@@ -148,13 +148,13 @@ pub unsafe extern "C" fn throng_world_set_values(
     count: usize,
     numbers: *const f32,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for a string, `count` ids, and as many numbers.
         let (name, agents, numbers) = unsafe {
             (raw::text("name", name)?, raw::items("agents", agents, count)?, raw::items("numbers", numbers, count)?)
         };
         let agents: Vec<_> = agents.iter().map(|&agent| world.id(agent)).collect::<throng::Result<_>>()?;
-        Ok(world.set_values(name, &agents, numbers)?)
+        Command::SetValues { name: name.into(), agents, numbers: numbers.into() }
     })
 }
 

@@ -2,14 +2,17 @@
 
 use std::mem::MaybeUninit;
 
-use throng::host::AnyRun;
-use throng::{AgentId, KindId, World};
+use throng::host::{AnyRun, Capture};
+use throng::{AgentId, Applied, KindId, World};
 
 use crate::status::{Guarded, Result, ThrongStatus, guard, need};
-use crate::values::{ThrongAgentId, ThrongKindId};
+use crate::values::{THRONG_NONE, ThrongAgentId, ThrongKindId};
 
 /// A crowd in 2D or 3D, with whatever its scenario has still to do to it.
-pub struct ThrongWorld(Guarded<AnyRun>);
+pub struct ThrongWorld {
+    run: Guarded<AnyRun>,
+    pub(crate) capture: Capture,
+}
 
 /// Evaluates `$body` with the `World` in an `AnyRun`.
 macro_rules! each {
@@ -35,11 +38,28 @@ macro_rules! changing {
     };
 }
 
+/// The body of a function that a command can stand for. `$command` has a `&World<D>`, and `$id` gets
+/// the number that the call returns.
+macro_rules! commanding {
+    ($world:ident $(, $id:ident)? => $command:expr) => {
+        $crate::status::guard(|| {
+            let _number = $crate::status::need("world", $world)?.give(|any, capture| {
+                each!(any, mut $world => {
+                    let command = $command;
+                    Ok(capture.give($world, &command)?)
+                })
+            })?;
+            $($crate::raw::offer($id, _number as _)?;)?
+            Ok(())
+        })
+    };
+}
+
 pub(crate) fn read(
     world: Option<&ThrongWorld>,
     body: impl FnOnce(&AnyRun) -> Result,
 ) -> ThrongStatus {
-    guard(|| body(need("world", world)?.0.get()?))
+    guard(|| body(need("world", world)?.run()?))
 }
 
 pub(crate) fn change(
@@ -71,15 +91,25 @@ pub(crate) fn free<T>(handle: Option<Box<T>>) {
 
 impl ThrongWorld {
     pub(crate) fn new(run: AnyRun) -> Self {
-        Self(Guarded::new(run))
+        Self { run: Guarded::new(run), capture: Capture::default() }
     }
 
     pub(crate) fn run(&self) -> Result<&AnyRun> {
-        self.0.get()
+        self.run.get()
     }
 
     pub(crate) fn change(&mut self, change: impl FnOnce(&mut AnyRun) -> Result) -> Result {
-        self.0.change(change)
+        self.capture.check_off()?;
+        self.run.change(change)
+    }
+
+    /// A call that is refused ends the command that was to hold it.
+    pub(crate) fn give(
+        &mut self,
+        call: impl FnOnce(&mut AnyRun, &mut Capture) -> Result<Applied>,
+    ) -> Result<u64> {
+        let outcome = self.run.change(|any| call(any, &mut self.capture));
+        Ok(outcome.inspect_err(|_| self.capture.stop())?.number().unwrap_or(THRONG_NONE))
     }
 }
 

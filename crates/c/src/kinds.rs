@@ -4,13 +4,13 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use throng::{Kind, Terrain, World, Yields};
+use throng::{Command, Kind, Terrain, World, Yields};
 
 use crate::formulas::{ThrongFormula, ThrongValue};
 use crate::handle::{ThrongWorld, kind_id};
 use crate::lock_on::ThrongLockOn;
 use crate::models::{ThrongBoids, ThrongVicsek, ThrongZones};
-use crate::raw::{self, offer, put};
+use crate::raw::{self, put};
 use crate::status::{Failure, Result, ThrongStatus};
 use crate::values::{THRONG_UNSET, ThrongKindId, given, unknown};
 
@@ -182,10 +182,10 @@ pub unsafe extern "C" fn throng_world_add_kind(
     kind: *const ThrongKind,
     id: Option<&mut MaybeUninit<ThrongKindId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, id => {
         // SAFETY: the header asks for a definition.
         let kind = unsafe { ThrongKind::read(kind, world) }?;
-        offer(id, world.add_kind(kind)?.index() as u32)
+        Command::AddKind { kind: kind.into() }
     })
 }
 
@@ -196,10 +196,10 @@ pub unsafe extern "C" fn throng_world_replace_kind(
     id: ThrongKindId,
     kind: *const ThrongKind,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for a definition.
         let kind = unsafe { ThrongKind::read(kind, world) }?;
-        Ok(world.replace_kind(kind_id(world, id)?, kind)?)
+        Command::ReplaceKind { id: kind_id(world, id)?, kind: kind.into() }
     })
 }
 

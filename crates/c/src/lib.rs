@@ -12,6 +12,7 @@ mod handle;
 
 mod agents;
 mod axes;
+mod commands;
 mod defaults;
 mod events;
 #[cfg(feature = "formats")]
@@ -34,9 +35,9 @@ mod spawns;
 mod world;
 
 pub use self::{
-    agents::*, axes::*, defaults::*, events::*, formulas::*, handle::*, kinds::*, lock_on::*,
-    maps::*, measures::*, models::*, obstacles::*, orders::*, queries::*, recordings::*, saves::*,
-    scenery::*, spawns::*, status::*, values::*, world::*,
+    agents::*, axes::*, commands::*, defaults::*, events::*, formulas::*, handle::*, kinds::*,
+    lock_on::*, maps::*, measures::*, models::*, obstacles::*, orders::*, queries::*,
+    recordings::*, saves::*, scenery::*, spawns::*, status::*, values::*, world::*,
 };
 #[cfg(feature = "formats")]
 pub use self::{files::*, scenarios::*};

@@ -3,13 +3,13 @@
 use std::f32::consts::PI;
 use std::mem::MaybeUninit;
 
-use throng::{Camera, Cycle, LockOn, Priority, World};
+use throng::{Camera, Command, Cycle, LockOn, Priority, World};
 
 use crate::handle::{ThrongWorld, ids, kind_id};
-use crate::raw::{self, Room, offer};
+use crate::raw::{self, Room};
 use crate::status::{Result, ThrongStatus, need};
 use crate::values::{
-    self, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongKindId, ThrongVec3, given, number, unknown,
+    self, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongKindId, ThrongVec3, given, unknown,
 };
 
 /// Which target is the best.
@@ -146,7 +146,7 @@ pub extern "C" fn throng_world_lock(
     agent: ThrongAgentId,
     target: Option<&mut MaybeUninit<ThrongAgentId>>,
 ) -> ThrongStatus {
-    changing!(world => offer(target, number(world.lock(world.id(agent)?)?)))
+    commanding!(world, target => Command::Lock { agent: world.id(agent)? })
 }
 
 /// As `throng_world_lock`, with the next candidate on one side.
@@ -157,13 +157,13 @@ pub extern "C" fn throng_world_cycle_lock(
     way: ThrongCycle,
     target: Option<&mut MaybeUninit<ThrongAgentId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, target => {
         let way = match way {
             ThrongCycle::LEFT => Cycle::Left,
             ThrongCycle::RIGHT => Cycle::Right,
             ThrongCycle(other) => return Err(unknown("way", other, "THRONG_CYCLE")),
         };
-        offer(target, number(world.cycle_lock(world.id(agent)?, way)?))
+        Command::CycleLock { agent: world.id(agent)?, way }
     })
 }
 
@@ -174,7 +174,7 @@ pub extern "C" fn throng_world_lock_on(
     agent: ThrongAgentId,
     target: ThrongAgentId,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.lock_on(world.id(agent)?, world.id(target)?)?))
+    commanding!(world => Command::LockOn { agent: world.id(agent)?, target: world.id(target)? })
 }
 
 /// Lets go of the target, with no event, and stops acquiring.
@@ -183,7 +183,7 @@ pub extern "C" fn throng_world_unlock(
     world: Option<&mut ThrongWorld>,
     agent: ThrongAgentId,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.unlock(world.id(agent)?)?))
+    commanding!(world => Command::Unlock { agent: world.id(agent)? })
 }
 
 /// Sets whether these units lock the best candidate whenever they are without a target.
@@ -194,10 +194,10 @@ pub unsafe extern "C" fn throng_world_set_auto_lock(
     count: usize,
     on: ThrongBool,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for `count` ids.
         let agents = ids(world, unsafe { raw::items("agents", agents, count) }?)?;
-        Ok(world.set_auto_lock(&agents, on != 0)?)
+        Command::SetAutoLock { agents, on: on != 0 }
     })
 }
 
@@ -209,12 +209,12 @@ pub extern "C" fn throng_world_set_camera(
     position: Option<&ThrongVec3>,
     direction: Option<&ThrongVec3>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         let camera = match position.or(direction) {
             Some(_) => Some(Camera::new(*need("position", position)?, *need("direction", direction)?)),
             None => None,
         };
-        Ok(world.set_camera(world.id(agent)?, camera)?)
+        Command::SetCamera { agent: world.id(agent)?, camera }
     })
 }
 
@@ -225,7 +225,7 @@ pub extern "C" fn throng_world_set_targetable(
     agent: ThrongAgentId,
     targetable: ThrongBool,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.set_targetable(world.id(agent)?, targetable != 0)?))
+    commanding!(world => Command::SetTargetable { agent: world.id(agent)?, targetable: targetable != 0 })
 }
 
 /// Hides an agent from these teams, as fog or a cloak does, and shows it to all others.
@@ -236,10 +236,10 @@ pub unsafe extern "C" fn throng_world_set_hidden(
     teams: *const u16,
     team_count: usize,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for `team_count` teams.
         let teams = unsafe { raw::items("teams", teams, team_count) }?;
-        Ok(world.set_hidden(world.id(agent)?, teams)?)
+        Command::SetHidden { agent: world.id(agent)?, from: teams.into() }
     })
 }
 
@@ -251,8 +251,7 @@ pub extern "C" fn throng_world_set_allied(
     other: u32,
     allied: ThrongBool,
 ) -> ThrongStatus {
-    changing!(world => {
-        world.set_allied(values::team(team)?, values::team(other)?, allied != 0);
-        Ok(())
+    commanding!(world => {
+        Command::SetAllied { team: values::team(team)?, other: values::team(other)?, allied: allied != 0 }
     })
 }

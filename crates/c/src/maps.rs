@@ -6,12 +6,12 @@ use std::ptr::null;
 
 #[cfg(feature = "formats")]
 use throng::formats::read_map;
-use throng::{Map, Terrain};
+use throng::{Command, Map, Terrain};
 
-use crate::handle::{ThrongWorld, change, kind_id, read};
+use crate::handle::{ThrongWorld, kind_id, read};
 use crate::raw::{self, Room, offer, put};
 use crate::status::{Failure, Result, ThrongStatus};
-use crate::values::{ThrongBool, ThrongKindId, ThrongVec3};
+use crate::values::{self, ThrongBool, ThrongKindId, ThrongVec3};
 
 /// A grid of tiles from the origin, outside which all is blocked. A terrain is any byte. These have
 /// names: '.' ground, 'G' grass, 'S' swamp, 'W' water, 'T' trees, '@' wall and 'O' void.
@@ -106,10 +106,9 @@ pub unsafe extern "C" fn throng_world_set_map(
     world: Option<&mut ThrongWorld>,
     map: *const ThrongMap,
 ) -> ThrongStatus {
-    change(world, |any| {
+    commanding!(world => {
         // SAFETY: the header asks for a definition.
-        let map = unsafe { raw::definition("map", map)?.to_map() }?;
-        Ok(any.flat_mut()?.set_map(map)?)
+        Command::SetMap { map: unsafe { raw::definition("map", map)?.to_map() }? }
     })
 }
 
@@ -124,7 +123,7 @@ pub extern "C" fn throng_world_set_tiles(
     terrain: u8,
 ) -> ThrongStatus {
     let (corner, opposite) = ([column, row], [opposite_column, opposite_row]);
-    change(world, |any| Ok(any.flat_mut()?.set_tiles(corner, opposite, Terrain(terrain))?))
+    commanding!(world => Command::SetTiles { corner, opposite, terrain: Terrain(terrain) })
 }
 
 /// The map's terrains with their edits, row by row. With no map, there are none. `columns` and
@@ -166,14 +165,18 @@ pub extern "C" fn throng_world_can_reach(
 pub extern "C" fn throng_world_can_team_reach(
     world: Option<&ThrongWorld>,
     kind: ThrongKindId,
-    team: u16,
+    team: u32,
     from: ThrongVec3,
     to: ThrongVec3,
     can: Option<&mut MaybeUninit<ThrongBool>>,
 ) -> ThrongStatus {
     read(world, |any| {
         let world = any.flat()?;
-        put("can", can, world.can_reach((kind_id(world, kind)?, team), from, to)?.into())
+        put(
+            "can",
+            can,
+            world.can_reach((kind_id(world, kind)?, values::team(team)?), from, to)?.into(),
+        )
     })
 }
 
@@ -199,7 +202,7 @@ pub unsafe extern "C" fn throng_world_route(
 pub unsafe extern "C" fn throng_world_team_route(
     world: Option<&ThrongWorld>,
     kind: ThrongKindId,
-    team: u16,
+    team: u32,
     from: ThrongVec3,
     to: ThrongVec3,
     points: *mut ThrongVec3,
@@ -211,7 +214,7 @@ pub unsafe extern "C" fn throng_world_team_route(
         // SAFETY: the header asks for room for `capacity` points.
         let room = unsafe { Room::fixed("points", points, capacity) }?;
         let world = any.flat()?;
-        let route = world.route((kind_id(world, kind)?, team), from, to)?;
+        let route = world.route((kind_id(world, kind)?, values::team(team)?), from, to)?;
         offer(length, route.as_ref().map_or(f32::INFINITY, |route| route.length))?;
         room.fill(route.into_iter().flat_map(|route| route.points).map(ThrongVec3::new), count)
     })

@@ -3,10 +3,10 @@
 use std::mem::MaybeUninit;
 use std::ptr::null;
 
-use throng::{Building, Obstacle};
+use throng::{Building, Command, Obstacle};
 
 use crate::handle::ThrongWorld;
-use crate::raw::{self, Room, offer, put};
+use crate::raw::{self, Room, put};
 use crate::status::{Failure, Result, ThrongStatus};
 use crate::values::{self, THRONG_UNSET, ThrongBool, ThrongObstacleId, ThrongVec3, given, unknown};
 
@@ -147,13 +147,13 @@ pub unsafe extern "C" fn throng_world_add_obstacles(
     count: usize,
     first: Option<&mut MaybeUninit<ThrongObstacleId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, first => {
         // SAFETY: the header asks for `count` definitions.
-        let buildings = unsafe {
+        let obstacles = unsafe {
             let given = raw::definitions("obstacles", obstacles, count)?;
             given.into_iter().map(|obstacle| obstacle.to_building()).collect::<Result<Vec<_>>>()?
         };
-        offer(first, world.add_obstacles(buildings)?.first().map_or(0, |id| id.number()))
+        Command::AddObstacles { obstacles }
     })
 }
 
@@ -165,7 +165,7 @@ pub extern "C" fn throng_world_add_ball(
     radius: f32,
     id: Option<&mut MaybeUninit<ThrongObstacleId>>,
 ) -> ThrongStatus {
-    changing!(world => offer(id, world.add_obstacle(Obstacle::ball(centre, radius))?.number()))
+    commanding!(world, id => Command::AddObstacles { obstacles: vec![Obstacle::ball(centre, radius).into()] })
 }
 
 /// Adds one box whose sides lie along the axes. `id` may be null.
@@ -176,7 +176,7 @@ pub extern "C" fn throng_world_add_cuboid(
     max: ThrongVec3,
     id: Option<&mut MaybeUninit<ThrongObstacleId>>,
 ) -> ThrongStatus {
-    changing!(world => offer(id, world.add_obstacle(Obstacle::cuboid(min, max))?.number()))
+    commanding!(world, id => Command::AddObstacles { obstacles: vec![Obstacle::cuboid(min, max).into()] })
 }
 
 /// Removes an obstacle.
@@ -185,7 +185,7 @@ pub extern "C" fn throng_world_remove_obstacle(
     world: Option<&mut ThrongWorld>,
     id: ThrongObstacleId,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.remove_obstacle(world.obstacle_id(id)?)?))
+    commanding!(world => Command::RemoveObstacles { ids: vec![world.obstacle_id(id)?] })
 }
 
 /// Removes all of these obstacles or, if one is not there, none.
@@ -195,11 +195,11 @@ pub unsafe extern "C" fn throng_world_remove_obstacles(
     ids: *const ThrongObstacleId,
     count: usize,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for `count` ids.
         let numbers = unsafe { raw::items("ids", ids, count) }?;
         let ids = numbers.iter().map(|&id| world.obstacle_id(id)).collect::<throng::Result<Vec<_>>>()?;
-        Ok(world.remove_obstacles(&ids)?)
+        Command::RemoveObstacles { ids }
     })
 }
 
@@ -211,10 +211,10 @@ pub unsafe extern "C" fn throng_world_set_gate(
     open_to: *const u16,
     team_count: usize,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for `team_count` teams.
         let teams = unsafe { raw::items("open_to", open_to, team_count) }?;
-        Ok(world.set_gate(world.obstacle_id(id)?, teams)?)
+        Command::SetGate { id: world.obstacle_id(id)?, open_to: teams.into() }
     })
 }
 

@@ -3,10 +3,10 @@
 use std::mem::MaybeUninit;
 
 use throng::motion::Turn;
-use throng::{Formation, Order, Shape, World};
+use throng::{Command, Formation, Order, Shape, World};
 
 use crate::handle::{ThrongWorld, ids};
-use crate::raw::{self, offer};
+use crate::raw;
 use crate::status::{Result, ThrongStatus};
 use crate::values::{
     THRONG_NONE, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongObstacleId, ThrongOrderId,
@@ -234,7 +234,7 @@ pub unsafe extern "C" fn throng_world_order(
     order: *const ThrongOrder,
     id: Option<&mut MaybeUninit<ThrongOrderId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, id => {
         // SAFETY: the header asks for `count` ids, and a definition with the points that it counts.
         let (agents, order, lists) = unsafe {
             let order = raw::definition("order", order)?;
@@ -243,9 +243,9 @@ pub unsafe extern "C" fn throng_world_order(
             let slots = raw::items("slots", order.slots, order.slot_count)?;
             (raw::items("agents", agents, count)?, order, [points, goals, slots])
         };
-        let give = if order.queue != 0 { World::queue } else { World::order };
+        let is_queued = order.queue != 0;
         let (agents, order) = (ids(world, agents)?, order.to_order(world, lists)?);
-        offer(id, give(world, &agents, order)?.number())
+        if is_queued { Command::Queue { agents, order } } else { Command::Order { agents, order } }
     })
 }
 
@@ -257,5 +257,5 @@ pub extern "C" fn throng_world_drive(
     agent: ThrongAgentId,
     velocity: ThrongVec3,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.drive(world.id(agent)?, velocity)?))
+    commanding!(world => Command::Drive { agent: world.id(agent)?, velocity: velocity.into() })
 }

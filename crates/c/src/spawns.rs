@@ -2,12 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use throng::{Scatter, Spawn, World};
+use throng::{Command, Scatter, Spawn, World};
 
 use crate::handle::{ThrongWorld, ids, kind_id};
-use crate::raw::{self, offer};
+use crate::raw;
 use crate::status::{Failure, Result, ThrongStatus};
-use crate::values::{THRONG_UNSET, ThrongAgentId, ThrongKindId, ThrongVec3, given, number, team};
+use crate::values::{THRONG_UNSET, ThrongAgentId, ThrongKindId, ThrongVec3, given, team};
 
 /// An agent to spawn.
 #[derive(Debug, Clone, Copy)]
@@ -113,11 +113,10 @@ pub unsafe extern "C" fn throng_world_spawn(
     count: usize,
     first: Option<&mut MaybeUninit<ThrongAgentId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, first => {
         // SAFETY: the header asks for `count` definitions.
         let spawns = unsafe { raw::definitions("spawns", spawns, count) }?.into_iter();
-        let spawns = spawns.map(|spawn| spawn.to_spawn(world)).collect::<Result<Vec<_>>>()?;
-        offer(first, number(world.spawn_many(&spawns)?.first().copied()))
+        Command::Spawn { spawns: spawns.map(|spawn| spawn.to_spawn(world)).collect::<Result<_>>()? }
     })
 }
 
@@ -128,10 +127,9 @@ pub unsafe extern "C" fn throng_world_scatter(
     scatter: *const ThrongScatter,
     first: Option<&mut MaybeUninit<ThrongAgentId>>,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world, first => {
         // SAFETY: the header asks for a definition.
-        let scatter = unsafe { raw::definition("scatter", scatter) }?.to_scatter(world)?;
-        offer(first, number(world.scatter(scatter)?.first().copied()))
+        Command::Scatter { scatter: unsafe { raw::definition("scatter", scatter) }?.to_scatter(world)? }
     })
 }
 
@@ -142,10 +140,9 @@ pub unsafe extern "C" fn throng_world_despawn(
     agents: *const ThrongAgentId,
     count: usize,
 ) -> ThrongStatus {
-    changing!(world => {
+    commanding!(world => {
         // SAFETY: the header asks for `count` ids.
-        let agents = ids(world, unsafe { raw::items("agents", agents, count) }?)?;
-        Ok(world.despawn_many(&agents)?)
+        Command::Despawn { agents: ids(world, unsafe { raw::items("agents", agents, count) }?)? }
     })
 }
 
@@ -155,7 +152,7 @@ pub extern "C" fn throng_world_stow(
     world: Option<&mut ThrongWorld>,
     agent: ThrongAgentId,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.stow(world.id(agent)?)?))
+    commanding!(world => Command::Stow { agent: world.id(agent)? })
 }
 
 /// Puts a stowed agent back, at rest.
@@ -165,5 +162,5 @@ pub extern "C" fn throng_world_unstow(
     agent: ThrongAgentId,
     position: ThrongVec3,
 ) -> ThrongStatus {
-    changing!(world => Ok(world.unstow(world.id(agent)?, position)?))
+    commanding!(world => Command::Unstow { agent: world.id(agent)?, position: position.into() })
 }

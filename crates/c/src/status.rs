@@ -107,7 +107,7 @@ impl<T> Guarded<T> {
         Ok(&self.value)
     }
 
-    pub fn change(&mut self, change: impl FnOnce(&mut T) -> Result) -> Result {
+    pub fn change<R>(&mut self, change: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
         self.get()?;
         self.broken = true;
         let outcome = change(&mut self.value);

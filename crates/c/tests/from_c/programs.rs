@@ -54,6 +54,11 @@ fn rules_are_written_as_formulas() {
 }
 
 #[test]
+fn calls_are_sent_as_commands() {
+    run("commands");
+}
+
+#[test]
 fn saves_and_snapshots_resume_with_the_same_hash() {
     run("saves");
 }
