@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use tempfile::TempPath;
 
@@ -22,6 +22,9 @@ pub enum Destination {
 impl Destination {
     /// Looks at a path. That never waits, as opening a pipe may.
     pub fn of(path: &Path) -> io::Result<Self> {
+        if is_windows_device(path) {
+            return Ok(Self::Stream(path.into()));
+        }
         let Ok(found) = fs::metadata(path) else { return resolve(path).map(Self::File) };
         if let Some(standard) = system::standard_stream(&found) {
             return Ok(standard);
@@ -58,7 +61,10 @@ impl AtomicFile {
                 (file, Some((draft, target)))
             }
             Destination::Stdout(file) | Destination::Stderr(file) => (file, None),
-            Destination::Stream(path) => (File::options().append(true).open(path)?, None),
+            // Windows takes appending to be less than writing, and its devices need more.
+            Destination::Stream(path) => {
+                (File::options().write(true).append(cfg!(unix)).open(path)?, None)
+            }
         };
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), replacement })
     }
@@ -113,6 +119,12 @@ impl Seek for AtomicFile {
         }
         self.file.seek(to)
     }
+}
+
+/// Whether it is `NUL`, `CON`, a named pipe or the like. Looking at one of those would open it.
+fn is_windows_device(path: &Path) -> bool {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    matches!(whole.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
 }
 
 /// The path with its links followed, whether or not the file exists yet.

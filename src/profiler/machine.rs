@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 /// A computer, and the build of throng on it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -19,14 +20,11 @@ pub struct Machine {
 impl Machine {
     /// The one that this runs on.
     pub fn this() -> Self {
-        let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let listed = listing.lines().find_map(|line| {
-            Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().into())
-        });
+        let asked = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+        let system = System::new_with_specifics(asked);
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|it| !it.is_empty());
         Self {
-            processor: listed
-                .or(std::env::var("PROCESSOR_IDENTIFIER").ok())
-                .unwrap_or("unknown processor".into()),
+            processor: brand.unwrap_or("unknown processor").into(),
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),

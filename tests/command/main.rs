@@ -17,3 +17,4 @@ mod science;
 mod support;
 mod tables;
 mod trackers;
+mod windows;

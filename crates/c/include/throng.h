@@ -991,7 +991,8 @@ ThrongStatus throng_world_lock(struct ThrongWorld *world,
                                ThrongAgentId agent,
                                ThrongAgentId *target);
 
-// As `throng_world_lock`, with the next candidate on one side.
+// Locks the next candidate on one side. `target` may be null, and gets the unit's target or
+// `THRONG_NONE`.
 ThrongStatus throng_world_cycle_lock(struct ThrongWorld *world,
                                      ThrongAgentId agent,
                                      ThrongCycle way,

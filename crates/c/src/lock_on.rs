@@ -149,7 +149,8 @@ pub extern "C" fn throng_world_lock(
     commanding!(world, target => Command::Lock { agent: world.id(agent)? })
 }
 
-/// As `throng_world_lock`, with the next candidate on one side.
+/// Locks the next candidate on one side. `target` may be null, and gets the unit's target or
+/// `THRONG_NONE`.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_cycle_lock(
     world: Option<&mut ThrongWorld>,

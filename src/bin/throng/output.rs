@@ -68,7 +68,7 @@ pub struct Files {
 
 impl Files {
     pub fn new<P: AsRef<Path>>(inputs: impl IntoIterator<Item = P>) -> Self {
-        let taken = inputs.into_iter().filter_map(|path| resolve(path.as_ref()).ok()).collect();
+        let taken = inputs.into_iter().filter_map(|path| identity(path.as_ref())).collect();
         Self { taken, entries: Vec::new() }
     }
 
@@ -117,7 +117,7 @@ impl Files {
 
     /// Refuses a second use of a file or a pipe. A terminal or `/dev/null` can take any number.
     pub fn take(&mut self, option: &str, path: &Path) -> Result<(), Failure> {
-        let Some(target) = resolve(path).ok().filter(|_| !is_device(path)) else { return Ok(()) };
+        let Some(target) = identity(path).filter(|_| !is_device(path)) else { return Ok(()) };
         if self.taken.contains(&target) {
             let remedy = "this run already reads or writes that file: choose another name";
             return Err(refusal(option, path, remedy));
@@ -197,6 +197,15 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// One name for all those that lead to a file. Windows and macOS take capitals for small letters.
+fn identity(path: &Path) -> Option<PathBuf> {
+    let name = resolve(path).ok()?;
+    if cfg!(any(windows, target_os = "macos")) {
+        return Some(name.canonicalize().unwrap_or(name).to_string_lossy().to_lowercase().into());
+    }
+    Some(name)
+}
+
 /// Starts a draft and notes it for removal, with no interruption between the two.
 fn start_draft(start: impl FnOnce() -> io::Result<AtomicFile>) -> io::Result<AtomicFile> {
     let mut drafts = interrupt::hold();
@@ -211,7 +220,7 @@ fn is_device(path: &Path) -> bool {
 
 #[cfg(not(unix))]
 fn is_device(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| !found.is_file())
+    matches!(Destination::of(path), Ok(Destination::Stream(_)))
 }
 
 fn refusal(option: &str, path: &Path, remedy: &str) -> Failure {

@@ -6,8 +6,8 @@ use super::case::{Means, Plan};
 use super::results::CaseResult;
 use crate::failure::Failure;
 
-/// The part of the budget that a count may use. The rest is for the drift of a machine from run to run.
-const USABLE: f64 = 0.97;
+/// The part of the budget that a count may use. The rest is for the dearer stretches of a longer run.
+const USABLE: f64 = 0.95;
 
 /// A count that takes at least this part of what it may is near enough.
 const NEAR: f64 = 0.96;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::aside::move_aside;
@@ -25,13 +25,17 @@ impl Journal {
         if !is_journal(&path) {
             move_aside(&path).map_err(fail)?.into_iter().for_each(tell);
         }
-        let mut file = File::options().create(true).append(true).open(&path).map_err(fail)?;
+        // Windows cannot cut or lock a file that is open for appending, or read a locked one afresh.
+        let file = File::options().create(true).truncate(false).read(true).write(true).open(&path);
+        let mut file = file.map_err(fail)?;
         if file.try_lock().is_err_and(|error| matches!(error, fs::TryLockError::WouldBlock)) {
             return Err(Failure::BadInput(format!(
                 "{path:?} is in use by another sweep: wait, or choose another --out"
             )));
         }
-        let text = String::from_utf8_lossy(&fs::read(&path).map_err(fail)?).into_owned();
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(fail)?;
+        let text = String::from_utf8_lossy(&bytes);
         // What follows the last line break was cut off while it was being written.
         let whole = &text[..text.rfind('\n').map_or(0, |end| end + 1)];
         if !whole.starts_with(&heading) && whole.lines().count() > 1 {
@@ -45,11 +49,10 @@ impl Journal {
             .filter_map(read_line)
             .filter(|(_, run)| run.len() == columns)
             .collect();
-        match whole.starts_with(&heading) {
-            true => file.set_len(whole.len() as u64),
-            false => file.set_len(0).and_then(|()| file.write_all(heading.as_bytes())),
-        }
-        .map_err(fail)?;
+        let (kept, start) =
+            if whole.starts_with(&heading) { (whole.len() as u64, "") } else { (0, &*heading) };
+        file.set_len(kept).and_then(|()| file.seek(SeekFrom::Start(kept))).map_err(fail)?;
+        file.write_all(start.as_bytes()).map_err(fail)?;
         Ok(Self { file, path, done })
     }
 
@@ -67,14 +70,16 @@ impl Journal {
     }
 }
 
-/// Whether there is a plain file that starts as a journal does, for as far as it goes.
+/// Whether there is a plain file that starts as a journal does, for as far as it can be read. On
+/// Windows, none of one that another sweep has locked can be.
 fn is_journal(path: &Path) -> bool {
-    let mut start = Vec::new();
+    let starts_right = |file: File| {
+        let mut start = Vec::new();
+        let _ = file.take(TITLE.len() as u64).read_to_end(&mut start);
+        TITLE.as_bytes().starts_with(&start)
+    };
     path.symlink_metadata().is_ok_and(|found| found.is_file())
-        && File::open(path)
-            .and_then(|file| file.take(TITLE.len() as u64).read_to_end(&mut start))
-            .is_ok()
-        && TITLE.as_bytes().starts_with(&start)
+        && File::open(path).is_ok_and(starts_right)
 }
 
 fn read_line(line: &str) -> Option<(usize, Vec<f64>)> {
