@@ -116,11 +116,14 @@ fn a_bench_waits_for_a_flock_to_form() {
 #[test]
 fn the_report_is_self_contained_and_names_stay_text() {
     let folder = Folder::new();
+    // Windows allows no angle brackets in the name of a file.
+    let name = if cfg!(windows) { "&b.toml" } else { "<b>.toml" };
     folder.write(
-        "<b>.toml",
+        name,
         "[kind.\"<script>&\\u001b\".boids]\nrange = 4\n[[spawn]]\ncount = 4000\nmax = [90, 90]",
     );
-    let table = folder.run("profile <b>.toml --steps 5 --threads 2 --html r.html --trace t.json");
+    let table =
+        folder.run(&format!("profile {name} --steps 5 --threads 2 --html r.html --trace t.json"));
     assert!(table.contains("leaving it out") && !table.contains('\u{1b}'));
     let page = folder.read("r.html");
     assert!(page.contains("&lt;script&gt;&amp;") && page.matches("<svg").count() == 3);

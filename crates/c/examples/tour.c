@@ -1,12 +1,7 @@
-// A squad marches through a gap in a wall, by way of a saved game. Then 100 flocks come and go, and
-// leave no thread behind. It counts threads as Linux shows them.
+// A squad marches through a gap in a wall, by way of a saved game.
 
-#define _POSIX_C_SOURCE 200809L
-
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "throng.h"
 
@@ -64,7 +59,7 @@ static ThrongWorld *save_and_load(ThrongWorld *world) {
   return world;
 }
 
-static void march(void) {
+int main(void) {
   ThrongWorld *world = deploy();
   size_t count;
   int steps = 0;
@@ -85,41 +80,4 @@ static void march(void) {
   printf("%zu arrive after %d steps, and Unity would draw the first at (%.1f, %.1f, %.1f)\n", count,
          steps, drawn->position.x, drawn->position.y, drawn->position.z);
   throng_world_free(world);
-}
-
-static int count_threads(void) {
-  DIR *tasks = opendir("/proc/self/task");
-  require(tasks != NULL, "/proc/self/task should list the threads");
-  int count = 0;
-  for (struct dirent *task; (task = readdir(tasks));) count += task->d_name[0] != '.';
-  closedir(tasks);
-  return count;
-}
-
-static void come_and_go(void) {
-  ThrongScenario *flock;
-  check(throng_scenario_open("flock-2d", &flock));
-  check(throng_scenario_scale_to(flock, 4000));
-  ThrongExecution execution = throng_default_execution();
-  execution.threads = 3;
-  for (int round = 0; round < 100; round++) {
-    ThrongWorld *world;
-    check(throng_scenario_start(flock, &execution, &world));
-    check(throng_world_step(world));
-    require(count_threads() >= 4, "the world should have its threads");
-    throng_world_free(world);
-  }
-  throng_scenario_free(flock);
-
-  // The kernel lists a thread for a moment after it has been joined.
-  for (int waits = 0; count_threads() > 1 && waits < 1000; waits++) {
-    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-  }
-  require(count_threads() == 1, "a thread is left behind");
-  printf("100 worlds of throng %s leave no thread behind\n", throng_version());
-}
-
-int main(void) {
-  march();
-  come_and_go();
 }
