@@ -50,6 +50,11 @@ def result(struct: Item) -> list[str]:
             public, value = from_native(slot, field, slot.doc)
             getter = f"=> {value};"
         properties += [*summary(slot.doc), f"public readonly {public} {pascal(slot.name)} {getter}"]
+    shown = ", ".join(f"{pascal(it.name)} = {{{pascal(it.name)}}}" for it in struct.slots)
+    properties += [
+        "/// <inheritdoc/>",
+        f'public override readonly string ToString() => $"{shown}";',
+    ]
     body = block(f"public unsafe struct {type_of(struct.name)}", [*fields, "", *properties])
     return [*summary(struct.doc), "[StructLayout(LayoutKind.Sequential)]", *body]
 

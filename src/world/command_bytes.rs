@@ -42,7 +42,7 @@ impl<const D: usize> Command<D> {
         require(crc32fast::hash(sealed).to_le_bytes() == *checksum, "it is cut off or damaged")?;
         let (&[format, dimensions], contents) =
             sealed.split_first_chunk().ok_or_else(|| Fault::new("it is empty"))?;
-        require(format == FORMAT, "it is from another version of throng")?;
+        require(format == FORMAT, "it is no command, or one of another version of throng")?;
         require(usize::from(dimensions) == D, "it is for a world of other dimensions")?;
         Reader { takes_nan: true, ..Reader::new(contents) }.whole(Self::load)
     }

@@ -692,7 +692,7 @@ typedef struct ThrongOrder {
   size_t point_count;
   // A move ends as soon as a unit is this near. Default: 0.
   float within;
-  // Default: 0.
+  // The obstacle to approach or to attack. Default: `THRONG_NONE`.
   ThrongObstacleId building;
   // The goals of which any will do.
   const struct ThrongVec3 *goals;
@@ -897,7 +897,8 @@ ThrongStatus throng_axes_yaw(ThrongAxes axes, float heading, float *yaw);
 ThrongStatus throng_axes_heading(ThrongAxes axes, float yaw, float *heading);
 
 // Has the next call that changes agents, kinds or the level kept as a command, and not made. That
-// call gives no id. Take the command with `throng_world_take_command`.
+// call gives no id. Nothing changes the world until `throng_world_take_command`, even if that call
+// is refused.
 ThrongStatus throng_world_start_command(struct ThrongWorld *world);
 
 // The call that was kept, as bytes for `throng_world_apply`. Once they have all been copied, calls

@@ -10,7 +10,8 @@ use crate::status::{ThrongStatus, guard, need};
 use crate::values::THRONG_NONE;
 
 /// Has the next call that changes agents, kinds or the level kept as a command, and not made. That
-/// call gives no id. Take the command with `throng_world_take_command`.
+/// call gives no id. Nothing changes the world until `throng_world_take_command`, even if that call
+/// is refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_start_command(world: Option<&mut ThrongWorld>) -> ThrongStatus {
     guard(|| {

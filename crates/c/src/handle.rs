@@ -103,13 +103,12 @@ impl ThrongWorld {
         self.run.change(change)
     }
 
-    /// A call that is refused ends the command that was to hold it.
     pub(crate) fn give(
         &mut self,
         call: impl FnOnce(&mut AnyRun, &mut Capture) -> Result<Applied>,
     ) -> Result<u64> {
-        let outcome = self.run.change(|any| call(any, &mut self.capture));
-        Ok(outcome.inspect_err(|_| self.capture.stop())?.number().unwrap_or(THRONG_NONE))
+        let applied = self.run.change(|any| call(any, &mut self.capture))?;
+        Ok(applied.number().unwrap_or(THRONG_NONE))
     }
 }
 

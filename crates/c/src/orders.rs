@@ -7,7 +7,7 @@ use throng::{Command, Formation, Order, Shape, World};
 
 use crate::handle::{ThrongWorld, ids};
 use crate::raw;
-use crate::status::{Result, ThrongStatus};
+use crate::status::{Failure, Result, ThrongStatus};
 use crate::values::{
     THRONG_NONE, THRONG_UNSET, ThrongAgentId, ThrongBool, ThrongObstacleId, ThrongOrderId,
     ThrongVec3, given, unknown,
@@ -118,7 +118,7 @@ pub struct ThrongOrder {
     pub point_count: usize,
     /// A move ends as soon as a unit is this near. Default: 0.
     pub within: f32,
-    /// Default: 0.
+    /// The obstacle to approach or to attack. Default: `THRONG_NONE`.
     pub building: ThrongObstacleId,
     /// The goals of which any will do.
     pub goals: *const ThrongVec3,
@@ -154,7 +154,7 @@ impl Default for ThrongOrder {
             points: std::ptr::null(),
             point_count: 0,
             within: 0.0,
-            building: 0,
+            building: THRONG_NONE,
             goals: std::ptr::null(),
             goal_count: 0,
             target: THRONG_NONE,
@@ -187,6 +187,9 @@ impl ThrongOrder {
             ThrongOrderKind::FACE => Order::face(self.heading, self.turn()?),
             ThrongOrderKind::CHASE => Order::chase(range),
             ThrongOrderKind::ATTACK => armed(match self.target {
+                THRONG_NONE if self.building == THRONG_NONE => {
+                    return Err(Failure::invalid("target", "none", "give it, or a `building`"));
+                }
                 THRONG_NONE => Order::attack(world.obstacle_id(self.building)?),
                 target => Order::attack(world.id(target)?),
             }),

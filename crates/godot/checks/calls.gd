@@ -74,8 +74,11 @@ func test_space_has_y_up() -> void:
 
 	crowd.settings = ThrongSettings.new()
 	crowd.settings.dimensions = 3
+	crowd.settings.size = Vector3(4, 8, 80)
+	crowd.settings.boundary = "bounce"
 	crowd.start()
-	equal(crowd.agent(crowd.spawn(0, Vector3(1, 7, 2))).position, Vector3(1, 7, 2))
+	equal(crowd.agent(crowd.spawn(0, Vector3(1, 7, 70))).position, Vector3(1, 7, 70))
+	refused(crowd, crowd.order.bind([0], ThrongOrder.move(Vector2.ONE)), "give a Vector3")
 
 
 func test_peers_stay_in_step_by_commands_rollback_and_a_save() -> void:
@@ -83,6 +86,7 @@ func test_peers_stay_in_step_by_commands_rollback_and_a_save() -> void:
 	for peer: ThrongCrowd2D in peers:
 		peer.scatter(0, 9, Vector2.ZERO, Vector2(9, 9))
 	peers[0].start_command()
+	refused(peers[0], peers[0].stow.bind(99), "agent 99")
 	equal(peers[0].order(peers[0].ids(), ThrongOrder.move(Vector2(20, 0))), -1)
 	var command: PackedByteArray = peers[0].take_command()
 	var confirmed: ThrongSnapshot = peers[1].snapshot()
@@ -111,5 +115,6 @@ func test_mistakes_are_named() -> void:
 	refused(crowd, crowd.add_kind.bind(bad), 'no kind has the name "tank"')
 	refused(crowd, crowd.add_kind.bind(null), "ThrongKind")
 	refused(crowd, crowd.load.bind(PackedByteArray([1])), "save")
+	refused(crowd, crowd.restore.bind(null), "snapshot")
 	refused(crowd, crowd.take_command, "make one call")
 	equal(crowd.state_hash(), before)

@@ -74,6 +74,8 @@ func test_terrains_and_navigation_decide_before_collision() -> void:
 
 	layer.set_cell(Vector2i(-9, 0), 0, GROUND)
 	refused(crowd, crowd.update_level, "corner")
+	layer.free()
+	refused(crowd, crowd.update_level, "no `level`")
 
 
 func test_a_navigation_polygon() -> void:
@@ -103,3 +105,23 @@ func test_a_navigation_mesh() -> void:
 	var crowd: ThrongCrowd3D = adopt(ThrongCrowd3D.new(), region)
 	var way: PackedVector3Array = crowd.route(0, Vector3(1, 0, 1), Vector3(8, 0, 8))
 	assert(way.size() > 2 and way[1].distance_to(Vector3(6, 0, 3)) < 1)
+
+
+func test_the_roof_and_the_inside_of_a_building_are_not_ground() -> void:
+	var scenery: NavigationMeshSourceGeometryData3D = NavigationMeshSourceGeometryData3D.new()
+	var ground: PlaneMesh = PlaneMesh.new()
+	ground.size = Vector2(30, 30)
+	var house: BoxMesh = BoxMesh.new()
+	house.size = Vector3(5, 2, 5)
+	scenery.add_faces(ground.get_faces(), Transform3D.IDENTITY)
+	scenery.add_faces(ground.get_faces(), Transform3D(Basis(), Vector3(50, 0, 0)))
+	scenery.add_faces(house.get_faces(), Transform3D(Basis(), Vector3(0.1, 1, 0.1)))
+	var region: NavigationRegion3D = NavigationRegion3D.new()
+	region.navigation_mesh = NavigationMesh.new()
+	region.navigation_mesh.agent_radius = 0
+	NavigationServer3D.bake_from_source_geometry_data(region.navigation_mesh, scenery)
+	var crowd: ThrongCrowd3D = adopt(ThrongCrowd3D.new(), region)
+	assert(crowd.route(0, Vector3(-10, 0, 0), Vector3(10, 0, 0)).size() > 2)
+	equal(crowd.route(0, Vector3(40, 0, 0), Vector3(60, 0, 0)).size(), 2)
+	crowd.scatter(0, 99, Vector3(-9, 0, -9), Vector3(9, 0, 9))
+	equal(crowd.within_box(Vector3(-2, 0, -2), Vector3(2, 0, 2)).size(), 0)

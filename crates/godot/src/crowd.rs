@@ -13,6 +13,7 @@ use throng::{
 
 use crate::failure::{Result, cast, whole};
 use crate::level::Level;
+use crate::space::parts_of;
 use crate::tables::{Reader, get, named_kind};
 
 /// What a node's properties ask for.
@@ -41,6 +42,12 @@ impl Plan {
         let mut settings = Settings::new().dt(tick);
         let blank = World::with_execution(Settings::new(), Execution::new().threads(1))?;
         Reader { world: &blank, axes: self.axes }.fill(&self.settings, &mut settings)?;
+        // The box starts at the node and lies along its axes, of which the world's may be the reverse.
+        if let Some(size) = get(&self.settings, "size").filter(|_| settings.size.is_some()) {
+            let size: [f32; D] = self.axes.to_engine(parts_of(&size)?);
+            settings.size = Some(size.map(f32::abs));
+            settings.origin = size.map(|part| if part < 0.0 { part.into() } else { 0.0 });
+        }
         if let Some(corner) = self.level.as_ref().and_then(Level::origin) {
             settings.origin[..2].copy_from_slice(&corner.map(f64::from));
         }

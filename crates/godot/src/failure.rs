@@ -8,7 +8,7 @@ pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// A value as a `T`, with GDScript's own conversions, such as that of an int to a float.
 pub fn cast<T: FromGodot>(value: &Variant, wanted: impl Display) -> Result<T> {
-    value.try_to_relaxed().map_err(|_| format!("give {wanted}, and not {value:?}").into())
+    value.try_to_relaxed().map_err(|_| format!("give {wanted}, and not {value}").into())
 }
 
 /// A script's int as an id, a count or a team.

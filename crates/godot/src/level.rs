@@ -6,6 +6,7 @@ use godot::prelude::*;
 use throng::{Map, Terrain};
 
 use crate::failure::Result;
+use crate::islands::ground_of;
 use crate::space::{HostVector, to_engine};
 use crate::tables::terrain;
 
@@ -34,7 +35,8 @@ impl Level {
                 * region.get_global_transform();
             let mesh = region.get_navigation_mesh().ok_or(UNBAKED)?;
             let polygons = (0..mesh.get_polygon_count()).map(|place| mesh.get_polygon(place));
-            return of_mesh(mesh.get_vertices().as_slice(), |vertex| to_crowd * vertex, polygons);
+            let polygons = corners(mesh.get_vertices().as_slice(), polygons)?;
+            return Ok(of_polygons(ground_of(polygons), |corner| to_crowd * corner));
         };
         let level = level.try_cast::<Node2D>().map_err(|_| wanted)?;
         let to_crowd = crowd.get_global_transform().affine_inverse() * level.get_global_transform();
@@ -44,7 +46,8 @@ impl Level {
                 let region = level.try_cast::<NavigationRegion2D>().map_err(|_| wanted)?;
                 let mesh = region.get_navigation_polygon().ok_or(UNBAKED)?;
                 let polygons = (0..mesh.get_polygon_count()).map(|place| mesh.get_polygon(place));
-                of_mesh(mesh.get_vertices().as_slice(), |vertex| to_crowd * vertex, polygons)
+                let polygons = corners(mesh.get_vertices().as_slice(), polygons)?;
+                Ok(of_polygons(polygons, |corner| to_crowd * corner))
             }
         }
     }
@@ -60,15 +63,18 @@ impl Level {
 
 const UNBAKED: &str = "the navigation region has no polygons: draw its outline, and bake it";
 
-fn of_mesh<V: HostVector>(
+fn corners<V: Copy>(
     vertices: &[V],
-    to_crowd: impl Fn(V) -> V,
     polygons: impl Iterator<Item = PackedInt32Array>,
-) -> Result<Level> {
-    let corner = |&place: &i32| Some(to_engine(to_crowd(*vertices.get(place as usize)?)));
+) -> Result<Vec<Vec<V>>> {
+    let corner = |&place: &i32| vertices.get(place as usize).copied();
     let polygons = polygons.map(|places| places.as_slice().iter().map(corner).collect());
-    let polygons = polygons.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
-    Ok(Level::Ground(polygons.ok_or(UNBAKED)?))
+    Ok(polygons.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()).ok_or(UNBAKED)?)
+}
+
+fn of_polygons<V: HostVector>(polygons: Vec<Vec<V>>, to_crowd: impl Fn(V) -> V) -> Level {
+    let flat = |corners: Vec<V>| corners.into_iter().map(|it| to_engine(to_crowd(it))).collect();
+    Level::Ground(polygons.into_iter().map(flat).collect())
 }
 
 /// Tiles that are squares along the crowd's axes make a map. Others make polygons, with no terrains.

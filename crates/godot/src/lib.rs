@@ -5,6 +5,7 @@ mod agents;
 mod crowd;
 mod drawing;
 mod failure;
+mod islands;
 mod level;
 mod node;
 mod space;

@@ -45,7 +45,9 @@ pub fn terrain(letter: &str) -> Result<Terrain> {
 
 /// A kind with the name of a resource, and none of its other settings.
 pub fn named_kind<const D: usize>(resource: &Variant) -> Result<Kind<D>> {
-    Ok(Kind::new().name(&need::<String>(resource, "name", "text, in a ThrongKind")?))
+    let name = get(resource, "movement_class").and(get(resource, "name"));
+    let name = name.ok_or_else(|| format!("give a ThrongKind, and not {resource}"))?;
+    Ok(Kind::new().name(&name.to_string()))
 }
 
 pub struct Reader<'a, const D: usize> {
@@ -119,6 +121,9 @@ impl<const D: usize> Reader<'_, D> {
         let point = |value: &Variant| -> Result<[f32; D]> {
             let parts = parts_of(value)?;
             Ok(match setting.unit {
+                Unit::Place if self.axes != Axes::ZUp && cast::<Vector3>(value, "").is_err() => {
+                    return Err(format!("give a Vector3, and not {value}").into());
+                }
                 Unit::Place => self.world.place_in(self.axes, parts),
                 _ => Axes::ZUp.to_engine(parts),
             })

@@ -28,20 +28,21 @@ functions! {
     #[func]
     fn take_command(&mut self) -> PackedByteArray {
         let bytes = self.attempt(|crowd| {
-            let bytes = crowd.capture.command()?.into();
+            let bytes = crowd.capture.command().map(PackedByteArray::from);
             crowd.capture.stop();
-            Ok(bytes)
+            Ok(bytes?)
         });
         bytes.unwrap_or_default()
     }
 
-    /// Makes the call that a command stands for. Returns the id that the call gives, or -1.
+    /// Makes the call that a command stands for. Returns the id that the call gives, 0 if it gives none, and
+    /// -1 if it is refused.
     #[func]
     fn apply(&mut self, command: PackedByteArray) -> i64 {
         let applied = self.attempt(|crowd| {
             Ok(either!(crowd.changing()?, run => run.world_mut().apply(&Command::from_bytes(command.as_slice())?)?))
         });
-        applied.and_then(|applied| applied.number()).map_or(-1, |number| number as i64)
+        applied.map_or(-1, |applied| applied.number().unwrap_or(0) as i64)
     }
 
     /// The whole world, as bytes for a file or a late joiner.
@@ -66,8 +67,9 @@ functions! {
 
     /// Puts the world back as it was.
     #[func]
-    fn restore(&mut self, snapshot: Gd<ThrongSnapshot>) -> bool {
-        self.attempt(|crowd| Ok(crowd.changing()?.restore(&snapshot.bind().world)?)).is_some()
+    fn restore(&mut self, snapshot: Option<Gd<ThrongSnapshot>>) -> bool {
+        let snapshot = snapshot.ok_or("give a snapshot, and not null");
+        self.attempt(|crowd| Ok(crowd.changing()?.restore(&snapshot?.bind().world)?)).is_some()
     }
 
     /// Starts to record the match, for `throng replay` and `throng profile`.

@@ -40,7 +40,8 @@ macro_rules! crowd_node {
             kinds: Kinds,
             /// A TileMapLayer or a navigation region. Without one, the ground is open and endless.
             #[export]
-            level: Option<Gd<Node>>,
+            #[var(get, set)]
+            level: PhantomVar<Option<Gd<Node>>>,
             /// The pace and the shape of the world. Without these, a step is one physics frame.
             #[var(hint = RESOURCE_TYPE, hint_string = "ThrongSettings", usage_flags = [EDITOR, STORAGE])]
             settings: Option<Gd<Resource>>,
@@ -78,6 +79,7 @@ macro_rules! crowd_node {
             #[var(no_set)]
             last_error: GString,
 
+            level_id: Option<InstanceId>,
             crowd: Option<Crowd>,
             drawing: Option<Drawing>,
             base: Base<$base>,
@@ -112,8 +114,7 @@ macro_rules! crowd_node {
 
         impl $name {
             fn read_level(&self) -> Result<Option<Level>> {
-                let level = self.level.clone().filter(Gd::is_instance_valid);
-                level.map(|level| Level::of(level, self.to_gd().upcast())).transpose()
+                self.get_level().map(|level| Level::of(level, self.to_gd().upcast())).transpose()
             }
 
             fn plan(&self, level: Option<Level>) -> Plan {
@@ -137,8 +138,6 @@ macro_rules! crowd_node {
                 };
                 godot_error!("{}: {cause}", self.base().get_name());
                 self.last_error = GString::from(&cause);
-                // A call that is refused ends the command that was to hold it.
-                self.crowd.iter_mut().for_each(|crowd| crowd.capture.stop());
                 None
             }
 
@@ -211,6 +210,18 @@ macro_rules! crowd_node {
             /// It has come in range of a building that it means to breach.
             #[signal]
             fn blocked(agent: i64, other: i64, building: i64);
+
+            /// The `level`, unless it has been freed.
+            #[func]
+            fn get_level(&self) -> Option<Gd<Node>> {
+                Gd::try_from_instance_id(self.level_id?).ok()
+            }
+
+            /// Sets the `level`, which `start` and `update_level` read.
+            #[func]
+            fn set_level(&mut self, level: Option<Gd<Node>>) {
+                self.level_id = level.map(|level| level.instance_id());
+            }
 
             /// Makes a new, empty world from the node's properties. The first call or physics frame does that too.
             #[func]

@@ -301,7 +301,8 @@ namespace Throng
         }
 
         /// <summary>Has the next call that changes agents, kinds or the level kept as a command, and not made.
-        /// That call gives no id. Take the command with <c>TakeCommand</c>.</summary>
+        /// That call gives no id. Nothing changes the world until <c>TakeCommand</c>, even if that call is
+        /// refused.</summary>
         public void StartCommand()
         {
             using Lease worldLease = this.Changing();

@@ -526,7 +526,7 @@ namespace Throng
         public Vec3[]? Points { get; set; }
         /// <summary>A move ends as soon as a unit is this near. Default: 0.</summary>
         public float? Within { get; set; }
-        /// <summary>Default: 0.</summary>
+        /// <summary>The obstacle to approach or to attack. Default: null.</summary>
         public ObstacleId? Building { get; set; }
         /// <summary>The goals of which any will do.</summary>
         public Vec3[]? Goals { get; set; }

@@ -339,6 +339,8 @@ namespace Throng
         public readonly OrderId? Order => Native.IsNone(_order) ? null : _order;
         /// <summary>How it really moved in the last step, for each second, with pushes and walls.</summary>
         public readonly Vec3 Motion => _motion;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Id = {Id}, Position = {Position}, Velocity = {Velocity}, Direction = {Direction}, Heading = {Heading}, Radius = {Radius}, Kind = {Kind}, Team = {Team}, IsAsleep = {IsAsleep}, Tag = {Tag}, Target = {Target}, Order = {Order}, Motion = {Motion}";
     }
 
     /// <summary>Where to draw one agent, in the host's axes.</summary>
@@ -361,6 +363,8 @@ namespace Throng
         public readonly float Radius => _radius;
         /// <summary>The quaternion x, y, z, w that turns a model the way that it faces.</summary>
         public readonly System.Numerics.Quaternion Rotation { get { fixed (float* first = _rotation) return new System.Numerics.Quaternion(first[0], first[1], first[2], first[3]); } }
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Id = {Id}, Tag = {Tag}, Position = {Position}, Radius = {Radius}, Rotation = {Rotation}";
     }
 
     /// <summary>Something that happened to an agent.</summary>
@@ -383,6 +387,8 @@ namespace Throng
         public readonly AgentId? Other => Native.IsNone(_other) ? null : _other;
         /// <summary>The target if that is an obstacle, or null.</summary>
         public readonly ObstacleId? Building => Native.IsNone(_building) ? null : _building;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Agent = {Agent}, Kind = {Kind}, Order = {Order}, Other = {Other}, Building = {Building}";
     }
 
     /// <summary>A formula that has given infinity or NaN. Such a result is left out.</summary>
@@ -406,6 +412,8 @@ namespace Throng
         public readonly AgentId Agent => _agent;
         /// <summary>How many results have been left out since then.</summary>
         public readonly ulong Count => _count;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Key = {Key}, Kind = {Kind}, Step = {Step}, Agent = {Agent}, Count = {Count}";
     }
 
     /// <summary>An agent that a unit could lock on to.</summary>
@@ -422,6 +430,8 @@ namespace Throng
         public readonly float Bearing => _bearing;
         /// <summary>How far its centre is from the unit's.</summary>
         public readonly float Distance => _distance;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Id = {Id}, Bearing = {Bearing}, Distance = {Distance}";
     }
 
     /// <summary>The time and the counts of one step.</summary>
@@ -453,6 +463,8 @@ namespace Throng
         public readonly ulong RouteWork => _routeWork;
         /// <summary>The memory that flow fields held after the step.</summary>
         public readonly ulong RouteBytes => _routeBytes;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Total = {Total}, Neighbours = {Neighbours}, PairsTested = {PairsTested}, Contacts = {Contacts}, Awake = {Awake}, Asleep = {Asleep}, RouteWork = {RouteWork}, RouteBytes = {RouteBytes}";
     }
 
     /// <summary>The time of one stage of the step, or of one sort of call.</summary>
@@ -466,6 +478,8 @@ namespace Throng
         public readonly string Name { get { fixed (byte* first = _name) return Native.Text(first); } }
         /// <summary>Zero if no agent needed it.</summary>
         public readonly double Seconds => _seconds;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Name = {Name}, Seconds = {Seconds}";
     }
 
     /// <summary>Measures of all the agents together.</summary>
@@ -491,6 +505,8 @@ namespace Throng
         public readonly ulong Groups => _groups;
         /// <summary>The size of the largest.</summary>
         public readonly ulong LargestGroup => _largestGroup;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Polarisation = {Polarisation}, Milling = {Milling}, MeanSpeed = {MeanSpeed}, NearestNeighbour = {NearestNeighbour}, Groups = {Groups}, LargestGroup = {LargestGroup}";
     }
 
     /// <summary>An agent that a query found.</summary>
@@ -504,6 +520,8 @@ namespace Throng
         public readonly AgentId Id => _id;
         /// <summary>How far its centre is, by the shortest way.</summary>
         public readonly float Distance => _distance;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Id = {Id}, Distance = {Distance}";
     }
 
     /// <summary>Where a ray meets a wall or an obstacle.</summary>
@@ -523,5 +541,7 @@ namespace Throng
         public readonly Vec3 Normal => _normal;
         /// <summary>How far along the ray it is.</summary>
         public readonly float Distance => _distance;
+        /// <inheritdoc/>
+        public override readonly string ToString() => $"Found = {Found}, Point = {Point}, Normal = {Normal}, Distance = {Distance}";
     }
 }

@@ -28,11 +28,18 @@ int main(void) {
   OK(throng_world_order(caller, left, 2, &order, &callers_id));
   CHECK(id == callers_id && hash_after(sender, 20) == hash_after(caller, 20));
 
-  // After a refused call, or none, there is no command, and the world goes on.
+  // A refused call does not let a later one through, which would change this peer alone.
   OK(throng_world_start_command(sender));
   REFUSED(throng_world_stow(sender, 2), STALE_ID, "2");
-  OK(throng_world_step(sender));
+  OK(throng_world_stow(sender, 1));
+  REFUSED(throng_world_stow(sender, 3), INVALID, "take it first");
+  OK(throng_world_take_command(sender, bytes, sizeof bytes, &count));
+  CHECK(hash_after(sender, 1) == hash_after(caller, 1));
+
+  order.kind = THRONG_ORDER_KIND_ATTACK;
+  OK(throng_world_add_ball(sender, V(9, 9, 0), 1, NULL));
   OK(throng_world_start_command(sender));
+  REFUSED(throng_world_order(sender, left, 2, &order, NULL), INVALID, "`target` is none");
   REFUSED(throng_world_take_command(sender, bytes, sizeof bytes, &count), INVALID, "make one call");
   OK(throng_world_step(sender));
   throng_world_free(sender);
