@@ -20,11 +20,13 @@ def test_a_scenario_a_world_and_a_save_give_the_same_steps(tmp_path: Path) -> No
     assert {int(each.details["hash"], 16) for each in found} == {world.state_hash()}
     first = found[0]
     assert first.details["set"] == ["kind.hawk.max_speed=18"]
-    assert "starling" in first.kinds["name"] and "goal" in first.rules["name"]
+    assert "starling" in first.kinds["name"]
+    assert "goal" in first.rules["name"]
     assert first.passes["mean"].sum() == pytest.approx(first.details["step_ms"]["mean"], rel=1e-3)
     assert "kind.starling.boids.range=3.5" in first.advice["set"]
     assert len(first.advice["polarisation_after"]) == len(first.advice["set"])
-    assert len(first.orders["name"]) == 0 and len(first.slowest["cause"]) == 5
+    assert len(first.orders["name"]) == 0
+    assert len(first.slowest["cause"]) == 5
     assert repr(first).startswith((first.verdict or "No verdict")[:10])
 
 
@@ -34,7 +36,8 @@ def test_stats_have_the_calls_before_a_step() -> None:
     world.within_radius([0, 0], 100)
     world.step()
     calls = world.stats().calls
-    assert calls["queries"] > 0 and calls["spawns"] == 0
+    assert calls["queries"] > 0
+    assert calls["spawns"] == 0
 
 
 def test_bad_options_are_refused() -> None:
