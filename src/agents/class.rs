@@ -99,6 +99,12 @@ impl Class {
         Self::of_costs([1; 256])
     }
 
+    /// The classes that files and bindings know by name.
+    #[doc(hidden)]
+    pub fn named() -> [(&'static str, Self); 3] {
+        [("ground", Self::ground()), ("boat", Self::boat()), ("flier", Self::flier())]
+    }
+
     /// Makes a tile of `terrain` count as `cost` tiles of the way. A cost of 0 blocks it.
     #[must_use]
     pub fn cost(mut self, terrain: Terrain, cost: u8) -> Self {

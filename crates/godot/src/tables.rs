@@ -187,12 +187,9 @@ impl<const D: usize> Reader<'_, D> {
 }
 
 fn read_class(kind: &Variant, class: &mut Class) -> Result {
-    *class = match &*need::<String>(kind, "movement_class", "text")? {
-        "ground" => Class::ground(),
-        "boat" => Class::boat(),
-        "flier" => Class::flier(),
-        other => return Err(format!("give ground, boat or flier, and not {other:?}").into()),
-    };
+    let name: String = need(kind, "movement_class", "text")?;
+    let found = Class::named().into_iter().find(|&(known, _)| known == name);
+    (_, *class) = found.ok_or_else(|| format!("give ground, boat or flier, and not {name:?}"))?;
     let table = |name| get(kind, name).unwrap_or_default();
     for (letter, cost) in named(&table("costs"), |cost| cast(cost, "a cost from 0 to 255"))? {
         *class = class.clone().cost(terrain(&letter)?, cost);

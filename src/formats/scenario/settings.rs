@@ -256,8 +256,7 @@ fn read_class(section: Section<'_>, old: &mut Class) -> Result<(), FileError> {
         ("wall", Terrain::WALL),
         ("void", Terrain::VOID),
     ];
-    let classes = [("ground", Class::ground()), ("boat", Class::boat()), ("flier", Class::flier())];
-    let mut class = section.choice("class", &classes)?.unwrap_or_else(|| old.clone());
+    let mut class = section.choice("class", &Class::named())?.unwrap_or_else(|| old.clone());
     let table = |key| section.section(key, &TERRAINS.map(|(name, _)| name));
     let (costs, speeds) = (table("costs")?, table("speeds")?);
     for (name, terrain) in TERRAINS {

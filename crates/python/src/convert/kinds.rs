@@ -62,14 +62,10 @@ pub fn speeds<'py>(py: Python<'py>, class: &Class) -> Result<Option<Bound<'py, P
     Ok(Some(speeds).filter(|speeds| !speeds.is_empty()))
 }
 
-fn named_classes() -> [(&'static str, Class); 3] {
-    [("ground", Class::ground()), ("boat", Class::boat()), ("flier", Class::flier())]
-}
-
 impl FromPython for Class {
     fn from_python(value: &Any<'_>) -> Result<Self> {
         if let Ok(name) = value.extract::<&str>() {
-            let found = named_classes().into_iter().find(|&(known, _)| known == name);
+            let found = Class::named().into_iter().find(|&(known, _)| known == name);
             return found.map(|(_, class)| class).ok_or_else(|| {
                 Failure::value(format!("give ground, boat, flier or a dict of costs, not {name:?}"))
             });
@@ -87,8 +83,7 @@ impl ToPython for Class {
                 .map(Terrain)
                 .all(|terrain| class.cost_of(terrain) == self.cost_of(terrain))
         };
-        if let Some((name, _)) =
-            named_classes().into_iter().find(|(_, class)| costs_the_same(class))
+        if let Some((name, _)) = Class::named().into_iter().find(|(_, class)| costs_the_same(class))
         {
             return Ok(PyString::new(py, name).into_any());
         }
