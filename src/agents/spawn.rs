@@ -8,13 +8,20 @@ use crate::math::{Point, Space, Vector, angle};
 
 /// An agent to spawn. It faces along its velocity, or +x when it has none, unless told otherwise.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Spawn<const D: usize> {
-    pub(crate) kind: KindId,
-    pub(crate) tag: u64,
-    position: Point<D>,
-    velocity: Point<D>,
-    heading: Option<f32>,
-    team: u16,
+    /// Its kind.
+    pub kind: KindId,
+    /// Where it starts.
+    pub position: [f32; D],
+    /// Its starting velocity.
+    pub velocity: [f32; D],
+    /// Its starting heading, if it is given one.
+    pub heading: Option<f32>,
+    /// Its team.
+    pub team: u16,
+    /// A number that the engine keeps for the host.
+    pub tag: u64,
 }
 
 record!([const D: usize] Spawn<D> { kind, position, velocity, heading, team, tag });
@@ -22,14 +29,13 @@ record!([const D: usize] Spawn<D> { kind, position, velocity, heading, team, tag
 impl<const D: usize> Spawn<D> {
     /// An agent of `kind`, at rest at `position`.
     pub fn new(kind: KindId, position: impl Into<[f32; D]>) -> Self {
-        let position = Vector(position.into());
-        Self { kind, position, velocity: Point::ZERO, heading: None, team: 0, tag: 0 }
+        Self { kind, position: position.into(), velocity: [0.0; D], heading: None, team: 0, tag: 0 }
     }
 
     /// Sets the starting velocity.
     #[must_use]
     pub fn velocity(self, velocity: impl Into<[f32; D]>) -> Self {
-        Self { velocity: Vector(velocity.into()), ..self }
+        Self { velocity: velocity.into(), ..self }
     }
 
     /// Sets the starting heading, in radians from +x toward +y. In 3D the agent still climbs or
@@ -52,16 +58,17 @@ impl<const D: usize> Spawn<D> {
     }
 
     pub(crate) fn to_row(self, space: &Space<D>) -> Result<Row<D>> {
-        let position = check_position("position", self.position, space)?;
-        check_vector("velocity", &self.velocity.0)?;
-        let mut heading = self.velocity.direction_or(Point::flat(1.0, 0.0));
+        let position = check_position("position", Vector(self.position), space)?;
+        check_vector("velocity", &self.velocity)?;
+        let velocity = Vector(self.velocity);
+        let mut heading = velocity.direction_or(Point::flat(1.0, 0.0));
         if let Some(radians) = self.heading {
             check_angle("heading", radians)?;
             let level = if D == 2 { 1.0 } else { heading.left().length() };
             heading.0[..2].copy_from_slice(&(angle::direction::<2>(radians) * level).0);
         }
         let (kind, team) = (self.kind.0.into(), self.team.into());
-        Ok(Row { position, velocity: self.velocity, heading, kind, team })
+        Ok(Row { position, velocity, heading, kind, team })
     }
 }
 
@@ -84,12 +91,15 @@ pub(crate) fn check_position<const D: usize>(
 /// Agents to spawn at random places. Each one's place depends on the world's seed and its own id.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scatter<const D: usize> {
-    pub(crate) kind: KindId,
-    pub(crate) count: usize,
+    /// Their kind.
+    pub kind: KindId,
+    /// How many there are.
+    pub count: usize,
     region: Option<(Point<D>, Point<D>)>,
     speed: f32,
     heading: Option<f32>,
-    pub(crate) team: u16,
+    /// Their team.
+    pub team: u16,
 }
 
 record!([const D: usize] Scatter<D> { kind, count, region, speed, heading, team });
@@ -165,7 +175,7 @@ impl<const D: usize> Scatter<D> {
         let direction = self.heading.map_or_else(|| random.direction(), angle::direction);
         let velocity = if self.speed > 0.0 { direction * self.speed } else { Point::ZERO };
         let spawn = Spawn::new(self.kind, position).team(self.team);
-        Spawn { velocity, heading: self.heading, ..spawn }
+        Spawn { velocity: velocity.0, heading: self.heading, ..spawn }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::described::{Blank, as_field};
 use crate::level::ObstacleId;
 
 /// What a unit can [attack](crate::Order::attack). An id of either sort converts into one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Target {
     /// An agent.
     Agent(AgentId),

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::math::{Dim, Dimension, Point, VecN, angle};
 use crate::state::State;
 use crate::units::order::Task;
-use crate::units::{Order, OrderId};
+use crate::units::{Order, OrderId, Target};
 
 /// A view of one agent.
 #[derive(Clone, Copy)]
@@ -65,6 +65,16 @@ impl<'w, const D: usize> Agent<'w, D> {
     pub fn target(self) -> Option<AgentId> {
         let target = self.state.agents.units.lock.get(self.row)?.as_ref()?.target;
         target.filter(|&target| self.state.agents.registry.row(target).is_ok())
+    }
+
+    /// What it can strike now: the target that its last `in_range` event named, or the building
+    /// that it is breaching. A game can deal its damage by this, and keep no table of who fires at what.
+    pub fn in_range(self) -> Option<Target> {
+        let State { agents, level, .. } = self.state;
+        agents.units.order.agenda.get(self.row)?.in_range().filter(|&target| match target {
+            Target::Agent(id) => agents.registry.row(id).is_ok(),
+            Target::Building(id) => level.obstacles.get(id).is_ok(),
+        })
     }
 
     /// The teams that it is [hidden](World::set_hidden) from.

@@ -8,7 +8,7 @@ use crate::agents::{AgentId, Status, Tuning};
 use crate::codec::{cases, record, require};
 use crate::limits;
 use crate::math::Point;
-use crate::units::{Event, EventKind, OrderId};
+use crate::units::{Event, EventKind, OrderId, Target};
 
 #[derive(Debug, Default)]
 pub(crate) struct Agenda<const D: usize> {
@@ -89,6 +89,11 @@ impl<const D: usize> Agenda<D> {
     #[inline]
     pub fn reach(&self, kind: &Tuning<D>) -> f32 {
         self.duty().reach(kind).unwrap_or(-1.0)
+    }
+
+    /// What it can strike from where it is.
+    pub fn in_range(&self) -> Option<Target> {
+        self.duty().in_range()
     }
 
     /// Reports a change in how it stands to its target.

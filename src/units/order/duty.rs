@@ -69,6 +69,11 @@ pub(in crate::units) trait Duty<const D: usize> {
         None
     }
 
+    /// What it can strike from where it is.
+    fn in_range(&self) -> Option<Target> {
+        self.notice().filter(|(kind, _)| *kind == EventKind::InRange).map(|(_, target)| target)
+    }
+
     /// Whether a unit that stands still at `position` has nothing to do until it is disturbed.
     fn may_sleep(&self, _kind: &Tuning<D>, _position: Point<D>) -> bool {
         false

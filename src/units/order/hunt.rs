@@ -56,6 +56,10 @@ impl<const D: usize> Hunt<D> {
         self.pursuit()?.notice()
     }
 
+    pub(super) fn in_range(&self) -> Option<Target> {
+        self.pursuit()?.in_range()
+    }
+
     pub(super) fn tether(&self) -> Option<(Point<D>, f32)> {
         self.sortie.as_ref().map(|sortie| (sortie.post, sortie.leash))
     }

@@ -113,6 +113,10 @@ impl<const D: usize> Pursuit<D> {
         matches!(self.stage, Stage::Pacing | Stage::Standing)
     }
 
+    pub(super) fn in_range(&self) -> Option<Target> {
+        self.is_in_range().then_some(self.target)
+    }
+
     pub(super) fn is_cut_off(&self) -> bool {
         self.stage == Stage::CutOff
     }

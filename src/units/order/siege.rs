@@ -10,7 +10,7 @@ use crate::codec::{check_count, record};
 use crate::level::{Breach, ObstacleId};
 use crate::math::{Point, Real};
 use crate::units::messages::Wish;
-use crate::units::{EventKind, Weapon};
+use crate::units::{EventKind, Target, Weapon};
 
 /// About this many of a group ask their way in each step, but all within so many steps.
 const ASKS_A_STEP: u32 = 512;
@@ -81,6 +81,11 @@ impl<const D: usize> Siege<D> {
     pub(super) fn notice(&self) -> Option<Notice> {
         let assault = self.assault.as_ref().filter(|assault| assault.has_come)?;
         Some((EventKind::Blocked, assault.building.into()))
+    }
+
+    /// The building that it is breaching, while that is in range.
+    pub(super) fn in_range(&self) -> Option<Target> {
+        self.assault.as_ref()?.pursuit.as_ref()?.in_range()
     }
 
     pub(super) fn may_sleep(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::units::order::hunt::Hunt;
 use crate::units::order::senses::Senses;
 use crate::units::order::siege::Siege;
 use crate::units::order::trip::{Phase, Trip};
-use crate::units::{EventKind, Weapon};
+use crate::units::{EventKind, Target, Weapon};
 
 #[derive(Debug, Clone)]
 pub(crate) struct AttackMove<const D: usize> {
@@ -105,6 +105,10 @@ impl<const D: usize> Duty<D> for AttackMove<D> {
 
     fn notice(&self) -> Option<Notice> {
         self.hunt.notice().or(self.siege.notice())
+    }
+
+    fn in_range(&self) -> Option<Target> {
+        self.hunt.in_range().or(self.siege.in_range())
     }
 
     fn may_sleep(&self, _: &Tuning<D>, _: Point<D>) -> bool {
