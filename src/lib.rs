@@ -17,6 +17,7 @@ pub mod formats;
 mod formula;
 mod groups;
 pub mod host;
+mod ids;
 mod level;
 pub mod limits;
 mod math;
@@ -63,34 +64,32 @@ pub use world::{
 };
 pub use {bytemuck, glam, rayon};
 
-#[cfg(all(doctest, feature = "save"))]
-#[doc = include_str!("../docs/saves.md")]
-struct SavesPage;
-
-#[cfg(all(doctest, feature = "save"))]
-#[doc = include_str!("../docs/replays.md")]
-struct ReplaysPage;
-
+/// The Rust in each page of the manual is a test.
 #[cfg(all(doctest, feature = "cli"))]
-#[doc = include_str!("../docs/profiling.md")]
-struct ProfilingPage;
+mod manual {
+    macro_rules! pages {
+        ($($page:ident = $file:literal,)+) => {$(
+            #[doc = include_str!(concat!("../docs/", $file, ".md"))]
+            struct $page;
+        )+};
+    }
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/formulas.md")]
-struct FormulasPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/maps.md")]
-struct LevelsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/crowds.md")]
-struct CrowdsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/fights.md")]
-struct FightsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/formations.md")]
-struct FormationsPage;
+    pages! {
+        Agents = "agents",
+        Bodies = "bodies",
+        Crowds = "crowds",
+        Embedding = "embedding",
+        Fights = "fights",
+        Flocks = "flocks",
+        Formations = "formations",
+        Formulas = "formulas",
+        Maps = "maps",
+        Orders = "orders",
+        Pictures = "pictures",
+        Profiling = "profiling",
+        Replays = "replays",
+        Saves = "saves",
+        Scenarios = "scenarios",
+        UnitsInAGame = "units-in-a-game",
+    }
+}

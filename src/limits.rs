@@ -13,7 +13,7 @@ pub const MAP_SIDE: u32 = 4096;
 pub const TILES_OF_RADIUS: f32 = 30.0;
 
 /// Movement classes with different walls among the kinds on a map. Each takes up to two bytes a tile.
-pub const FOOTPRINTS: usize = 64;
+pub const CLASSES: usize = 64;
 
 /// Obstacles in a world.
 pub const OBSTACLES: usize = 1_000_000;
@@ -68,3 +68,6 @@ pub const SHORTEST_TIME: f32 = 1e-6;
 
 /// The longest step or horizon, in seconds.
 pub const LONGEST_TIME: f32 = 1e4;
+
+/// A range that takes in any two points of a world.
+pub(crate) const ANY_RANGE: f32 = 4.0 * MAGNITUDE;

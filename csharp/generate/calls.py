@@ -15,7 +15,7 @@ BY_HAND = {
     "throng_save_as_bytes",
     "throng_world_k_nearest",
     "throng_world_new",
-    "throng_world_read_level",
+    "throng_world_add_level",
     "throng_world_scatter",
     "throng_world_set_camera",
     "throng_world_set_values",

@@ -37,7 +37,7 @@ internal static class GameTests
         KindId soldier = world.FindKind("soldier");
         Equal((world.ObstacleAt((4.5f, 0)), world.ObstacleAt((0, 0))), (gate, null));
         Equal(world.RayCast((0, 0), (9, 0)).Point, (4, 0));
-        Equal(world.TeamRoute(soldier, 1, (0, 0), (9, 0), out _).Length, 2);
+        Equal(world.RouteForTeam(soldier, 1, (0, 0), (9, 0), out _).Length, 2);
         Check(world.Route(soldier, (0, 0), (9, 0), out _).Length > 2);
         world.RemoveObstacle(gate);
         Check(world.LineOfSight((0, 0), (9, 0)) && world.Obstacles().Length == 0);
@@ -48,7 +48,7 @@ internal static class GameTests
         string path = Path.Combine(Directory.CreateTempSubdirectory().FullName, "größe.map");
         File.WriteAllText(path, "type octile\r\nheight 1\r\nwidth 2\r\nmap\r\n.@\r\n");
         using World world = new(execution: Alone);
-        world.ReadLevel(path, tileSize: 2);
+        world.AddLevel(path, tileSize: 2);
         Directory.Delete(Path.GetDirectoryName(path)!, recursive: true);
         Equal((world.Tiles(out _, out float size)[1], size), (Terrains.Wall, 2));
     }
@@ -123,7 +123,7 @@ internal static class GameTests
         world.StartRecording(10);
         world.Order(squad, Order.Patrol((0, 5), (9, 5)));
         world.Run(30);
-        using Recorded piece = world.TakeRecording(stop: true);
+        using Recorded piece = world.StopRecording();
         string path = Path.GetTempFileName();
         File.WriteAllBytes(path, piece.ToBytes());
         using Scenario recording = Scenario.Open(path);

@@ -34,7 +34,7 @@ internal static class MisuseTests
     {
         using World living = Squad(1, out _);
         (Save save, Snapshot snapshot) = (living.Save(), living.Snapshot());
-        Handle[] handles = [Squad(1, out _), save, snapshot, Scenario.Open("flock"), living.TakeRecording(stop: true)];
+        Handle[] handles = [Squad(1, out _), save, snapshot, Scenario.Open("flock"), living.StopRecording()];
         int calls = 0;
         foreach (Handle handle in handles)
         {

@@ -23,7 +23,7 @@ internal static class SceneTests
             MinSpeed = 2,
             MaxSpeed = 5,
             Values = [new() { Name = "age", Formula = "0" }],
-            Formulas = [new() { Name = "grow", Next = [new() { Name = "age", Formula = "age + dt" }] }],
+            Rules = [new() { Name = "grow", Next = [new() { Name = "age", Formula = "age + dt" }] }],
             Boids = new()
             {
                 Range = 4,

@@ -11,9 +11,10 @@ use throng::{
 pub const BLUE: u16 = 0;
 pub const RED: u16 = 1;
 
-/// Where each team's hall and mine stand.
+/// Where each team's hall and mine stand, and where its new units go.
 pub const HALLS: [Vec2; 2] = [vec2(14.0, 20.0), vec2(118.0, 52.0)];
 pub const MINES: [Vec2; 2] = [vec2(30.0, 6.0), vec2(120.0, 14.0)];
+pub const RALLY: [Vec2; 2] = [vec2(38.0, 44.0), vec2(110.0, 52.0)];
 
 /// In the order of their kinds in the world.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -85,7 +86,7 @@ impl Sort {
 
 /// A square building of a team.
 pub fn building(centre: Vec2, side: f32, team: u16) -> Building<2> {
-    Obstacle::cuboid(centre - side / 2.0, centre + side / 2.0).defended(team, 30.0)
+    Obstacle::cuboid(centre - side / 2.0, centre + side / 2.0).team(team).breach(30.0)
 }
 
 pub fn world() -> Result<World2> {

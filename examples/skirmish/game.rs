@@ -8,11 +8,11 @@ use throng::{
 };
 
 use crate::Outcome;
-use crate::battlefield::{self, BLUE, HALLS, MINES, RED, Sort};
+use crate::battlefield::{self, BLUE, HALLS, MINES, RALLY, RED, Sort};
 
 pub const BUILDING_PRICE: u32 = 40;
 const BUILDING_HEALTH: f32 = 600.0;
-const LOAD_OF_GOLD: u32 = 8;
+const LOAD_OF_GOLD: u64 = 8;
 
 /// All that the game keeps beside the world.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -50,7 +50,11 @@ impl Game {
     /// Takes one step, after the commands of each player.
     pub fn step(&mut self, turn: &[Vec<Command<2>>; 2]) -> Outcome {
         for (team, commands) in (0..).zip(turn) {
-            commands.iter().for_each(|command| drop(self.obey(team, command)));
+            for command in commands {
+                if let Some(Applied::Agents(recruits)) = self.obey(team, command) {
+                    self.world.order(&recruits, Order::move_to(RALLY[usize::from(team)]))?;
+                }
+            }
         }
         self.world.step();
         self.gather()?;
@@ -65,7 +69,10 @@ impl Game {
                 agents.iter().all(is_ours).then_some(0)?
             }
             Command::Spawn { spawns } => (spawns.iter())
-                .map(|spawn| (spawn.team == team).then(|| Sort::of(spawn.kind).stats().price))
+                .map(|spawn| {
+                    let is_allowed = spawn.team == team && self.world.kind(spawn.kind).is_ok();
+                    is_allowed.then(|| Sort::of(spawn.kind).stats().price)
+                })
                 .sum::<Option<u32>>()?,
             Command::AddObstacles { obstacles } => (obstacles.iter())
                 .map(|building| (building.team == Some(team)).then_some(BUILDING_PRICE))
@@ -81,31 +88,27 @@ impl Game {
 
     /// A worker that comes to the mine takes a load to the hall, and goes back. Its tag is its load.
     fn gather(&mut self) -> Outcome {
-        let has_come = |kind| matches!(kind, EventKind::Arrived | EventKind::ArrivedNear);
-        let events = self.world.events().iter().filter(|event| has_come(event.kind));
-        for id in Vec::from_iter(events.map(|event| event.agent)) {
+        let arrivals = self.world.events().iter().filter(|event| event.kind == EventKind::Arrived);
+        let arrivals = arrivals.filter_map(|event| Some((event.agent, event.building?)));
+        for (id, building) in Vec::from_iter(arrivals) {
             let unit = self.world.agent(id)?;
-            let (team, load) = (unit.team(), unit.tag() as u32);
-            let is_free = Sort::of(unit.kind()) == Sort::Worker && unit.orders().next().is_none();
-            let Some((hall, mine)) = self.hall(team).zip(self.mine(team)).filter(|_| is_free)
-            else {
-                continue;
+            let (team, load) = (unit.team(), unit.tag());
+            let (next, load) = match self.hall(team).zip(self.mine(team)) {
+                _ if Sort::of(unit.kind()) != Sort::Worker => continue,
+                Some((hall, mine)) if building == mine => (hall, LOAD_OF_GOLD),
+                Some((hall, mine)) if building == hall => {
+                    self.books.gold[usize::from(team)] += load as u32;
+                    (mine, 0)
+                }
+                _ => continue,
             };
-            let is_at = |place: [_; 2]| unit.position().distance(place[usize::from(team)]) < 7.0;
-            let (next, load) = if is_at(MINES) {
-                (hall, LOAD_OF_GOLD)
-            } else if is_at(HALLS) {
-                self.books.gold[usize::from(team)] += load;
-                (mine, 0)
-            } else {
-                continue;
-            };
-            self.world.set_tag(id, load.into())?;
+            self.world.set_tag(id, load)?;
             self.world.order(&[id], Order::approach(next, 0.3))?;
         }
         Ok(())
     }
 
+    /// Each unit strikes what it has in range, and what has no health left is removed.
     fn fight(&mut self) -> Outcome {
         let (world, damage) = (&mut self.world, &mut self.books.damage);
         for unit in world.agents() {

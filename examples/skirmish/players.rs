@@ -4,7 +4,7 @@ use throng::glam::{Vec2, vec2};
 use throng::{AgentId, Command, Formation, Order, Shape, Spawn};
 
 use crate::Outcome;
-use crate::battlefield::{BLUE, HALLS, RED, Sort, building};
+use crate::battlefield::{HALLS, RALLY, RED, Sort, building};
 use crate::game::{BUILDING_PRICE, Game};
 
 /// A building, and what it trains in turn.
@@ -21,9 +21,6 @@ const WORKS: [&[Works]; 2] = [
     &[Works { site: vec2(126.0, 62.0), trains: &[(Sort::Soldier, 30), (Sort::Archer, 20)] }],
 ];
 
-/// Where new units go.
-const RALLY: [Vec2; 2] = [vec2(38.0, 44.0), vec2(110.0, 52.0)];
-
 const BEYOND_THE_PASS: Vec2 = vec2(84.0, 48.0);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +28,7 @@ enum Phase {
     Opening,
     Training,
     Marching,
+    Breaching,
     Fighting,
 }
 
@@ -53,7 +51,8 @@ impl Player {
                 Phase::Opening => self.open(game),
                 Phase::Training => self.train(game)?,
                 Phase::Marching => self.close_in(game),
-                Phase::Fighting => self.fight(game),
+                Phase::Breaching => self.storm(game),
+                Phase::Fighting => Phase::Fighting,
             };
         }
         Ok(std::mem::take(&mut self.clicks))
@@ -85,12 +84,10 @@ impl Player {
             }
             return Ok(Phase::Training);
         }
-        let fresh = world.query().within_radius(site, 6.5)?.into_iter().map(|found| found.id);
-        let idle = self.idle(game, &[Sort::Soldier, Sort::Archer, Sort::Tank, Sort::Plane]);
-        self.order(fresh.filter(|id| idle.contains(id)).collect(), Order::move_to(RALLY[side]));
         let kind = sort.id(world)?;
         if gold >= sort.stats().price
-            && let Some(door) = world.free_spot(kind, site + (RALLY[side] - site).normalize() * 3.0)?
+            && let Some(door) =
+                world.free_spot(kind, site + (RALLY[side] - site).normalize() * 3.0)?
         {
             let spawns = vec![Spawn::new(kind, door).team(self.team)];
             self.clicks.push(Command::Spawn { spawns });
@@ -115,32 +112,28 @@ impl Player {
         Phase::Marching
     }
 
-    /// Once the march is through the pass, everybody makes for the enemy's hall.
+    /// Once the march is through the pass, the ground forces make for the enemy's hall. Its walls are in their way.
     fn close_in(&mut self, game: &Game) -> Phase {
-        let is_through = |&id: &AgentId| game.world.agent(id).is_ok_and(|it| it.position().x > 72.0);
-        if !self.units(game, &[Sort::Soldier, Sort::Archer]).iter().all(is_through) {
+        let army = self.units(game, &[Sort::Soldier, Sort::Archer, Sort::Tank]);
+        if !army.iter().all(|&id| is_east_of(game, id, 70.0)) {
             return Phase::Marching;
         }
-        self.order(self.units(game, &ARMY), Order::attack_move(HALLS[usize::from(RED)]));
-        Phase::Fighting
+        self.order(army, Order::attack_move(HALLS[usize::from(RED)]));
+        Phase::Breaching
     }
 
-    /// Those of Blue that have fought their way to the hall pull it down.
-    fn fight(&mut self, game: &Game) -> Phase {
-        if let Some(hall) = game.hall(RED).filter(|_| self.team == BLUE) {
-            self.order(self.idle(game, &ARMY[..3]), Order::attack(hall));
+    /// The planes stay with the army until it is through the wall.
+    fn storm(&mut self, game: &Game) -> Phase {
+        if !self.units(game, &[Sort::Soldier]).iter().any(|&id| is_east_of(game, id, 102.0)) {
+            return Phase::Breaching;
         }
+        self.order(self.units(game, &[Sort::Plane]), Order::attack_move(HALLS[usize::from(RED)]));
         Phase::Fighting
     }
 
     fn units(&self, game: &Game, sorts: &[Sort]) -> Vec<AgentId> {
         let ours = game.world.agents().filter(|unit| unit.team() == self.team);
         ours.filter(|unit| sorts.contains(&Sort::of(unit.kind()))).map(|unit| unit.id()).collect()
-    }
-
-    fn idle(&self, game: &Game, sorts: &[Sort]) -> Vec<AgentId> {
-        let is_idle = |&id: &AgentId| game.world.agent(id).is_ok_and(|it| it.orders().count() == 0);
-        self.units(game, sorts).into_iter().filter(is_idle).collect()
     }
 
     fn order(&mut self, agents: Vec<AgentId>, order: Order<2>) {
@@ -150,4 +143,6 @@ impl Player {
     }
 }
 
-const ARMY: [Sort; 4] = [Sort::Soldier, Sort::Archer, Sort::Tank, Sort::Plane];
+fn is_east_of(game: &Game, unit: AgentId, x: f32) -> bool {
+    game.world.agent(unit).is_ok_and(|unit| unit.position().x > x)
+}

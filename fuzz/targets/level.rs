@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let mut world = World2::with_execution(Settings::new(), Execution::new().threads(1)).unwrap();
     let point = world.add_kind(Kind::new()).unwrap();
-    if level.add_to(&mut world).is_ok() {
+    if world.add_level(level).is_ok() {
         let (from, to) = ([0.5, 2.5], [9.0, 7.5]);
         let route = world.route(point, from, to).unwrap();
         assert_eq!(world.can_reach(point, from, to), Ok(route.is_some()));

@@ -34,6 +34,18 @@ impl Terrain {
     pub const WALL: Self = Self(b'@');
     /// `O`
     pub const VOID: Self = Self(b'O');
+
+    /// The terrains that files and bindings know by name.
+    #[doc(hidden)]
+    pub const NAMED: [(&str, Self); 7] = [
+        ("ground", Self::GROUND),
+        ("grass", Self::GRASS),
+        ("swamp", Self::SWAMP),
+        ("water", Self::WATER),
+        ("trees", Self::TREES),
+        ("wall", Self::WALL),
+        ("void", Self::VOID),
+    ];
 }
 
 /// A movement class: which terrains a kind can cross, how fast, and how much its routes dislike

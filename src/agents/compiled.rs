@@ -61,16 +61,24 @@ pub(crate) struct Context<'a, const D: usize> {
     pub dt: f32,
     pub values: &'a [String],
     pub kinds: &'a [&'a str],
-    /// See [`Scope::is_wary`].
-    pub is_wary: bool,
+    /// See [`Scope::is_strict`].
+    pub is_strict: bool,
 }
 
 impl Formulas {
     pub fn compile<const D: usize>(kind: &Kind<D>, context: Context<'_, D>) -> Result<Self> {
-        let Context { space, dt, values, kinds, is_wary } = context;
+        let Context { space, dt, values, kinds, is_strict } = context;
         let (period, own_values) = (&space.period.0[..], &kind.values[..]);
-        let scope =
-            Scope { period, dt, params: &[], own_values, values, kinds, is_wary, lonely: None };
+        let scope = Scope {
+            period,
+            dt,
+            params: &[],
+            own_values,
+            values,
+            kinds,
+            is_strict,
+            why_no_neighbours: None,
+        };
         check_between("rules", kind.formulas.len() as f32, 0.0, limits::RULES as f32)?;
         check_names("values", &kind.values, |name| {
             match COLUMNS.split(' ').any(|it| it == name) {
@@ -87,8 +95,8 @@ impl Formulas {
 
         let mut all = Self::default();
         for (place, (name, text)) in kind.values.iter().enumerate() {
-            let lonely = Some("a first value has none");
-            let scope = Scope { own_values: &kind.values[..place], lonely, ..scope };
+            let why_no_neighbours = Some("a first value has none");
+            let scope = Scope { own_values: &kind.values[..place], why_no_neighbours, ..scope };
             let key = format!("values.{name}");
             let aim = column(&key, name, &kind.values, values)?;
             all.first_values.push(compile(name, scope, vec![(aim, key, text)])?.into());
@@ -164,11 +172,13 @@ fn compile_rule<const D: usize>(
         ));
     }
     let range = rule.range.or(rule.nearest.map(|_| f32::INFINITY));
-    let lonely = range.is_none().then_some("this rule has none: give it a `range` or `nearest`");
-    let compiled = compile(name, Scope { params: &rule.params, lonely, ..scope }, texts)?;
+    let why_no_neighbours =
+        range.is_none().then_some("this rule has none: give it a `range` or `nearest`");
+    let compiled =
+        compile(name, Scope { params: &rule.params, why_no_neighbours, ..scope }, texts)?;
     Ok(match range.filter(|_| !compiled.program.stages.is_empty()) {
         Some(range) => Compiled {
-            range: range.min(4.0 * limits::MAGNITUDE),
+            range: range.min(limits::ANY_RANGE),
             nearest: rule.nearest.unwrap_or(0),
             ..compiled
         },

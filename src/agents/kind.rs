@@ -1,25 +1,12 @@
 //! The settings that agents of one kind share.
 
 use super::boids::check_range;
-use super::{Boids, Class, Formula, LockOn, Rule, SharedRule, Vicsek, Zones, entry};
-use crate::codec::{by_name, wrapper};
+use super::{Boids, Class, Formula, KindId, LockOn, Rule, SharedRule, Vicsek, Zones, entry};
+use crate::codec::by_name;
 use crate::described::{AMOUNT, LIMIT, as_field, check_ranges, choices, settings};
 use crate::error::{Error, Result, check_between};
 use crate::limits;
 use crate::math::Space;
-
-/// A kind of one world, from [`World::add_kind`](crate::World::add_kind).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct KindId(pub(crate) u16);
-
-wrapper!([] KindId);
-
-impl KindId {
-    /// How many kinds were added before this one. [`World::kind_id`](crate::World::kind_id) goes back.
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-}
 
 /// Whom a body gives way to, unless it is holding or driven by the host.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -165,6 +152,7 @@ impl<const D: usize> Kind<D> {
     }
 
     /// The hardest braking under orders: `max_brake`, or else `max_accel`.
+    #[doc(hidden)]
     pub fn braking(&self) -> f32 {
         self.max_brake.unwrap_or(self.max_accel)
     }

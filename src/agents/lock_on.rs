@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use super::{AgentId, KindId};
 use crate::codec::by_name;
-use crate::described::{AMOUNT, HALF_TURN, as_field, choices, settings};
+use crate::described::{AMOUNT, HALF_TURN, choices, settings};
 use crate::error::{Error, Result};
 
 /// Which target is the best.
@@ -21,7 +21,6 @@ pub enum Priority {
 names!(Priority as "priority" { Ahead = "ahead", Nearest = "nearest" });
 by_name!(Priority);
 choices!(Priority);
-as_field!(Option<Vec<KindId>> => Kinds);
 
 settings! {
     /// What a kind can lock on to.

@@ -1,43 +1,12 @@
 //! Ids, and the way from an id to its row.
 
-use std::fmt;
-
-use super::Memory;
-use crate::codec::{Fault, check_count, require, wrapper};
-use crate::described::{Blank, as_field};
+use super::AgentId;
+use crate::codec::{Fault, check_count, require};
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// An agent of one world. Ids are given out in spawn order and never reused, so a stale id is an
-/// error and never reaches another agent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct AgentId(pub(crate) u64);
-
-wrapper!([] AgentId, check |id| check_count(id.0));
-as_field!(AgentId => Agent);
-
-impl Blank for AgentId {
-    fn blank() -> Self {
-        Self(0)
-    }
-}
-
-impl AgentId {
-    /// How many agents were spawned before this one. [`World::id`](crate::World::id) goes back.
-    pub fn number(self) -> u64 {
-        self.0
-    }
-
-    pub(crate) fn stale(self) -> Error {
-        Error::StaleId { id: self.0 }
-    }
-}
-
-impl fmt::Display for AgentId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+/// The numbers that one rule keeps for one agent. They start at zero.
+pub type Memory = [f32; 4];
 
 /// The row of a slot whose agent is gone.
 const NO_ROW: u32 = u32::MAX;

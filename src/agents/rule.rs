@@ -3,13 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{AgentId, KindId, Rows, point_at};
+use super::{AgentId, KindId, Memory, Rows, point_at};
 use crate::codec::{Sink, Walk, load, record};
 use crate::math::random::Random;
 use crate::math::{Dim, Dimension, Point, Space, VecN, Vector};
-
-/// The numbers that one rule keeps for one agent. They start at zero.
-pub type Memory = [f32; 4];
 
 /// A steering rule, which runs for each agent of a kind in every step, in parallel.
 ///

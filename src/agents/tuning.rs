@@ -16,10 +16,21 @@ const ANY_ACCEL: f32 = 1e13;
 /// A friend that has this many times a body's mass is heavy to it.
 const HEAVY: f32 = 4.0;
 
-/// A longer stride drives bodies deeper into each other, and the pushes go further. From each stride on,
+/// A longer stride drives bodies deeper into each other, and the pushes go further. From a `stride` on,
 /// in radii, these are the [`Body::rounds`] and the [`Body::reach`] that keep a queue's overlap low.
-const CONTACTS: [(f32, f32, f32); 4] =
-    [(0.0, 8.0, 1.0), (0.27, 14.0, 1.5), (0.36, 20.0, 2.5), (0.5, 24.0, 3.0)];
+#[derive(Clone, Copy)]
+struct Effort {
+    stride: f32,
+    rounds: f32,
+    reach: f32,
+}
+
+const EFFORTS: [Effort; 4] = [
+    Effort { stride: 0.0, rounds: 8.0, reach: 1.0 },
+    Effort { stride: 0.27, rounds: 14.0, reach: 1.5 },
+    Effort { stride: 0.36, rounds: 20.0, reach: 2.5 },
+    Effort { stride: 0.5, rounds: 24.0, reach: 3.0 },
+];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Tuning<const D: usize> {
@@ -124,7 +135,7 @@ impl<const D: usize> Tuning<D> {
             max_turn: (kind.turn_rate * dt).min(limits::MAGNITUDE),
             turn_radius: kind.turn_radius,
             reverse_speed: kind.reverse_speed.min(kind.max_speed),
-            range: boids.range.min(4.0 * limits::MAGNITUDE),
+            range: boids.range.min(limits::ANY_RANGE),
             cohesion: boids.cohesion,
             alignment_time: boids.alignment * boids.horizon,
             separation_range: if boids.separation > 0.0 { boids.separation_range } else { 0.0 },
@@ -186,13 +197,13 @@ impl<const D: usize> Tuning<D> {
 
     /// Whether it may start to move by itself, and so never sleeps.
     #[inline]
-    pub fn is_lively(&self) -> bool {
+    pub fn never_rests(&self) -> bool {
         self.is_steered() || self.min_speed > 0.0
     }
 
     /// Whether it lacks the means to get anywhere. A scale of zero is a pause, and does not count.
     #[inline]
-    pub fn is_crippled(&self) -> bool {
+    pub fn is_immobile(&self) -> bool {
         [self.max_speed, self.max_accel, self.max_brake, self.max_turn].contains(&0.0)
     }
 
@@ -274,8 +285,8 @@ impl Body {
         let foresight = (3.0 * radius + reacting).min(16.0 * radius);
         let beat = (radius / speed.max(1e-9)).max(dt);
         let stride = speed * dt / radius.max(1e-30);
-        let (_, rounds, reach) =
-            *CONTACTS.iter().rfind(|row| row.0 <= stride).unwrap_or(&CONTACTS[0]);
+        let Effort { rounds, reach, .. } =
+            *EFFORTS.iter().rfind(|row| row.stride <= stride).unwrap_or(&EFFORTS[0]);
         let solid = Status::layers(kind.layers)
             .with(Status::FIRM, kind.yields == Yields::Never || kind.max_speed == 0.0);
         Self {

@@ -113,7 +113,7 @@ impl StepStats {
     }
 
     /// How many calls of one sort the host made between the step before and this one.
-    pub fn calls(&self, call: Call) -> u64 {
+    pub fn call_count(&self, call: Call) -> u64 {
         self.calls[call as usize].0
     }
 

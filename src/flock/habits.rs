@@ -3,8 +3,7 @@
 
 use std::f32::consts::TAU;
 
-use super::job::{Job, JobVectors};
-use super::sweep::Motion;
+use super::job::{Job, JobVectors, Motion};
 use crate::exec::vectorised;
 use crate::math::lanes::*;
 use crate::math::random::{Purpose, Random, scramble, unit};

@@ -325,3 +325,12 @@ impl<'a, const D: usize> Job<'a, D> {
         }
     }
 }
+
+/// The columns that a job writes.
+pub(super) struct Motion<'a, const D: usize> {
+    pub position: [&'a mut [f32]; D],
+    pub velocity: [&'a mut [f32]; D],
+    pub heading: [&'a mut [f32]; D],
+    /// Empty until some agent needs it.
+    pub remainder: [&'a mut [f32]; D],
+}

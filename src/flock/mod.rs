@@ -22,14 +22,14 @@ mod solve;
 mod sweep;
 mod zones;
 
-use self::job::{Before, Job, before};
+use self::job::{Before, Job, Motion, before};
 use self::minorities::{Minorities, Whole};
 use self::neighbours::Neighbours;
 use self::pulls::Puller;
 use self::rules::Rules;
 pub(crate) use self::rules::{Log, give_first_values, neighbour_lists};
 pub use self::rules::{NeighbourLists, NotFinite};
-use self::sweep::{Motion, Needs, Sweep, Workspace};
+use self::sweep::{Needs, Sweep, Workspace};
 use crate::agents::{Columnar, JOB, Rows, point_at};
 use crate::exec::{Crew, Isa, Pass, Scratch, Stopwatch};
 use crate::math::Point;

@@ -1,8 +1,7 @@
 //! The `move` pass: advances by the mean of the old and new velocity, which is exact under
 //! constant acceleration, and keeps agents in the world.
 
-use super::job::{Job, JobVectors};
-use super::sweep::Motion;
+use super::job::{Job, JobVectors, Motion};
 use crate::agents::JOB;
 use crate::exec::vectorised;
 use crate::math::lanes::*;

@@ -10,8 +10,9 @@ use crate::math::{Point, Real};
 /// The seconds in which a wall that an agent touches turns its whole speed away.
 const SHYING_TIME: f32 = 0.1;
 
-/// The least and the most seconds that an agent looks ahead.
-const FORESIGHT: [f32; 2] = [0.5, 4.0];
+/// The seconds that an agent looks ahead.
+const LEAST_LOOK_AHEAD: f32 = 0.5;
+const MOST_LOOK_AHEAD: f32 = 4.0;
 
 /// The parts of that distance by which it means to miss an obstacle, and at which a wall alongside
 /// starts to push it.
@@ -31,7 +32,7 @@ pub(super) fn run<const D: usize>(
     let survey = |vicinity: &mut Vicinity, rows: Range<usize>| {
         let Bounds { min, max } = Bounds::of_columns(velocity, rows.clone());
         let speed = min.abs().max(max.abs()).length();
-        let furthest = job.kind.map_or(FORESIGHT[1] * speed + level.widest(), |kind| {
+        let furthest = job.kind.map_or(MOST_LOOK_AHEAD * speed + level.widest(), |kind| {
             range(&job.before.tunings[kind], speed, job.before.dt)
         });
         let area = Bounds::of_columns(
@@ -60,7 +61,7 @@ fn range<const D: usize>(kind: &Tuning<D>, speed: f32, dt: f32) -> f32 {
     let turning = (speed * speed / kind.max_accel.at_least(1e-9))
         .at_least(kind.turn_radius)
         .at_least(speed * dt / kind.max_turn.at_least(1e-9));
-    let [least, most] = FORESIGHT.map(|seconds| seconds * speed);
+    let [least, most] = [LEAST_LOOK_AHEAD, MOST_LOOK_AHEAD].map(|seconds| seconds * speed);
     (2.0 * turning + speed * dt * 4.0).at_least(least).at_most(most) + kind.body.radius
 }
 

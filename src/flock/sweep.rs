@@ -1,6 +1,6 @@
 //! The order of the flock passes within one job.
 
-use super::job::{Job, JobVectors};
+use super::job::{Job, JobVectors, Motion};
 use super::movement::Remainders;
 use super::neighbours::{Lists, Neighbours};
 use super::reactions::{self, Few};
@@ -34,15 +34,6 @@ impl<const D: usize> Default for Workspace<D> {
     }
 }
 
-/// The columns that a job writes.
-pub(super) struct Motion<'a, const D: usize> {
-    pub position: [&'a mut [f32]; D],
-    pub velocity: [&'a mut [f32]; D],
-    pub heading: [&'a mut [f32]; D],
-    /// Empty until some agent needs it.
-    pub remainder: [&'a mut [f32]; D],
-}
-
 /// Which passes some agent needs.
 #[derive(Clone, Copy)]
 pub(super) struct Needs {
@@ -74,7 +65,7 @@ impl Needs {
             habits: any(|kind| kind.cruise_time + kind.wander + kind.margin_weight > 0.0),
             goal: any(|kind| kind.goal_weight > 0.0),
             drag: any(|kind| kind.drag_factor < 1.0),
-            lively: any(Tuning::is_lively) || wishes.offset().or(wishes.heading()).is_some(),
+            lively: any(Tuning::never_rests) || wishes.offset().or(wishes.heading()).is_some(),
             furthest: state.present().flat_map(ranges).fold(0.0, f32::max),
         }
     }

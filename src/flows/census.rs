@@ -9,8 +9,9 @@ use crate::level::Grid;
 /// The part of a cell that is covered is summed as an integer, with this many to one.
 const WHOLE: f32 = 4096.0;
 
-/// The radii over which a body is spread to each side: one that moves, and one that stands.
-const SMOOTHING: [f32; 2] = [5.0, 3.0];
+/// The radii over which a body is spread to each side.
+const SMOOTHING_OF_MOVERS: f32 = 5.0;
+const SMOOTHING_OF_STANDERS: f32 = 3.0;
 
 /// A body as one flow sees it.
 #[derive(Clone, Copy)]
@@ -56,10 +57,15 @@ impl Census {
             match body.stance {
                 Stance::Moving(pace) => {
                     let shortfall = (1.0 - pace / speed).clamp(0.0, 1.0);
-                    census.spread(grid, body, SMOOTHING[0] * size, [1.0, shortfall, 0.0, 0.0]);
+                    census.spread(
+                        grid,
+                        body,
+                        SMOOTHING_OF_MOVERS * size,
+                        [1.0, shortfall, 0.0, 0.0],
+                    );
                 }
                 Stance::Idle | Stance::Firm => {
-                    census.spread(grid, body, SMOOTHING[1] * size, [0.0, 0.0, 1.0, 0.0])
+                    census.spread(grid, body, SMOOTHING_OF_STANDERS * size, [0.0, 0.0, 1.0, 0.0])
                 }
             }
             if matches!(body.stance, Stance::Firm) {

@@ -22,10 +22,10 @@ pub(super) struct Chart {
     /// Whether it ends on the ground where they gather.
     pub gathers: bool,
     /// The corners of a box round the cells that have traffic.
-    pub trodden: [Vec2; 2],
+    pub traffic_bounds: [Vec2; 2],
 }
 
-record!([] Chart { grid, cells, vias, lead, span, gathers, trodden } check |chart| {
+record!([] Chart { grid, cells, vias, lead, span, gathers, traffic_bounds } check |chart| {
     require(chart.cells.0.len() == chart.grid.len(), "it has other cells than its grid")?;
     let mut lengths = chart.vias.iter().map(|via| via.left).chain([chart.lead, chart.span]);
     let mut points = chart.vias.iter().flat_map(|via| [via.at, via.next]);
@@ -163,7 +163,8 @@ impl Chart {
     /// Whether its traffic may come within `reach` of a box.
     #[inline]
     pub fn treads_near(&self, [low, high]: [Vec2; 2], reach: f32) -> bool {
-        (low - reach).cmplt(self.trodden[1]).all() & self.trodden[0].cmplt(high + reach).all()
+        (low - reach).cmplt(self.traffic_bounds[1]).all()
+            & self.traffic_bounds[0].cmplt(high + reach).all()
     }
 
     pub fn bytes(&self) -> usize {

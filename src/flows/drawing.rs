@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::chart::{Cell, Cells, Chart, Via};
 use super::deferred::pause;
-use super::march::{March, Settled};
+use super::fast_marching::{FastMarching, Settled};
 use super::party::corners_of;
 use super::tolls::Tolls;
 use crate::level::{Window, by_place};
@@ -39,7 +39,7 @@ impl<'a> Drawing<'a> {
             lead: 0.0,
             span: grid.cell,
             gathers,
-            trodden: [grid.origin; 2],
+            traffic_bounds: [grid.origin; 2],
         };
         Self { window, chart, starts, settled: Vec::with_capacity(window.len() / 2) }
     }
@@ -75,7 +75,7 @@ impl<'a> Drawing<'a> {
             cells[cell].flags |= if tolls.census.at(cell).is_barred { Cell::BARRED } else { 0 };
             window.weights.get(cell).unwrap_or(&1.0) + traffic + standing
         };
-        let mut march = March::new(window, seeds);
+        let mut march = FastMarching::new(window, seeds);
         while let Some(next) = march.next(&mut cost).filter(|next| next.time <= enough) {
             self.settled.push(next);
             if is_awaited[next.node as usize] {

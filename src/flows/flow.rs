@@ -94,7 +94,7 @@ record!([] Setbacks { ends, length, count, last } check |setbacks| {
 pub(crate) struct Flow {
     pub errand: Errand,
     /// The point whose shared route it goes by. That stays while its goal moves about near it.
-    pub(super) beacon: Vec2,
+    pub(super) route_goal: Vec2,
     /// The top speed of its members.
     pub(super) speed: f32,
     /// How much further the hindmost could have gone, in the time that the crowd costs it.
@@ -112,8 +112,8 @@ pub(crate) struct Flow {
     pub(super) chart: Option<Arc<Memoised<Chart>>>,
 }
 
-record!([] Flow { errand, beacon, speed, delay, longest, ending, precedence, setbacks, drawn, work, due, chart } check |flow| {
-    let lengths = [flow.delay, flow.longest, flow.speed, flow.beacon.length()];
+record!([] Flow { errand, route_goal, speed, delay, longest, ending, precedence, setbacks, drawn, work, due, chart } check |flow| {
+    let lengths = [flow.delay, flow.longest, flow.speed, flow.route_goal.length()];
     require(lengths.into_iter().all(is_a_length) && flow.speed > 0.0, "a length is impossible")?;
     check_count(flow.due.max(flow.drawn))
 });
@@ -122,7 +122,7 @@ impl Flow {
     pub(super) fn new(errand: Errand, step: u64) -> Self {
         Self {
             errand,
-            beacon: errand.goal,
+            route_goal: errand.goal,
             speed: errand.radius,
             delay: 0.0,
             longest: 0.0,

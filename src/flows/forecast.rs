@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::chart::Cell;
 use super::drawing::Drawing;
-use super::march::Settled;
+use super::fast_marching::Settled;
 use super::party::corners_of;
 
 /// The rounds of smoothing, where a cell is as wide as a body. Without them every way that rounds
@@ -71,7 +71,7 @@ impl Drawing<'_> {
             spans.iter().flat_map(|span| [span.start, span.end].map(|cell| grid.centre(cell)));
         if !spans.is_empty() {
             let [low, high] = corners_of(ends);
-            self.chart.trodden = [low - grid.cell, high + grid.cell];
+            self.chart.traffic_bounds = [low - grid.cell, high + grid.cell];
         }
         for _ in 0..rounds {
             for span in &spans {

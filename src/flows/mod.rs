@@ -11,9 +11,9 @@ mod census;
 mod chart;
 mod deferred;
 mod drawing;
+mod fast_marching;
 mod flow;
 mod forecast;
-mod march;
 mod party;
 mod patch;
 mod renewal;
@@ -24,7 +24,7 @@ mod tolls;
 mod turns;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use self::census::{Presence, Stance};
 pub use self::chart::CrowdCost;
@@ -50,7 +50,7 @@ const FIRST_CHART: u32 = 4000;
 
 /// A unit's wish to follow a flow that does not yet exist.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Call {
+pub(crate) struct FlowRequest {
     pub id: u32,
     pub errand: Errand,
     /// The flow that it has been following, if that went to nearly the same place, or else zero.
@@ -104,9 +104,12 @@ impl Flows {
         })
     }
 
-    /// Starts the flows that are called for. One whose callers have only been sent a little way on
-    /// takes over what their last flow knew.
-    pub fn answer(&mut self, mut calls: Vec<Call>, step: u64) {
+    /// Starts the flows that are called for, and ends those that no unit `follows` any more. One whose
+    /// callers have only been sent a little way on takes over what their last flow knew.
+    pub fn answer(&mut self, mut calls: Vec<FlowRequest>, follows: &[u32], step: u64) {
+        if calls.is_empty() {
+            return;
+        }
         calls.sort_unstable_by_key(|call| {
             (
                 call.id,
@@ -116,12 +119,14 @@ impl Flows {
             )
         });
         calls.dedup_by_key(|call| call.id);
-        for Call { id, errand, last } in calls {
+        for FlowRequest { id, errand, last } in calls {
             let heir = self.get(last).map(|last| Flow { errand, ..last.clone() });
-            // If nobody is left in that, it must go before it is taken for traffic.
-            self.all.entry(last).and_modify(|last| last.due = 0);
             self.all.entry(id).or_insert(heir.unwrap_or_else(|| Flow::new(errand, step)));
         }
+        let runs = follows.chunk_by(u32::eq).map(|run| run[0]);
+        let followed = BTreeSet::from_iter(runs.filter(|&id| id != 0));
+        self.all.retain(|id, _| followed.contains(id));
+        self.drafts.retain(|id, _| followed.contains(id));
     }
 
     /// The flows to renew in this step, in a world of so many `agents`.

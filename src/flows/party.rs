@@ -8,7 +8,7 @@ use super::flow::{Errand, radius_of};
 use crate::level::Footing;
 
 /// The part of the ground that the bodies of a gathered crowd cover.
-pub(super) const PACKING: f32 = 0.9;
+pub(super) const PACKING_AT_REST: f32 = 0.9;
 
 /// A chart serves those within this many radii of the middle member, and four breadths more. That
 /// bounds its work when a party is scattered far and wide.

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::census::Census;
+use super::fast_marching::FastMarching;
 use super::flow::{Ending, radius_of};
-use super::march::March;
-use super::party::{PACKING, Party};
+use super::party::{PACKING_AT_REST, Party};
 use crate::level::Window;
 
 /// Ground is taken once bodies that stand cover this part of it.
@@ -62,8 +62,10 @@ impl<'a> Patch<'a> {
         let cell = window.grid.cell;
         let cells = |claim: &Claim| radius_of(claim.room) / cell;
         let widest = claims.iter().map(cells).fold(0.0, f32::max);
-        let mut march =
-            March::new(window, claims.iter().map(|claim| (claim.node, widest - cells(claim))));
+        let mut march = FastMarching::new(
+            window,
+            claims.iter().map(|claim| (claim.node, widest - cells(claim))),
+        );
         // A crowd spills through a door only when the room that it is in is full.
         let size = widest.max(last.extent / cell);
         let door = size.min(WIDEST_DOOR * radius / cell) as usize;
@@ -91,7 +93,7 @@ impl<'a> Patch<'a> {
             }
             let cover = census.map_or(0.0, |census| census.at(window.cell_of(node)).standing);
             if cover < TAKEN && node < window.moves.len() {
-                needed -= cell * cell * (1.0 - cover / PACKING);
+                needed -= cell * cell * (1.0 - cover / PACKING_AT_REST);
             }
             plots.push(Plot { node, depth: next.time, is_free: cover < TAKEN });
         }

@@ -3,7 +3,7 @@
 use super::deferred::Deferred;
 use super::drawing::PIECE;
 use super::flow::{Flow, Setbacks};
-use super::party::{Member, PACKING, Party};
+use super::party::{Member, PACKING_AT_REST, Party};
 use super::scene::Scene;
 use super::surveyor::Surveyor;
 use crate::codec::{check_count, record};
@@ -17,7 +17,8 @@ const SHELF_LIFE: f32 = 24.0;
 /// After edits have lengthened its way this often, as a gate that keeps toggling does, it does
 /// without a chart until none has for so many beats. Its members' own routes know how to wait for
 /// a gate.
-const SETBACKS: (u8, f32) = (2, 90.0);
+const MOST_SETBACKS: u8 = 2;
+const BEATS_TO_FORGET: f32 = 90.0;
 
 /// A chart that is expected to take more cells than this is drawn over several steps, up
 /// to so many.
@@ -42,7 +43,7 @@ pub(super) fn begin(
     requests: &mut Vec<Request>,
 ) -> Draft {
     let mut flow = Flow { work: scene.members.len() as u32, ..old.clone() };
-    flow.ending.room = scene.members.iter().map(Member::area).sum::<f32>() / PACKING;
+    flow.ending.room = scene.members.iter().map(Member::area).sum::<f32>() / PACKING_AT_REST;
     flow.ending.most_room = flow.ending.most_room.max(flow.ending.room);
     let speeds = scene.members.iter().map(|member| member.speed).filter(|&speed| speed > 0.0);
     flow.speed = speeds.reduce(f32::max).unwrap_or(flow.speed);
@@ -54,7 +55,7 @@ pub(super) fn begin(
     if let Some(party) = &party {
         flow.setbacks = setbacks(&flow, party, scene, requests);
     }
-    let is_wary = flow.setbacks.count >= SETBACKS.0;
+    let is_wary = flow.setbacks.count >= MOST_SETBACKS;
     let survey = party
         .filter(|_| !is_wary)
         .and_then(|party| Surveyor { flow: &mut flow, others, scene, party }.survey(requests));
@@ -84,13 +85,13 @@ fn setbacks(
         return Setbacks::default();
     };
     let mut length_of = |ends| footing.route_length(scene.routes, ends, requests);
-    let is_measured = setbacks.length > 0.0 && setbacks.ends[1] == flow.beacon;
+    let is_measured = setbacks.length > 0.0 && setbacks.ends[1] == flow.route_goal;
     let now = is_measured.then(|| length_of(setbacks.ends)).flatten();
     if now.is_some_and(|now| now > 1.1 * setbacks.length + 16.0 * flow.errand.radius) {
         (setbacks.count, setbacks.last) = (setbacks.count.saturating_add(1), scene.step);
-    } else if scene.step.saturating_sub(setbacks.last) > flow.steps_for(SETBACKS.1, scene.dt) {
+    } else if scene.step.saturating_sub(setbacks.last) > flow.steps_for(BEATS_TO_FORGET, scene.dt) {
         setbacks.count = 0;
     }
-    let ends = [party.rear().position, flow.beacon];
+    let ends = [party.rear().position, flow.route_goal];
     length_of(ends).map_or(setbacks, |length| Setbacks { ends, length, ..setbacks })
 }

@@ -16,7 +16,8 @@ use crate::level::{Outlook, Window};
 
 /// A way is looked at if it takes up to this many times as long as the hindmost's last did, and
 /// this many radii more.
-const SLACK: (f32, f32) = (1.03, 8.0);
+const SLACK_FACTOR: f32 = 1.03;
+const SLACK_RADII: f32 = 8.0;
 
 /// It borrows nothing, so the world can go on while the chart is drawn.
 pub(super) struct Survey {
@@ -58,8 +59,9 @@ impl Survey {
         let timetable = Timetable { flow: &old, members: corners_of(party.positions()) };
         let seconds = (self.step - old.drawn) as f32 * self.dt;
         let tolls = Tolls::new(window, &census, &rivals, timetable, seconds);
-        let longest =
-            old.chart().map_or(f32::INFINITY, |_| SLACK.0 * old.longest + SLACK.1 * radius);
+        let longest = old
+            .chart()
+            .map_or(f32::INFINITY, |_| SLACK_FACTOR * old.longest + SLACK_RADII * radius);
         let seeds = patch.seeds(party, self.entry, self.is_last());
         let longest = drawing.march(seeds, &tolls, 8.0 * radius, longest).await;
         pause().await;

@@ -12,12 +12,13 @@ use super::scene::Scene;
 use super::survey::Survey;
 use crate::level::{Footing, Outlook, Request, Window, is_near};
 
-/// How many radii a chart goes beyond its foremost member: at least, and at most. A broad party
-/// looks further.
-const AHEAD: [f32; 2] = [60.0, 130.0];
+/// How many radii a chart goes beyond its foremost member. A broad party looks further.
+const LEAST_AHEAD: f32 = 60.0;
+const MOST_AHEAD: f32 = 130.0;
 
-/// The radii of ground round the members and their way: at least, and the most that delay adds.
-const MARGIN: [f32; 2] = [24.0, 120.0];
+/// The radii of ground round the members and their way, and the most that delay adds.
+const MARGIN: f32 = 24.0;
+const MOST_ADDED_MARGIN: f32 = 120.0;
 
 /// A party within this many radii of its goal claims room there.
 const NEARLY_HOME: f32 = 100.0;
@@ -90,14 +91,15 @@ impl<'a> Surveyor<'a> {
     /// The way ahead, from the middle of the foremost members.
     fn outlook(&mut self, requests: &mut Vec<Request>) -> Option<Outlook> {
         let (Errand { goal, radius, .. }, breadth) = (self.flow.errand, self.party.breadth);
-        let length = (AHEAD[0] * radius + 8.0 * breadth).min(AHEAD[1] * radius) + breadth;
-        let (scout, beacon) = (self.party.van(2.0 * breadth).middlemost(), self.flow.beacon);
+        let length = (LEAST_AHEAD * radius + 8.0 * breadth).min(MOST_AHEAD * radius) + breadth;
+        let (scout, route_goal) =
+            (self.party.van(2.0 * breadth).middlemost(), self.flow.route_goal);
         let (lead, length) =
             (scout.position, length + (scout.remaining - self.party.lead().remaining));
-        if self.party.lead().remaining < 2.0 * length || !is_near(beacon, goal, lead) {
-            self.flow.beacon = goal;
+        if self.party.lead().remaining < 2.0 * length || !is_near(route_goal, goal, lead) {
+            self.flow.route_goal = goal;
         }
-        let ends = [lead, self.flow.beacon];
+        let ends = [lead, self.flow.route_goal];
         match &self.scene.footing {
             Some(footing) => footing.outlook(self.scene.routes, ends, length, requests),
             None => Some(Outlook::straight(ends, length)),
@@ -140,11 +142,11 @@ impl<'a> Surveyor<'a> {
         let [low, high] = corners_of(self.party.positions().chain(way));
         // The longer its members are held up, the further round it is worth looking.
         let margin =
-            MARGIN[0] * radius + self.party.breadth + (0.5 * delay).min(MARGIN[1] * radius);
+            MARGIN * radius + self.party.breadth + (0.5 * delay).min(MOST_ADDED_MARGIN * radius);
         let inside =
             |corner: Vec2| scene.enclosure.map_or(corner, |size| corner.clamp(Vec2::ZERO, size));
         // It keeps its last way in view, or a way round would vanish as soon as it had ended the delay.
-        let last = self.flow.chart().into_iter().flat_map(|chart| chart.trodden);
+        let last = self.flow.chart().into_iter().flat_map(|chart| chart.traffic_bounds);
         let corners = corners_of([low - margin, high + margin].into_iter().chain(last)).map(inside);
 
         let cell = scene.footing.as_ref().map_or(2.0 * radius, Footing::cell);

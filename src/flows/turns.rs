@@ -10,14 +10,17 @@ use super::flow::Precedence;
 use super::tolls::{Rival, Timetable};
 
 /// A way is too narrow below this part of a party's breadth, within these numbers of radii.
-const NARROW: (f32, [f32; 2]) = (0.6, [6.0, 16.0]);
+const NARROW: f32 = 0.6;
+const ALWAYS_NARROW: f32 = 6.0;
+const NEVER_NARROW: f32 = 16.0;
 
 /// Lanes have failed when those in a way of twice that width have lost this part of their speed.
 const WEDGED: f32 = 0.68;
 
 /// Members wait within this many radii of such a way, and this many breadths more. That holds
 /// them all, so that none pushes the others in.
-const FORECOURT: (f32, f32) = (12.0, 2.5);
+const FORECOURT_RADII: f32 = 12.0;
+const FORECOURT_BREADTHS: f32 = 2.5;
 
 /// A forecast with less cover than this is no stream.
 const STREAM: f32 = 0.04;
@@ -33,8 +36,8 @@ impl Drawing<'_> {
         breadth: f32,
     ) -> Precedence {
         let (window, flow) = (self.window, timetable.flow);
-        let [least, most] = NARROW.1.map(|radii| radii * flow.errand.radius);
-        let narrow = ((NARROW.0 * breadth).clamp(least, most) / window.grid.cell).max(1.0) as usize;
+        let [least, most] = [ALWAYS_NARROW, NEVER_NARROW].map(|radii| radii * flow.errand.radius);
+        let narrow = ((NARROW * breadth).clamp(least, most) / window.grid.cell).max(1.0) as usize;
         let within = |width: usize| {
             self.starts
                 .iter()
@@ -52,7 +55,7 @@ impl Drawing<'_> {
         });
         let is_wedged = 4 * count > self.starts.len() && slowed > WEDGED * moving;
         let narrow = if is_wedged || !flow.precedence.goes_on { 2 * narrow } else { narrow };
-        let forecourt = FORECOURT.0 * flow.errand.radius + FORECOURT.1 * breadth;
+        let forecourt = FORECOURT_RADII * flow.errand.radius + FORECOURT_BREADTHS * breadth;
         Precedence { goes_on: !self.give_way(&first, timetable, narrow, forecourt), inside }
     }
 

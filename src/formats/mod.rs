@@ -26,5 +26,6 @@ pub use save::{read_save, write_save};
 pub use scenario::{Scenario, change_kinds};
 pub use trajectory::TrajectoryWriter;
 
+#[doc(inline)]
 pub use crate::host::colours::Colouring;
 pub use crate::host::{FileError, Run};

@@ -1,10 +1,10 @@
 //! The functions that a formula can call. Most are themselves formulas.
 
 use super::Mistake;
-use super::graph::{Field, Folding, Id, Input, Node, ONE, ZERO};
+use super::graph::{Field, Folding, Id, Input, Node, ONE, Term, ZERO};
 use super::names::usual_word;
 use super::op::Op;
-use super::parser::{Compiler, Shape, Term};
+use super::parser::{Compiler, Shape};
 use crate::wording::{excerpt, suggest};
 
 type Build = fn(&mut Compiler<'_>, &[Term]) -> Term;
@@ -74,7 +74,7 @@ const FUNCTIONS: &[(&str, &str, Body)] = &[
 impl Compiler<'_> {
     /// Whether a function runs over the neighbours. One that is unknown is refused.
     pub(super) fn is_fold(&self, at: usize, name: &str) -> Result<bool, Mistake> {
-        match (FUNCTIONS.iter().find(|(known, ..)| *known == name), self.scope.lonely) {
+        match (FUNCTIONS.iter().find(|(known, ..)| *known == name), self.scope.why_no_neighbours) {
             (Some((.., Body::Fold(_))), Some(why)) => {
                 Mistake::at(at, format!("`{name}` runs over neighbours, and {why}"))
             }

@@ -8,6 +8,9 @@ use super::op::Op;
 /// A node's place in its graph, which is after those of its arguments.
 pub(super) type Id = usize;
 
+/// A number as one node, or a vector as one for each axis.
+pub(super) type Term = Vec<Id>;
+
 /// A column of the agents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Field {

@@ -15,15 +15,17 @@ mod parser;
 mod program;
 mod registers;
 mod schedule;
+mod scope;
 mod tokens;
 
 pub(crate) use self::batch::{Columns, Pairs};
 pub(crate) use self::graph::{Field, Input};
 pub(crate) use self::machine::Machine;
-pub(crate) use self::names::{Scope, check_name};
+pub(crate) use self::names::check_name;
 pub(crate) use self::parser::{Compiler, Shape};
 pub(crate) use self::program::{Operand, Program, Stage};
 pub(crate) use self::registers::CAPACITY;
+pub(crate) use self::scope::Scope;
 
 /// Why a formula is refused.
 #[derive(Debug)]

@@ -2,11 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::Mistake;
-use super::graph::{Field, Id, Input, Node};
+use super::graph::{Field, Id, Input, Node, Term};
 use super::op::Op;
-use super::parser::{Compiler, Term};
+use super::parser::Compiler;
 use super::tokens::{WORDS, name_length};
+use super::{Mistake, Scope};
 use crate::wording::{excerpt, suggest};
 
 /// What every agent has. A value or a parameter may take the place of the last two.
@@ -15,26 +15,6 @@ const OF_PAIRS: [&str; 3] = ["d", "r", "other"];
 const OF_WORLDS: [&str; 4] = ["dt", "time", "pi", "tau"];
 
 const LONGEST_NAME: usize = 64;
-
-/// What the formulas of one rule may name.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    /// The distance after which each axis repeats, which may be infinite.
-    pub period: &'a [f32],
-    pub dt: f32,
-    pub params: &'a [(String, f32)],
-    /// The values of the agent's own kind.
-    pub own_values: &'a [(String, String)],
-    /// Those of the whole world, in the order of their columns.
-    pub values: &'a [String],
-    /// The name of each kind.
-    pub kinds: &'a [&'a str],
-    /// Whether to refuse what is only likely to be a mistake. A kind that was added later must not
-    /// keep a save from loading.
-    pub is_wary: bool,
-    /// Why there are no neighbours, if there are none.
-    pub lonely: Option<&'static str>,
-}
 
 /// What formulas call the thing that people often give this `name`.
 pub(super) fn usual_word(name: &str) -> &str {
@@ -67,7 +47,7 @@ impl Compiler<'_> {
     pub(super) fn name(&mut self, at: usize, name: &str) -> Result<Term, Mistake> {
         let term = self.look_up(at, name)?;
         let kind = self.scope.kinds.iter().position(|&known| known == name);
-        if self.scope.is_wary
+        if self.scope.is_strict
             && kind.is_some_and(|kind| self.graph.as_constant(term[0]) != Some(kind as f32))
         {
             self.hidden_kinds.push((term[0], name.into()));

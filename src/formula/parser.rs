@@ -1,14 +1,11 @@
 //! Reading formulas into a graph, and checking that numbers and vectors are where each belongs.
 
-use super::graph::{Graph, Id, ZERO};
+use super::graph::{Graph, Id, Term, ZERO};
 use super::op::Op;
 use super::tokens::{self, Token};
 use super::{Mistake, Program, Scope, schedule};
 use crate::limits;
 use crate::wording::excerpt;
-
-/// A number as one node, or a vector as one for each axis.
-pub(super) type Term = Vec<Id>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Shape {

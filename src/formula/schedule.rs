@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::graph::{Field, Folding, Graph, Id, Input, Node, ONE, ZERO};
+use super::graph::{Field, Folding, Graph, Id, Input, Node, ONE, Term, ZERO};
 use super::op::Op;
-use super::parser::Term;
 use super::program::*;
 
 pub(super) fn program(graph: &Graph, results: &[Term]) -> Program {

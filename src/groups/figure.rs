@@ -14,14 +14,14 @@ const ALIKE: f32 = 1.5;
 
 /// A member that needs a slot.
 #[derive(Clone, Copy)]
-pub(crate) struct Recruit {
+pub(crate) struct FormationMember {
     pub start: Vec2,
     pub radius: f32,
     /// The shorter this is, the further forward it stands.
     pub range: f32,
 }
 
-impl Recruit {
+impl FormationMember {
     /// Equal for those that can change places.
     fn class(&self) -> [u32; 2] {
         [self.range.to_bits(), self.radius.to_bits()]
@@ -33,7 +33,7 @@ impl Recruit {
 pub(crate) struct Figure<'a> {
     pub formation: Formation,
     pub given: &'a [Vec2],
-    pub recruits: &'a [Recruit],
+    pub recruits: &'a [FormationMember],
 }
 
 impl Figure<'_> {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::math::{Real, angle};
 
 /// The seconds between two changes of the anchor's speed.
-const BEAT: f32 = 0.25;
+const PACING_PERIOD: f32 = 0.25;
 
 /// The anchor slows in proportion to how far its last member lags. At this many pitches it crawls.
 const LONGEST_LAG: f32 = 4.0;
@@ -107,7 +107,7 @@ impl March {
 
     /// The steps of a beat.
     pub fn beat(dt: f32) -> u64 {
-        ((BEAT / dt + 0.5) as u64).max(1)
+        ((PACING_PERIOD / dt + 0.5) as u64).max(1)
     }
 
     /// The anchor's depth so many `seconds` after the last beat.

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use self::converging::Converging;
-pub(crate) use self::figure::{Figure, Recruit, untangle};
+pub(crate) use self::figure::{Figure, FormationMember, untangle};
 pub use self::formation::{Formation, Shape};
 pub(crate) use self::march::{Column, March, Mark, Place};
 pub(crate) use self::path::Path;
@@ -23,7 +23,7 @@ use crate::described::check_ranges;
 use crate::level::Stream;
 use crate::math::Point;
 
-/// The units of one move. A lone unit whose own goal says it all does without one.
+/// The units of one order. A lone unit whose own goal says it all does without one.
 #[derive(Debug, Clone)]
 pub(crate) struct Group<const D: usize> {
     /// How many units have yet to report the end of the order.

@@ -11,9 +11,9 @@ use crate::math::Real;
 
 const MOST_POINTS: f32 = 1024.0;
 
-/// How often the line is eased, between two times that its points are spaced afresh, and how many
-/// such times there are.
-const EASINGS: [usize; 2] = [12, 4];
+/// How often the line is eased in a round, after which its points are spaced afresh.
+const EASINGS: usize = 12;
+const ROUNDS: usize = 4;
 
 /// It is kept this many half-widths from walls, where it can be.
 const BERTH: f32 = 1.3;
@@ -78,8 +78,8 @@ impl Track {
         let Gauge { half_width, pitch, .. } = gauge;
         let spacing = (0.5 * pitch).max(0.25 * half_width);
         let mut line = spaced(corners, if gauge.footing.is_some() { spacing } else { f32::MAX });
-        for _ in 0..gauge.footing.map_or(0, |_| EASINGS[1]) {
-            (0..EASINGS[0]).for_each(|_| gauge.ease(&mut line));
+        for _ in 0..gauge.footing.map_or(0, |_| ROUNDS) {
+            (0..EASINGS).for_each(|_| gauge.ease(&mut line));
             line = spaced(&line, spacing);
         }
         let bends = Vec::from_iter((0..line.len()).map(|place| curvature(&line, place)));

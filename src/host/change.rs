@@ -6,7 +6,7 @@ use std::mem::swap;
 use super::{Described, Field};
 use crate::agents::entry;
 use crate::script::Change;
-use crate::{Class, Formula, Reaction, Result, World};
+use crate::{Class, Formula, Reaction, Result, Terrain, World};
 
 pub(super) fn make<const D: usize>(
     Change { id, keys, kind: changed }: &Change<D>,
@@ -65,16 +65,28 @@ fn take<const D: usize>(key: &str, table: &mut dyn Described<D>, from: &mut dyn 
             (_, None) => to.remove(),
         },
         (Field::Other(to), Field::Other(from)) => {
-            to.downcast_mut::<Class>()
-                .zip(from.downcast_mut())
-                .into_iter()
-                .for_each(|(to, from)| swap(to, from));
-            to.downcast_mut::<Vec<Reaction>>()
-                .zip(from.downcast_mut())
-                .into_iter()
-                .for_each(|(to, from)| swap(to, from));
+            if let Some((to, from)) = to.downcast_mut().zip(from.downcast_ref()) {
+                take_class(first, rest, to, from);
+            }
+            let lists =
+                to.downcast_mut::<Vec<Reaction>>().zip(from.downcast_ref::<Vec<Reaction>>());
+            if let Some((to, from)) = lists {
+                let is_named = |it: &Reaction| first == name || it.flees == (first == "flee");
+                to.retain(|reaction| !is_named(reaction));
+                to.extend(from.iter().copied().filter(is_named));
+            }
         }
         // A kind has no other settings that a file can give.
         _ => {}
     }
+}
+
+/// Takes a whole class, or the `costs` or the `speeds` of the terrain with this `name`.
+fn take_class(part: &str, name: &str, class: &mut Class, from: &Class) {
+    let terrains = Terrain::NAMED.iter().filter(|(known, _)| name.is_empty() || *known == name);
+    *class = terrains.fold(class.clone(), |class, &(_, terrain)| match part {
+        "costs" => class.cost(terrain, from.cost_of(terrain).unwrap_or(0)),
+        "speeds" => class.speed(terrain, from.speed_of(terrain)),
+        _ => from.clone(),
+    });
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::{Instance, Terrain, World};
+use crate::{Building, Instance, Terrain, World};
 
 /// Red, green and blue, from 0 to 255.
 pub type Rgb = Vec3;
@@ -14,7 +14,16 @@ pub const BACKGROUND: Rgb = Vec3::new(13.0, 17.0, 26.0);
 pub const WALL: Rgb = Vec3::new(74.0, 82.0, 98.0);
 
 /// Of an obstacle that is open to some teams.
-pub const GATE: Rgb = Vec3::new(150.0, 116.0, 62.0);
+const GATE: Rgb = Vec3::new(150.0, 116.0, 62.0);
+
+/// The colour of an obstacle. One that has an owner is tinted with that team's colour.
+pub fn of_building<const D: usize>(building: &Building<D>) -> Rgb {
+    match building.team {
+        _ if !building.open_to.is_empty() => GATE,
+        Some(team) => WALL.lerp(distinct(team.into()), 0.35),
+        None => WALL,
+    }
+}
 
 /// The colour at this place in a list of ones that are easy to tell apart, for kinds and teams.
 pub fn distinct(place: usize) -> Rgb {

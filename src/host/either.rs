@@ -30,6 +30,7 @@ pub type AnySnapshot = Either<Snapshot<2>, Snapshot<3>>;
 /// assert_eq!(either!(&any, run => (D, run.world().len())), (3, 0));
 /// # Ok::<(), throng::Error>(())
 /// ```
+#[doc(hidden)]
 #[macro_export]
 macro_rules! either {
     ($any:expr, $value:pat => $body:expr) => {
@@ -50,6 +51,7 @@ macro_rules! either {
 
 /// Makes an [`Either`](crate::host::Either) of an expression, in which the constant `D` is 2 if the
 /// dimensions are, and otherwise 3.
+#[doc(hidden)]
 #[macro_export]
 macro_rules! in_dimensions {
     ($dimensions:expr, $body:expr) => {

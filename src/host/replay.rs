@@ -10,14 +10,14 @@ use crate::{Command, World};
 /// How a replay compares with what was recorded, so far. It prints as a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct Agreement {
     /// The last step whose hash agreed, before any that differed.
     pub agreed: Option<u64>,
     /// The first step whose hash differed, or at which a recorded call was refused.
     pub differed: Option<u64>,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.agreed, self.differed) {
             (None, None) => write!(f, "no hash of the recording has been reached"),
@@ -42,7 +42,7 @@ pub(super) struct Replay<const D: usize> {
     entries: Arc<Vec<Entry<D>>>,
     played: usize,
     steps_left: u64,
-    pub verdict: Verdict,
+    pub agreement: Agreement,
 }
 
 impl<const D: usize> Replay<D> {
@@ -52,7 +52,7 @@ impl<const D: usize> Replay<D> {
             entries: timeline.entries.into(),
             played: 0,
             steps_left,
-            verdict: Verdict::default(),
+            agreement: Agreement::default(),
         };
         // A game that starts to record before it has built its world is shown with that world.
         if world.is_empty() || steps_left == 0 {
@@ -81,21 +81,21 @@ impl<const D: usize> Replay<D> {
     fn play_while(&mut self, world: &mut World<D>, edits: Edits, test: impl Fn(&Entry<D>) -> bool) {
         while let Some(entry) = self.entries.get(self.played).filter(|entry| test(entry)) {
             self.played += 1;
-            let is_checked = self.verdict.differed.is_none();
+            let is_checked = self.agreement.differed.is_none();
             let agrees = match entry {
                 Entry::Command(command) => {
                     (edits != Edits::Made && edits_level(command)) || play(command, world)
                 }
                 Entry::Hash(hash) if is_checked => {
                     let agrees = *hash == world.state_hash();
-                    self.verdict.agreed =
-                        if agrees { Some(world.steps()) } else { self.verdict.agreed };
+                    self.agreement.agreed =
+                        if agrees { Some(world.steps()) } else { self.agreement.agreed };
                     agrees
                 }
                 _ => true,
             };
             if is_checked && !agrees {
-                self.verdict.differed = Some(world.steps());
+                self.agreement.differed = Some(world.steps());
             }
         }
     }

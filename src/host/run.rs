@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::FileError;
 use super::cues::{Cues, Edits};
 #[cfg(feature = "save")]
-use super::replay::{Replay, Verdict};
+use super::replay::{Agreement, Replay};
 use crate::script::Script;
 #[cfg(feature = "save")]
 use crate::{Dim, Dimension, Recording, Save, SharedRule, world::supply};
@@ -40,7 +40,7 @@ impl<const D: usize> Run<D> {
     /// Gives the orders of the step that the world is at, and steps it. So a world that is
     /// [restored](World::restore) to an earlier step gets its orders again. An order that the world
     /// refuses is an error, and the next call goes on after it. A replay only goes forward, and
-    /// never fails: see [`verdict`](Self::verdict).
+    /// never fails: see [`agreement`](Self::agreement).
     pub fn step(&mut self) -> Result<(), FileError> {
         self.give(Edits::Made)?;
         self.advance()
@@ -67,6 +67,7 @@ impl<const D: usize> Run<D> {
     }
 
     /// A copy that goes its own way from here, with all that is still to happen to this run.
+    #[doc(hidden)]
     pub fn fork(&self, execution: Execution) -> Result<Self> {
         Ok(Self {
             world: self.world.fork(execution)?,
@@ -134,8 +135,8 @@ impl<const D: usize> Run<D> {
 
     /// In a replay, how its hashes have compared with the recorded ones.
     #[cfg(feature = "save")]
-    pub fn verdict(&self) -> Option<Verdict> {
-        Some(self.replay.as_ref()?.verdict)
+    pub fn agreement(&self) -> Option<Agreement> {
+        Some(self.replay.as_ref()?.agreement)
     }
 }
 

@@ -90,6 +90,11 @@ impl Profile {
         }
     }
 
+    /// Whether the cells of its lattice are larger than its body needs.
+    pub fn has_coarse_cells(&self) -> bool {
+        self.frame.cell > 4.0 * self.radius
+    }
+
     /// Whether its routes would rather cross `new` than `old`.
     pub fn prefers(&self, new: Terrain, old: Terrain) -> bool {
         let rank = |terrain: Terrain| self.weights[usize::from(terrain.0)].wrapping_sub(1);
@@ -145,15 +150,17 @@ pub(crate) struct Footing<'a> {
     /// The kind and the team, and a digest that is equal for those that share routes.
     pub(super) of: [u32; 2],
     pub(super) footprint: u64,
+    /// The same without the speed, which changes what a breach costs but not where a body fits.
+    pub(super) lattice_key: u64,
     /// That of the level, and that of the last edit that may have made some way shorter.
     pub(super) version: u32,
-    pub(super) eased: u32,
+    pub(super) last_opened: u32,
 }
 
 impl<'a> Footing<'a> {
     #[inline]
     pub(super) fn lattice(&self) -> Cow<'a, Arc<Lattice>> {
-        self.lattices.get(self.of[0], self.footprint, &self.walls, self.frame)
+        self.lattices.get(self.of[0], self.lattice_key, &self.walls, self.frame)
     }
 
     /// Equal for those that share routes.

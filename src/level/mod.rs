@@ -18,12 +18,12 @@ pub use routes::FlowField;
 #[cfg(feature = "formats")]
 pub use routes::TileDistances;
 pub(crate) use routes::{
-    Approach, Breach, Outlook, Request, Routes, Stream, Traveller, Way, is_near, leads_as_well,
+    Approach, Breach, Outlook, Request, RouteQuery, Routes, Stream, Way, is_near, leads_as_well,
 };
 pub(crate) use shapes::Bounds;
 pub use shapes::{Building, Obstacle, ObstacleId};
 pub use tiles::Map;
 pub(crate) use tiles::{Ground, check_tile_size};
 pub(crate) use walls::{Shadows, Sides, Vicinity, Wall, Walls};
-pub(crate) use whole::{Level, Upheaval};
+pub(crate) use whole::{Invalidation, Level};
 pub(crate) use window::{Window, by_place};

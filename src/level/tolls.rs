@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::footing::Footing;
 use super::lattice::{Lattice, Node};
-use super::shapes::{ObstacleId, Pass};
+use super::shapes::{Access, ObstacleId};
 
 /// The level as a unit meets it before it has broken anything.
 pub(super) struct Tolls<'a> {
@@ -25,7 +25,7 @@ impl Tolls<'_> {
         {
             return None;
         }
-        let (solids, pass) = (walls.solids?, Pass { team: of[1] as u16, breaches: true });
+        let (solids, pass) = (walls.solids?, Access { team: of[1] as u16, breaches: true });
         let [from, to] = [from, to].map(|node| frame.point(node));
         let (mut met, mut left) = (Vec::new(), Vec::from_iter(walls.obstacle_at(from.extend(0.0))));
         let radius = walls.tightest(from);

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::footing::{Costs, Footing, Profile};
 use super::lattice::{Frame, Lattices};
-use super::shapes::{Bounds, Building, ObstacleId, Obstacles, Pass};
+use super::shapes::{Access, Bounds, Building, ObstacleId, Obstacles};
 use super::tiles::{Change, Ground, Layer, Map};
 use super::tolls::Tolls;
 use super::walls::{Arena, Wall, Walls, is_short_step};
@@ -21,6 +21,9 @@ use crate::math::{Point, Space};
 /// Beside a team's number, this stands for the team when it plans through what it may breach.
 const BESIEGING: u32 = 1 << 16;
 
+/// The site shrinks once the obstacles span less than this part of it.
+const SHRINKAGE: f32 = 0.125;
+
 /// The large parts are shared with snapshots until they are edited.
 #[derive(Clone, Default)]
 pub(crate) struct Level<const D: usize> {
@@ -29,15 +32,15 @@ pub(crate) struct Level<const D: usize> {
     /// Counts the edits.
     version: u32,
     /// The version of the last edit that may have made some way shorter.
-    eased: u32,
-    /// Without a map, a box round every obstacle that there has been, over which routes are planned.
+    last_opened: u32,
+    /// Without a map, a box round every obstacle, with room to spare, over which routes are planned.
     site: Option<(Point<D>, Point<D>)>,
     /// The teams to which some gate has been open. Each has routes of its own.
-    keyholders: BTreeSet<u16>,
+    gate_teams: BTreeSet<u16>,
     arena: Arena,
     /// One for each kind, once there is a map or has been an obstacle.
     profiles: Arc<Vec<Profile>>,
-    /// No kind has had a greater radius since they were made.
+    /// The greatest radius among them.
     widest: f32,
     lattices: Lattices,
 }
@@ -48,9 +51,9 @@ impl<const D: usize> Walk for Level<D> {
             ground,
             obstacles,
             version,
-            eased,
+            last_opened,
             site,
-            keyholders,
+            gate_teams,
             arena: _,
             profiles: _,
             widest: _,
@@ -60,9 +63,9 @@ impl<const D: usize> Walk for Level<D> {
             out.field("map", ground);
             out.field("obstacles", obstacles);
             out.field("version", version);
-            out.field("eased", eased);
+            out.field("last_opened", last_opened);
             out.field("site", site);
-            out.field("keyholders", keyholders);
+            out.field("gate_teams", gate_teams);
         });
     }
 }
@@ -72,19 +75,24 @@ load!([const D: usize] Level<D>, |input| input.record(|input| Ok(Self {
     ground: input.field("map")?,
     obstacles: input.field("obstacles")?,
     version: input.field("version")?,
-    eased: input.field("eased")?,
+    last_opened: input.field("last_opened")?,
     site: input.field("site")?,
-    keyholders: input.field("keyholders")?,
+    gate_teams: input.field("gate_teams")?,
     ..Self::default()
 })));
 
 /// What routes must make of a change to the level.
 #[must_use]
-pub(crate) enum Upheaval {
+pub(crate) enum Invalidation {
     /// Those that have been near these boxes may be out of date.
     Within(Vec<Bounds>),
     /// The lattices have moved, so no route is of any use.
     Everywhere,
+}
+
+/// The places of the map's layers that these kinds need, with that of all that blocks sight.
+fn layers_of<'a>(profiles: impl Iterator<Item = &'a Profile>) -> BTreeSet<usize> {
+    profiles.flat_map(|profile| [profile.walls, profile.screens]).chain([0]).collect()
 }
 
 impl<const D: usize> Level<D> {
@@ -150,8 +158,8 @@ impl<const D: usize> Level<D> {
         require(self.site().is_none_or(is_sound), "its `site` is impossible")?;
         Arc::make_mut(&mut self.obstacles).revive(space)?;
         Arc::make_mut(&mut self.obstacles).solids.teams.clone_from(teams);
-        self.keyholders.extend(self.obstacles.all.values().flat_map(|gate| &gate.open_to));
-        self.take_in(Bounds::round(self.obstacles.all.values().flat_map(|building| {
+        self.gate_teams.extend(self.obstacles.all.values().flat_map(|gate| &gate.open_to));
+        self.grow_site(Bounds::round(self.obstacles.all.values().flat_map(|building| {
             let Bounds { min, max } = building.shape.extent();
             [min, max]
         })));
@@ -160,15 +168,17 @@ impl<const D: usize> Level<D> {
 
     /// Prepares afresh for every kind.
     fn fit(&mut self, kinds: &[Kind<D>], space: &Space<D>) -> Result<()> {
-        (self.arena, self.profiles, self.lattices) =
-            (Arena::of(space), Arc::default(), Lattices::default());
+        self.arena = Arena::of(space);
+        self.profiles = Arc::default();
+        self.widest = 0.0;
+        self.lattices = Lattices::default();
         kinds.iter().enumerate().try_for_each(|(index, kind)| self.admit(index, kind).map(drop))
     }
 
     /// Prepares for a kind, which is new or takes the place of the one at `index`.
-    pub fn admit(&mut self, index: usize, kind: &Kind<D>) -> Result<Upheaval> {
+    pub fn admit(&mut self, index: usize, kind: &Kind<D>) -> Result<Invalidation> {
         if !self.has_begun() {
-            return Ok(Upheaval::Within(Vec::new()));
+            return Ok(Invalidation::Within(Vec::new()));
         }
         let mut missing = Vec::new();
         let known = self.ground.as_ref().map_or(0, |ground| ground.layers.len());
@@ -178,7 +188,14 @@ impl<const D: usize> Level<D> {
             made.unwrap_or(known + missing.len().saturating_sub(1))
         })?;
         if let Some(ground) = self.ground.as_mut().filter(|_| !missing.is_empty()) {
-            Arc::make_mut(ground).add_layers(&missing)?;
+            let others = self.profiles.iter().enumerate().filter(|&(other, _)| other != index);
+            let used = layers_of(others.map(|(_, other)| other).chain([&profile]));
+            // Each class has a layer of its walls, and one of those that it cannot see through.
+            if used.len() > 1 + 2 * limits::CLASSES {
+                let remedy = format!("a map takes at most {} classes", limits::CLASSES);
+                return Err(Error::invalid("class", "one too many", remedy));
+            }
+            Arc::make_mut(ground).add_layers(&missing);
         }
         profile.frame = match (self.map(), self.site()) {
             (Some(map), _) => Frame::of_map(map),
@@ -193,16 +210,37 @@ impl<const D: usize> Level<D> {
         }
         if changed {
             self.lattices = Lattices::default();
+            self.forget_replaced();
         }
         self.lattices.fit(self.profiles.len());
-        Ok(if changed { Upheaval::Everywhere } else { Upheaval::Within(Vec::new()) })
+        Ok(if changed { Invalidation::Everywhere } else { Invalidation::Within(Vec::new()) })
     }
 
-    pub fn set_map(&mut self, map: Map, kinds: &[Kind<D>], space: &Space<D>) -> Result<Upheaval> {
+    /// Drops what only a kind that has been replaced needed. A loaded copy would not have that.
+    fn forget_replaced(&mut self) {
+        self.widest = self.profiles.iter().map(|profile| profile.radius).fold(0.0, f32::max);
+        let used = layers_of(self.profiles.iter());
+        let Some(ground) = self.ground.as_mut().filter(|it| it.layers.len() > used.len()) else {
+            return;
+        };
+        let mut places = 0..;
+        let layers = &mut Arc::make_mut(ground).layers;
+        layers.retain(|_| places.next().is_some_and(|place| used.contains(&place)));
+        for Profile { walls, screens, .. } in Arc::make_mut(&mut self.profiles) {
+            [*walls, *screens] = [*walls, *screens].map(|place| used.range(..place).count());
+        }
+    }
+
+    pub fn set_map(
+        &mut self,
+        map: Map,
+        kinds: &[Kind<D>],
+        space: &Space<D>,
+    ) -> Result<Invalidation> {
         let mut new = Self { ground: Some(Arc::new(Ground::new(map)?.into())), ..self.clone() };
         new.fit(kinds, space)?;
         *self = Self { version: self.version.wrapping_add(1), ..new };
-        Ok(Upheaval::Everywhere)
+        Ok(Invalidation::Everywhere)
     }
 
     /// Sets the tiles between two corners.
@@ -210,7 +248,7 @@ impl<const D: usize> Level<D> {
         &mut self,
         corners: [[u32; 2]; 2],
         terrain: Terrain,
-    ) -> Result<(Change, Upheaval)> {
+    ) -> Result<(Change, Invalidation)> {
         let no_map =
             || Error::invalid("map", "missing", "give the world a map before editing its tiles");
         let change =
@@ -219,8 +257,8 @@ impl<const D: usize> Level<D> {
         let eases =
             |&&old: &&Terrain| self.profiles.iter().any(|profile| profile.prefers(terrain, old));
         let changed = Vec::from_iter((!replaced.is_empty()).then_some(change.bounds));
-        let upheaval = self.note(changed, replaced.iter().any(eases));
-        Ok((change, upheaval))
+        let invalidation = self.note(changed, replaced.iter().any(eases));
+        Ok((change, invalidation))
     }
 
     pub fn add(
@@ -228,38 +266,67 @@ impl<const D: usize> Level<D> {
         new: &[Building<D>],
         kinds: &[Kind<D>],
         space: &Space<D>,
-    ) -> Result<(Vec<ObstacleId>, Upheaval)> {
+    ) -> Result<(Vec<ObstacleId>, Invalidation)> {
         let ids = Arc::make_mut(&mut self.obstacles).add(new, space)?;
-        self.keyholders.extend(new.iter().flat_map(|gate| &gate.open_to));
+        self.gate_teams.extend(new.iter().flat_map(|gate| &gate.open_to));
         let boxes = Vec::from_iter(new.iter().map(|building| building.shape.extent()));
-        let has_grown = self.take_in(boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union));
-        let upheaval = self.note(boxes, false);
-        if has_grown && self.ground.is_none() {
-            self.fit(kinds, space)?;
-            return Ok((ids, Upheaval::Everywhere));
-        }
-        Ok((ids, upheaval))
+        let has_grown = self.grow_site(boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union));
+        let invalidation = self.note(boxes, false);
+        Ok((ids, self.move_lattices(has_grown, kinds, space)?.unwrap_or(invalidation)))
     }
 
     /// Removes all of these or, if one is not there, none.
-    pub fn remove(&mut self, ids: &[ObstacleId], space: &Space<D>) -> Result<Upheaval> {
+    pub fn remove(
+        &mut self,
+        ids: &[ObstacleId],
+        kinds: &[Kind<D>],
+        space: &Space<D>,
+    ) -> Result<Invalidation> {
         let boxes = ids.iter().map(|&id| Ok(self.obstacles.get(id)?.shape.extent()));
         let boxes = boxes.collect::<Result<Vec<_>>>()?;
         ids.iter().for_each(|&id| Arc::make_mut(&mut self.obstacles).remove(id, space));
-        Ok(self.note(boxes, true))
+        let invalidation = self.note(boxes, true);
+        Ok(self.move_lattices(false, kinds, space)?.unwrap_or(invalidation))
     }
 
-    pub fn set_gate(&mut self, id: ObstacleId, teams: &[u16]) -> Result<Upheaval> {
+    /// Without a map, has the lattices follow a site that has grown, or that is so much larger than
+    /// its obstacles that their cells are needlessly coarse.
+    fn move_lattices(
+        &mut self,
+        has_grown: bool,
+        kinds: &[Kind<D>],
+        space: &Space<D>,
+    ) -> Result<Option<Invalidation>> {
+        let Some(site) = self.site().filter(|_| self.ground.is_none()) else { return Ok(None) };
+        let is_coarse = self.has_routes() && self.profiles.iter().any(Profile::has_coarse_cells);
+        let mut shapes = self.obstacles.all.values().map(|building| building.shape.extent());
+        let needed = shapes.try_fold(Bounds::EMPTY, |needed, shape| {
+            let needed = needed.union(shape);
+            (is_coarse && needed.size().max_element() < SHRINKAGE * site.size().max_element())
+                .then_some(needed)
+        });
+        match needed.filter(|&needed| needed != Bounds::EMPTY) {
+            Some(needed) => {
+                self.site = None;
+                self.grow_site(needed);
+            }
+            None if has_grown => {}
+            None => return Ok(None),
+        }
+        self.fit(kinds, space).map(|()| Some(Invalidation::Everywhere))
+    }
+
+    pub fn set_gate(&mut self, id: ObstacleId, teams: &[u16]) -> Result<Invalidation> {
         let Building { shape, open_to, .. } = self.obstacles.get(id)?;
         let (bounds, opens) = (shape.extent(), teams.iter().any(|team| !open_to.contains(team)));
         let changes = opens || open_to.iter().any(|team| !teams.contains(team));
         Arc::make_mut(&mut self.obstacles).set_gate(id, teams.to_vec());
-        self.keyholders.extend(teams);
+        self.gate_teams.extend(teams);
         Ok(self.note(Vec::from_iter(changes.then_some(bounds)), opens))
     }
 
     /// Follows a change of who is allied, which decides who may breach what.
-    pub fn set_teams(&mut self, teams: &Teams) -> Upheaval {
+    pub fn set_teams(&mut self, teams: &Teams) -> Invalidation {
         let Obstacles { all, solids, .. } = &mut **Arc::make_mut(&mut self.obstacles);
         solids.teams.clone_from(teams);
         let boxes = Vec::from_iter(solids.breachable().map(|id| all[&id].shape.extent()));
@@ -272,13 +339,13 @@ impl<const D: usize> Level<D> {
         self.has_routes() && self.obstacles.solids.breachable().next().is_some()
     }
 
-    fn note(&mut self, changed: Vec<Bounds>, eases: bool) -> Upheaval {
+    fn note(&mut self, changed: Vec<Bounds>, eases: bool) -> Invalidation {
         if !changed.is_empty() {
             self.version = self.version.wrapping_add(1);
-            self.eased = if eases { self.version } else { self.eased };
+            self.last_opened = if eases { self.version } else { self.last_opened };
             self.lattices.note_edits(&changed);
         }
-        Upheaval::Within(changed)
+        Invalidation::Within(changed)
     }
 
     fn site(&self) -> Option<Bounds> {
@@ -287,7 +354,7 @@ impl<const D: usize> Level<D> {
 
     /// Widens the site to hold `bounds`, with room to spare so that this is seldom needed. Returns
     /// whether it had to.
-    fn take_in(&mut self, bounds: Bounds) -> bool {
+    fn grow_site(&mut self, bounds: Bounds) -> bool {
         let corners = |bounds: Bounds| (Point::of_solid(bounds.min), Point::of_solid(bounds.max));
         let both = self.site().map_or(bounds, |site| site.union(bounds));
         if bounds == Bounds::EMPTY || Some(corners(both)) == self.site {
@@ -318,11 +385,11 @@ impl<const D: usize> Level<D> {
     fn view(&self, kind: u32, team: u32, layer: impl Fn(&Profile) -> usize) -> Walls<'_> {
         let all = self.opaque();
         let Some(profile) = self.profiles.get(kind as usize) else { return all };
-        let pass = Pass { team: team as u16, breaches: team & BESIEGING != 0 };
+        let pass = Access { team: team as u16, breaches: team & BESIEGING != 0 };
         Walls {
             tiles: self.ground.as_ref().map(|ground| &ground.layers[layer(profile)]),
             solids: all.solids.filter(|_| D > 2 || !profile.flies),
-            pass: Some(pass).filter(|pass| pass.breaches || self.keyholders.contains(&pass.team)),
+            pass: Some(pass).filter(|pass| pass.breaches || self.gate_teams.contains(&pass.team)),
             ..all
         }
     }
@@ -362,6 +429,11 @@ impl<const D: usize> Level<D> {
         Walls { arena: self.arena, radius, ..self.view(kind, team, |profile| profile.walls) }
     }
 
+    /// The same with every gate shut.
+    pub fn walls_of_all_teams(&self, kind: u32) -> Walls<'_> {
+        Walls { pass: None, ..self.walls(kind, 0) }
+    }
+
     /// Where an agent `of` a kind and a team can be put, at or near `point`, if anywhere.
     pub fn refuge(
         &self,
@@ -399,6 +471,10 @@ impl<const D: usize> Level<D> {
     #[inline]
     pub fn footing(&self, kind: u32, team: u32) -> Option<Footing<'_>> {
         let (profile, walls) = (self.profiles.get(kind as usize)?, self.walls(kind, team));
+        let key = |speed: u32| match walls.pass {
+            None => profile.footprint,
+            Some(_) => mix(profile.footprint, u64::from(speed) << 32 | u64::from(team)),
+        };
         self.has_routes().then(|| Footing {
             walls,
             frame: &profile.frame,
@@ -408,12 +484,10 @@ impl<const D: usize> Level<D> {
             },
             lattices: &self.lattices,
             of: [kind, team],
-            footprint: walls.pass.map_or(profile.footprint, |pass| {
-                let speed = if pass.breaches { profile.speed.to_bits() } else { 0 };
-                mix(profile.footprint, u64::from(speed) << 32 | u64::from(team))
-            }),
+            footprint: key(if team & BESIEGING == 0 { 0 } else { profile.speed.to_bits() }),
+            lattice_key: key(0),
             version: self.version,
-            eased: self.eased,
+            last_opened: self.last_opened,
         })
     }
 

@@ -54,7 +54,7 @@ impl<const D: usize> Census<D> {
     pub fn add(&mut self, world: &World<D>) {
         self.steps += 1;
         self.most_agents = self.most_agents.max(world.len());
-        self.has_edits |= world.stats().calls(Call::Edits) > 0;
+        self.has_edits |= world.stats().call_count(Call::Edits) > 0;
         for (id, kind) in world.kinds().skip(self.kinds.len()) {
             let name = if kind.name.is_empty() {
                 format!("kind {}", id.index())

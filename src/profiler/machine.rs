@@ -19,6 +19,7 @@ pub struct Machine {
 
 impl Machine {
     /// The one that this runs on.
+    #[doc(hidden)]
     pub fn this() -> Self {
         let asked = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
         let system = System::new_with_specifics(asked);

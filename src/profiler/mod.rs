@@ -45,6 +45,7 @@ use self::census::Census;
 pub use self::census::Histogram;
 pub use self::cost_map::{CostMap, Place};
 pub use self::costs::Cost;
+#[doc(hidden)]
 pub use self::lab::Progress;
 use self::lab::{Halt, Lab};
 pub use self::machine::Machine;
@@ -54,10 +55,14 @@ pub use self::source::Source;
 pub use self::spread::Spread;
 #[doc(hidden)]
 pub use self::spread::brief;
-pub use self::summary::{Counters, Summary, Tally};
+#[doc(hidden)]
+pub use self::summary::Tally;
+pub use self::summary::{Counters, Summary};
+#[doc(hidden)]
 pub use self::tables::Table;
 pub use self::trial::Saving;
 pub use self::verdict::Verdict;
+#[doc(hidden)]
 pub use self::waiting::Waiting;
 use crate::host::{FileError, Run};
 use crate::{Pass, StepStats};
@@ -110,6 +115,7 @@ impl Profiler {
     }
 
     /// The same, telling `watch` how far it is after every step. If that breaks, there is no profile.
+    #[doc(hidden)]
     pub fn profile_with<const D: usize>(
         &self,
         run: &Run<D>,

@@ -36,9 +36,10 @@ pub(super) fn find(history: &[StepStats], first_step: u64) -> Vec<SlowStep> {
     steps.sort_by_key(|(_, stats)| std::cmp::Reverse(with_calls(stats)));
     let describe = |&(step, stats): &(u64, &StepStats)| {
         let time = ms(with_calls(stats));
-        let of_calls = Call::ALL.iter().zip(&calls).filter(|(call, _)| stats.calls(**call) > 0);
+        let of_calls =
+            Call::ALL.iter().zip(&calls).filter(|(call, _)| stats.call_count(**call) > 0);
         let of_calls = of_calls.map(|(&call, usual)| {
-            (ms(stats.call_time(call)) - usual, made(call, stats.calls(call)))
+            (ms(stats.call_time(call)) - usual, made(call, stats.call_count(call)))
         });
         let of_passes = Pass::ALL
             .iter()
@@ -51,8 +52,10 @@ pub(super) fn find(history: &[StepStats], first_step: u64) -> Vec<SlowStep> {
         let mut named =
             Vec::from_iter(named.map(|(extra, cause)| format!("{cause} (+{} ms)", brief(*extra))));
         // Orders and edits can be quick to give, and leave their work to the step.
-        let quick =
-            Call::ALL.iter().map(|&call| (call, stats.calls(call))).filter(|&(_, count)| count > 0);
+        let quick = Call::ALL
+            .iter()
+            .map(|&call| (call, stats.call_count(call)))
+            .filter(|&(_, count)| count > 0);
         let quick = quick.map(|(call, count)| made(call, count));
         let quick =
             Vec::from_iter(quick.filter(|call| !named.iter().any(|cause| cause.starts_with(call))));

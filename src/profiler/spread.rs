@@ -49,6 +49,7 @@ pub struct Spread {
 
 impl Spread {
     /// With no values, all is zero.
+    #[doc(hidden)]
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let mut values: Vec<f64> = values.into_iter().collect();
         values.sort_unstable_by(f64::total_cmp);

@@ -174,18 +174,21 @@ pub struct Summary {
 
 impl Summary {
     /// Takes in what a [`Waiting`](super::Waiting) has measured.
+    #[doc(hidden)]
     pub fn note_waiting(&mut self, share: f64) {
         self.waiting = self.waiting.max(share);
         self.disturbed = self.waiting > MOST_WAITING;
     }
 
     /// The mean milliseconds of a step with its calls.
+    #[doc(hidden)]
     pub fn total_ms(&self) -> f64 {
         self.calls_ms.iter().fold(self.step_ms.mean, |sum, (_, time)| sum + time)
     }
 
     /// What ran, in a line.
-    pub fn heading(&self) -> String {
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
         let Self { agents, dimensions, steps, first_step, threads, index, simd, .. } = self;
         let after = if *first_step > 0 { format!(" after {first_step}") } else { String::new() };
         format!(
@@ -194,11 +197,13 @@ impl Summary {
     }
 
     /// What it ran on, in a line.
+    #[doc(hidden)]
     pub fn footing(&self) -> String {
         format!("throng {}, seed {}, on {}", self.version, self.seed, self.machine)
     }
 
     /// What to tell the user, if it was disturbed.
+    #[doc(hidden)]
     pub fn disturbance(&self) -> Option<String> {
         let percent = 100.0 * self.waiting;
         self.disturbed.then(|| {
@@ -229,7 +234,7 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Spread { mean, median, p99, max } = self.step_ms;
-        writeln!(f, "{}: {}\n", self.source, self.heading())?;
+        writeln!(f, "{}: {}\n", self.source, self.title())?;
         writeln!(f, "{:<22}{:>10}{:>8}", "pass", "ms a step", "share")?;
         let mut row = |name: &str, time: f64| {
             writeln!(f, "{name:<22}{time:>10.3}{:>7.1}%", 100.0 * share(time, mean))

@@ -91,6 +91,7 @@ impl Profile {
     }
 
     /// All its figures. Tables that would be empty are left out.
+    #[doc(hidden)]
     pub fn tables(&self) -> Vec<Table> {
         let mut tables = self.savings();
         tables.extend(self.times());
@@ -158,7 +159,7 @@ impl Profile {
         let custom = custom
             .map(|(name, time)| vec![name.escape_debug().to_string(), ms(*time), of_step(*time)]);
         let calls = Call::ALL.iter().filter_map(|&call| {
-            let count: u64 = self.history.iter().map(|stats| stats.calls(call)).sum();
+            let count: u64 = self.history.iter().map(|stats| stats.call_count(call)).sum();
             let time = |stats: &StepStats| super::spread::ms(stats.call_time(call));
             let Spread { mean, max, .. } = Spread::of(self.history.iter().map(time));
             (count > 0).then(|| vec![call.to_string(), count.to_string(), ms(mean), ms(max)])
@@ -271,7 +272,7 @@ impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = &self.summary;
         writeln!(f, "{}\n", self.headline().replace(". ", ".\n"))?;
-        writeln!(f, "{}: {}\n{}", summary.source, summary.heading(), summary.footing())?;
+        writeln!(f, "{}: {}\n{}", summary.source, summary.title(), summary.footing())?;
         self.tables().iter().try_for_each(|table| write!(f, "\n{table}"))?;
         writeln!(f, "\nhash {}", summary.hash)
     }

@@ -3,7 +3,6 @@
 use branches::prefetch_read_data;
 
 use super::sorting::sort_by;
-use super::tiles::Walk;
 use crate::exec::{Isa, vectorised};
 use crate::math::{List, Real, Space};
 
@@ -198,11 +197,4 @@ impl<const D: usize> Candidates<D> {
         let (rows, whole) = self.list.as_slice()[start..end].split_at(far - start);
         TileCandidates { rows, near: near - start, whole, seam }
     }
-}
-
-/// The working memory of a search, with its last answer.
-#[derive(Default)]
-pub(crate) struct Finder<const D: usize> {
-    pub found: Candidates<D>,
-    pub(super) walk: Walk<D>,
 }

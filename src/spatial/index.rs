@@ -1,6 +1,7 @@
 //! The three indexes behind one interface.
 
-use super::candidates::{Candidates, Drift, Finder, Reach, Scene, Span};
+use super::candidates::{Candidates, Drift, Reach, Scene, Span};
+use super::finder::Finder;
 use super::kd_tree::KdTree;
 use super::tiles::{Kept, Tiles, Wear};
 use crate::agents::point_at;

@@ -5,12 +5,14 @@
 //! result.
 
 mod candidates;
+mod finder;
 mod index;
 mod kd_tree;
 mod sorting;
 mod tiles;
 
-pub(crate) use candidates::{BLOCK, Candidates, Drift, Finder, Reach, Scene, TileCandidates};
+pub(crate) use candidates::{BLOCK, Candidates, Drift, Reach, Scene, TileCandidates};
+pub(crate) use finder::Finder;
 pub use index::Index;
 pub(crate) use index::SpatialIndex;
 pub(crate) use kd_tree::KdTree;

@@ -1,11 +1,11 @@
 //! Changes between steps that must keep several tables in agreement.
 
 use super::{Agents, Settings, State, Stowed};
-use crate::agents::{Row, Scale, Status};
+use crate::agents::{Row, Scale, SharedRule, Status};
 use crate::error::Result;
 use crate::flows::Flows;
-use crate::level::{Routes, Upheaval};
-use crate::units::order::{Idle, Mode, beat_time};
+use crate::level::{Invalidation, Routes};
+use crate::units::order::{Idle, Mode, pace_marches};
 use crate::units::{Event, Units};
 
 impl<const D: usize> State<D> {
@@ -36,12 +36,21 @@ impl<const D: usize> State<D> {
         self.set_flag(row, Status::SCALED, scale != Scale::default());
     }
 
+    /// Clears what the Rust `rules` that an agent had kept for it, where it now has another or none.
+    pub fn forget_memories(&mut self, row: usize, rules: &[SharedRule<D>]) {
+        for (place, old) in rules.iter().enumerate() {
+            if self.tuning(row).rules.get(place).is_none_or(|new| new.name != old.name) {
+                self.agents.registry.set_memory(place, self.agents.rows.slot[row], [0.0; 4]);
+            }
+        }
+    }
+
     /// Has the routes and the units take note of a change to the level.
-    pub fn absorb(&mut self, upheaval: Upheaval) {
-        match upheaval {
-            Upheaval::Within(edits) if edits.is_empty() => return,
-            Upheaval::Within(edits) => self.routes.note_edits(&self.level, &edits),
-            Upheaval::Everywhere => {
+    pub fn invalidate(&mut self, invalidation: Invalidation) {
+        match invalidation {
+            Invalidation::Within(edits) if edits.is_empty() => return,
+            Invalidation::Within(edits) => self.routes.note_edits(&self.level, &edits),
+            Invalidation::Everywhere => {
                 (self.routes, self.flows) = (Routes::default(), Flows::default());
                 self.agents.units.navigation.way.fill(None);
             }
@@ -119,10 +128,10 @@ impl<const D: usize> State<D> {
     }
 
     /// Moves the marches on.
-    pub fn beat_time(&mut self) {
+    pub fn pace_marches(&mut self) {
         let Agents { rows, units, .. } = &self.agents;
         let marchers = (rows, &*units.status, &*units.order.agenda);
-        beat_time(&mut self.groups, marchers, &self.space, (self.steps, self.settings.dt));
+        pace_marches(&mut self.groups, marchers, &self.space, (self.steps, self.settings.dt));
     }
 
     /// Ends a step: what has happened becomes its events.

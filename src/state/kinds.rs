@@ -26,8 +26,8 @@ impl<const D: usize> State<D> {
         }
         let values = self.values_with(kind.values.iter().map(|(name, _)| name))?;
         let compiled = self.compile_for(index, &kind, &values, true)?;
-        let upheaval = self.level.admit(index, &kind)?;
-        self.absorb(upheaval);
+        let invalidation = self.level.admit(index, &kind)?;
+        self.invalidate(invalidation);
         self.set_value_names(values);
         let tuning = Tuning::new(&kind, self.settings.dt, &self.space);
         if index < self.kinds.len() {
@@ -47,8 +47,10 @@ impl<const D: usize> State<D> {
         for name in more {
             values.extend((!values.contains(name)).then(|| name.clone()));
             if values.len() > limits::VALUES {
-                let remedy =
-                    format!("the kinds of a world have at most {} between them", limits::VALUES);
+                let remedy = format!(
+                    "a world has at most {} names, with those that its kinds once had",
+                    limits::VALUES
+                );
                 return Err(Error::invalid("values", "one too many", remedy));
             }
         }
@@ -68,7 +70,7 @@ impl<const D: usize> State<D> {
         index: usize,
         kind: &Kind<D>,
         values: &[String],
-        is_wary: bool,
+        is_strict: bool,
     ) -> Result<Vec<(usize, Formulas)>> {
         let is_renamed = self.kinds.get(index).is_some_and(|old| old.name != kind.name);
         let others = self
@@ -86,7 +88,7 @@ impl<const D: usize> State<D> {
         let mut kinds = Vec::from_iter(self.kinds.iter().map(|kind| kind.name.as_str()));
         kinds.splice(index..kinds.len().min(index + 1), [kind.name.as_str()]);
         let context =
-            Context { space: &self.space, dt: self.settings.dt, values, kinds: &kinds, is_wary };
+            Context { space: &self.space, dt: self.settings.dt, values, kinds: &kinds, is_strict };
         due.into_iter()
             .map(|(index, kind)| Ok((index, Formulas::compile(kind, context)?)))
             .collect()

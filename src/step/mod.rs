@@ -54,7 +54,7 @@ impl<const D: usize> Pipeline<D> {
     }
 
     pub fn step(&mut self, state: &mut State<D>) {
-        do_either(self, state, Task::Step);
+        dispatch(self, state, Entry::Step);
     }
 
     /// `None` if there is not the memory for so many. It may reorder the rows.
@@ -65,7 +65,7 @@ impl<const D: usize> Pipeline<D> {
         nearest: usize,
     ) -> Option<NeighbourLists> {
         let mut lists = None;
-        do_either(self, state, Task::List { range, nearest, lists: &mut lists });
+        dispatch(self, state, Entry::List { range, nearest, lists: &mut lists });
         lists
     }
 
@@ -164,14 +164,14 @@ impl<const D: usize> Passes<D> {
             watch.lap(Pass::Lock);
         }
         if flags.has(Status::STEPPED) {
-            units.muster(len, &mut state.agents.units, crew, watch);
+            units.list_awake(len, &mut state.agents.units, crew, watch);
         }
         // A unit that is awake costs about as much as four boids.
         let unit_crew = crew.for_work(4 * watch.stats.awake);
         if flags.has(Status::STEPPED) {
             scope!("plan");
             if flags.has(Status::MARCHING) {
-                state.beat_time();
+                state.pace_marches();
             }
             let requests = units.plan(state.for_thinking(), unit_crew, watch);
             routes::serve(state, requests, unit_crew, watch);
@@ -194,7 +194,7 @@ impl<const D: usize> Passes<D> {
         }
         if flags.has(Status::LAYERS) {
             scope!("contacts");
-            watch.stats.contacts = units.part(state.for_moving(), unit_crew);
+            watch.stats.contacts = units.resolve_contacts(state.for_moving(), unit_crew);
             watch.lap(Pass::Contacts);
         }
         if !state.level.is_empty() {
@@ -206,7 +206,7 @@ impl<const D: usize> Passes<D> {
     }
 }
 
-enum Task<'a> {
+enum Entry<'a> {
     Step,
     List { range: f32, nearest: usize, lists: &'a mut Option<NeighbourLists> },
 }
@@ -214,12 +214,12 @@ enum Task<'a> {
 /// Not generic, so that the kernels are compiled once, with this crate and at its optimisation
 /// level, and not again in every crate that steps a world.
 #[inline(never)]
-fn do_either(pipeline: &mut dyn Any, state: &mut dyn Any, mut task: Task<'_>) {
-    fn do_if<const D: usize>(pipeline: &mut dyn Any, state: &mut dyn Any, task: &mut Task<'_>) {
+fn dispatch(pipeline: &mut dyn Any, state: &mut dyn Any, mut task: Entry<'_>) {
+    fn do_if<const D: usize>(pipeline: &mut dyn Any, state: &mut dyn Any, task: &mut Entry<'_>) {
         if let (Some(pipeline), Some(state)) = (pipeline.downcast_mut(), state.downcast_mut()) {
             match task {
-                Task::Step => Pipeline::<D>::run(pipeline, state),
-                Task::List { range, nearest, lists } => {
+                Entry::Step => Pipeline::<D>::run(pipeline, state),
+                Entry::List { range, nearest, lists } => {
                     **lists = Pipeline::<D>::list(pipeline, state, *range, *nearest)
                 }
             }

@@ -11,11 +11,11 @@ pub(super) fn serve<const D: usize>(
     watch: &mut Stopwatch,
 ) {
     let Requests { mut routes, flows } = requests;
-    state.flows.answer(flows, state.steps);
+    let len = state.agents.rows.len();
+    state.flows.answer(flows, &state.agents.units.navigation.flow[..len], state.steps);
     if state.flows.is_empty() && !state.level.has_routes() {
         return;
     }
-    let len = state.agents.rows.len();
     let due = state.flows.choose(state.steps, len as u64);
     let traffic = Traffic { crowd: &state.crowd(), units: &state.agents.units, len };
     let drafts = crew.map(due, |id| {

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
+use super::contacts::Columns as Contacts;
 use super::messages::Felt;
 use super::order::Agenda;
-use super::{Shared, contacts, navigation, order};
+use super::{Shared, navigation, order};
 use crate::agents::{AgentId, Rows, Status, Tuning, VectorColumn};
 use crate::math::Point;
 
@@ -38,7 +39,7 @@ impl<'a, const D: usize> Crowd<'a, D> {
         [radius, reach]: [&'a [f32]; 2],
         order: &'a order::Columns<D>,
         navigation: &'a navigation::Columns<D>,
-        contacts: &'a contacts::Columns<D>,
+        contacts: &'a Contacts<D>,
     ) -> Self {
         Self {
             shared,
@@ -113,8 +114,9 @@ impl<'a, const D: usize> Crowd<'a, D> {
     /// The row of the agent that it follows.
     #[inline(always)]
     pub fn leader(&self, row: usize) -> Option<usize> {
-        let leader =
-            self.status[row].has(Status::ESCORTING).then(|| self.agenda[row].duty().charge())?;
+        let leader = self.status[row]
+            .has(Status::ESCORTING)
+            .then(|| self.agenda[row].duty().named_agent())?;
         self.registry.row(leader?).ok()
     }
 

@@ -3,39 +3,8 @@
 use std::fmt;
 
 use crate::agents::AgentId;
-use crate::codec::{by_name, cases, record, wrapper};
-use crate::described::{Blank, as_field};
-use crate::level::ObstacleId;
-
-/// What a unit can [attack](crate::Order::attack). An id of either sort converts into one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Target {
-    /// An agent.
-    Agent(AgentId),
-    /// An obstacle.
-    Building(ObstacleId),
-}
-
-cases!([] Target { "agent" => Agent(id), "building" => Building(id) });
-as_field!(Target => Target);
-
-impl From<AgentId> for Target {
-    fn from(id: AgentId) -> Self {
-        Self::Agent(id)
-    }
-}
-
-impl From<ObstacleId> for Target {
-    fn from(id: ObstacleId) -> Self {
-        Self::Building(id)
-    }
-}
-
-impl Blank for Target {
-    fn blank() -> Self {
-        Self::Agent(Blank::blank())
-    }
-}
+use crate::codec::{by_name, record, wrapper};
+use crate::ids::{ObstacleId, Target};
 
 /// Names an order in its events. Every agent of a group shares the one id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,7 +37,7 @@ pub struct Event {
     pub order: Option<OrderId>,
     /// The target, if this is about one that is an agent.
     pub other: Option<AgentId>,
-    /// The target, if this is about one that is an obstacle.
+    /// The target, if this is about one that is an obstacle, or the obstacle of an `approach` that has ended.
     pub building: Option<ObstacleId>,
 }
 

@@ -37,7 +37,7 @@ impl Gait {
 
     /// The speed that a unit starts its step with. One with a lowest speed never has less.
     #[inline]
-    pub(super) fn lawful(&self, speed: f32) -> f32 {
+    pub(super) fn starting_speed(&self, speed: f32) -> f32 {
         if self.min_speed > 0.0 { speed.abs().at_least(self.min_speed) } else { speed }
     }
 

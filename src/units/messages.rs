@@ -114,7 +114,7 @@ pub(super) struct Plan<const D: usize> {
     /// As it was before the unit moved.
     pub status: Status,
     pub manoeuvre: Manoeuvre<D>,
-    pub bearing: Bearing,
+    pub bearing: RouteStatus,
 }
 
 pub(super) enum Manoeuvre<const D: usize> {
@@ -205,7 +205,7 @@ impl<const D: usize> Leg<D> {
 
 /// What navigation has found out about the way to a destination.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bearing {
+pub(super) struct RouteStatus {
     /// The length of the way to the destination, and that of the whole way.
     pub to_point: f32,
     pub remaining: f32,
@@ -277,7 +277,7 @@ impl Felt {
     /// It is against a body that stands, and lies toward its goal.
     pub const AT_STANDING: Self = Self(1 << 4);
     /// It stands, and is against one that has been sent somewhere.
-    pub const JOSTLED: Self = Self(1 << 6);
+    pub const TOUCHED_BY_MOVER: Self = Self(1 << 6);
     /// It stands, and a friend on its way is pressing on it, perhaps through others. The second flag says the same of the
     /// step before, while the first is found afresh.
     pub const LEANED_ON: Self = Self(1 << 7);

@@ -32,7 +32,7 @@ mod worklist;
 
 pub(crate) use self::columns::Units;
 pub(crate) use self::crowd::Crowd;
-pub use self::event::{Event, EventKind, OrderId, Target};
+pub use self::event::{Event, EventKind, OrderId};
 pub use self::explanation::{Explanation, Limit};
 pub(crate) use self::gait::Gait;
 pub(crate) use self::messages::Felt;
@@ -43,3 +43,4 @@ pub(crate) use self::sight::{Lock, Sight, View, choose};
 pub(crate) use self::stages::Stages;
 use self::weapon::Weapon;
 use self::worklist::Worklist;
+pub use crate::ids::Target;

@@ -65,10 +65,10 @@ pub(crate) struct Lock<const D: usize> {
     /// Whether the host chose the target, so that the unit does not switch to a better one.
     pub is_given: bool,
     /// Whether the unit took it for want of one that it can get to.
-    pub is_makeshift: bool,
+    pub is_fallback: bool,
 }
 
-record!([const D: usize] Lock<D> { target, unseen, camera, is_given, is_makeshift });
+record!([const D: usize] Lock<D> { target, unseen, camera, is_given, is_fallback });
 wrapper!([const D: usize] Camera<D>);
 record!([const D: usize] View<f32, D> { eye, facing });
 
@@ -76,7 +76,7 @@ impl<const D: usize> Lock<D> {
     /// Changes the target. One that is not `seen` is held until it has been.
     pub fn set(&mut self, target: Option<AgentId>, seen: bool) {
         (self.target, self.unseen) = (target, (seen && target.is_some()).then_some(0));
-        (self.is_given, self.is_makeshift) = (false, false);
+        (self.is_given, self.is_fallback) = (false, false);
     }
 }
 

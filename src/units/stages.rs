@@ -16,7 +16,7 @@ pub(crate) struct Stages<const D: usize> {
     /// One of each for each job.
     worklists: Vec<Worklist>,
     plans: Vec<Plans<D>>,
-    mail: Scratch<Mail<D>>,
+    mail: Scratch<StageBuffers<D>>,
     finder: Scratch<Finder<D>>,
     pushes: contacts::Pushes<D>,
 }
@@ -32,7 +32,7 @@ struct Plans<const D: usize> {
 
 /// What passes between stages of one sweep.
 #[derive(Default)]
-struct Mail<const D: usize> {
+struct StageBuffers<const D: usize> {
     briefs: Vec<Brief<D>>,
     outcomes: Vec<Outcome<D>>,
     changes: Vec<(usize, Change)>,
@@ -79,12 +79,18 @@ impl<const D: usize> Stages<D> {
         let crowd = Crowd::new(shared, rows, status, [radius, reach], order, navigation, contacts);
         let events = lock::run(&crowd, &mut lock[..rows.len()], self.isa, crew);
         lock::flag(&events, shared.registry, status);
-        order::rouse(shared.step, rows, radius, status);
+        order::wake_waiting(shared.step, rows, radius, status);
         events
     }
 
     /// Lists the rows that the stages work on.
-    pub fn muster(&mut self, len: usize, units: &mut Units<D>, crew: Crew, watch: &mut Stopwatch) {
+    pub fn list_awake(
+        &mut self,
+        len: usize,
+        units: &mut Units<D>,
+        crew: Crew,
+        watch: &mut Stopwatch,
+    ) {
         const BATCH: usize = 32;
         self.worklists.resize_with(len.div_ceil(JOB), Worklist::default);
         self.plans.resize_with(len.div_ceil(JOB), Plans::default);
@@ -92,7 +98,7 @@ impl<const D: usize> Stages<D> {
         crew.for_work(len / 16).for_each(batches.enumerate(), |(batch, (worklists, status))| {
             let jobs = worklists.iter_mut().zip(status.chunks_mut(JOB));
             for ((worklist, status), number) in jobs.zip(batch * BATCH..) {
-                worklist.muster(number * JOB, status, len, self.isa);
+                worklist.list_awake(number * JOB, status, len, self.isa);
             }
         });
         watch.stats.awake = self.worklists.iter().map(Worklist::count).sum();
@@ -128,7 +134,7 @@ impl<const D: usize> Stages<D> {
             };
             navigation::cruise(job, known, status, &mut navigation, &mut plans.cruising);
             watch.lap(Pass::Navigation);
-            self.mail.with(|Mail { briefs, .. }| {
+            self.mail.with(|StageBuffers { briefs, .. }| {
                 let facts = order::Facts {
                     rows,
                     lock,
@@ -193,7 +199,7 @@ impl<const D: usize> Stages<D> {
             let RowsPart { kind, team, slot, position, velocity, heading, remainder, .. } = rows;
             let job = job(&shared, self.isa, worklist, [kind, team, slot]);
             let (mut watch, mut events) = (Stopwatch::start(false), Vec::new());
-            self.mail.with(|Mail { outcomes, changes, .. }| {
+            self.mail.with(|StageBuffers { outcomes, changes, .. }| {
                 let UnitsPart {
                     status, order, navigation, avoidance, locomotion, contacts, ..
                 } = &mut units;
@@ -236,7 +242,7 @@ impl<const D: usize> Stages<D> {
     }
 
     /// The contacts stage, but for the walls. Returns the number of contacts.
-    pub fn part(
+    pub fn resolve_contacts(
         &mut self,
         (shared, rows, units): (Shared<'_, D>, &mut Rows<D>, &mut Units<D>),
         crew: Crew,

@@ -6,7 +6,8 @@ use crate::math::Real;
 
 /// In radii: how far beyond its range a target comes in range, and how far it must go to leave it.
 /// The second is more than a crowd jostles, so that a fight gives few events.
-const SLACK: [f32; 2] = [0.04, 0.16];
+const SLACK_TO_ENTER: f32 = 0.04;
+const SLACK_TO_LEAVE: f32 = 0.16;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Weapon {
@@ -43,18 +44,18 @@ impl Weapon {
 
     #[inline]
     pub fn slack(self) -> f32 {
-        SLACK[0] * self.size
+        SLACK_TO_ENTER * self.size
     }
 
     #[inline]
     pub fn furthest(self) -> f32 {
-        self.most + SLACK[1] * self.size
+        self.most + SLACK_TO_LEAVE * self.size
     }
 
     /// Whether a target is in range, given whether it `was`.
     #[inline]
     pub fn covers(self, gap: f32, was: bool) -> bool {
-        let slack = SLACK[usize::from(was)] * self.size;
+        let slack = if was { SLACK_TO_LEAVE } else { SLACK_TO_ENTER } * self.size;
         gap <= self.most + slack && (self.least == 0.0 || gap >= self.least - slack + self.slack())
     }
 }

@@ -69,7 +69,7 @@ impl Worklist {
     }
 
     /// `status` starts at row `first`. That a sleeper moved in the last step is cleared from it.
-    pub fn muster(&mut self, first: usize, status: &mut [Status], rows: usize, isa: Isa) {
+    pub fn list_awake(&mut self, first: usize, status: &mut [Status], rows: usize, isa: Isa) {
         const PAST: i32 = Status::MOVED.0 as i32;
         (self.first, self.asleep) = (first, 0);
         self.awake.clear();

@@ -17,7 +17,8 @@ impl<const D: usize> World<D> {
     }
 
     /// The place of one of those names.
-    pub fn value_place(&self, name: &str) -> Result<usize> {
+    #[doc(hidden)]
+    pub fn value_index(&self, name: &str) -> Result<usize> {
         self.state.values.iter().position(|known| known == name).ok_or_else(|| {
             let hint = suggest(name, self.state.values.iter().map(String::as_str));
             Error::invalid("name", format!("{name:?}"), format!("no kind has such a value: {hint}"))
@@ -28,7 +29,7 @@ impl<const D: usize> World<D> {
     /// kind lacks it must be given NaN.
     pub fn set_values(&mut self, name: &str, agents: &[AgentId], numbers: &[f32]) -> Result<()> {
         let _call = self.begin(Call::Edits);
-        let (rows, column) = (self.rows_for(agents, "numbers", numbers)?, self.value_place(name)?);
+        let (rows, column) = (self.rows_for(agents, "numbers", numbers)?, self.value_index(name)?);
         let state = &mut self.state;
         let has = Vec::from_iter(
             state.tunings.iter().map(|kind| kind.formulas.columns().any(|own| own == column)),
@@ -144,7 +145,7 @@ impl<const D: usize> World<D> {
         }
         let lists = self.pipeline.neighbour_lists(
             &mut self.state,
-            range.min(4.0 * limits::MAGNITUDE),
+            range.min(limits::ANY_RANGE),
             nearest.unwrap_or(0),
         );
         lists.ok_or_else(|| {

@@ -125,7 +125,7 @@ commands! { world;
     "set_targetable" => SetTargetable { agent: AgentId, targetable: bool } =
         world.set_targetable(*agent, *targetable)?;
     /// [`World::set_hidden`]
-    "set_hidden" => SetHidden { agent: AgentId, from: Vec<u16> } = world.set_hidden(*agent, from)?;
+    "set_hidden" => SetHidden { agent: AgentId, teams: Vec<u16> } = world.set_hidden(*agent, teams)?;
     /// [`World::set_allied`]
     "set_allied" => SetAllied { team: u16, other: u16, allied: bool } = world.set_allied(*team, *other, *allied);
 
@@ -201,6 +201,7 @@ pub enum Applied {
 
 impl Applied {
     /// The number of the id that it holds, or of the first, for a host whose ids are numbers.
+    #[doc(hidden)]
     pub fn number(&self) -> Option<u64> {
         match self {
             Self::Nothing => None,

@@ -53,7 +53,9 @@ impl<const D: usize> World<D> {
         state.populations[state.agents.rows.kind[row] as usize] -= 1;
         state.populations[kind.index()] += 1;
         let had = Vec::from_iter(state.tuning(row).formulas.columns());
+        let rules = state.tuning(row).rules.clone();
         state.agents.rows.kind[row] = kind.0.into();
+        state.forget_memories(row, &rules);
         self.pipeline.give_first_values(state, row..row + 1, &had);
         self.forget_way(row);
         self.evict_row(row, None);
@@ -63,6 +65,7 @@ impl<const D: usize> World<D> {
 
     /// Sets what the custom rule at this `place` in its kind's list keeps for an agent.
     pub fn set_memory(&mut self, agent: AgentId, place: usize, memory: Memory) -> Result<()> {
+        let _floats = StandardFloats::set();
         let row = self.row(agent)?;
         let count = self.state.tuning(row).rules.len();
         if place >= count {
@@ -111,7 +114,7 @@ impl<const D: usize> World<D> {
     }
 
     /// Takes an agent out of the world, as into a transport. Its orders are cancelled and its lock
-    /// is lost. It keeps its id, and only [`unstow`](Self::unstow) and `despawn` accept that.
+    /// is lost. It keeps its id, which most calls refuse until [`unstow`](Self::unstow).
     pub fn stow(&mut self, agent: AgentId) -> Result<()> {
         let _call = self.begin(Call::Spawns);
         let row = self.row(agent)?;

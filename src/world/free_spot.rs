@@ -10,7 +10,7 @@ impl<const D: usize> World<D>
 where
     Dim<D>: Dimension<D>,
 {
-    /// The nearest place to `point` where a body of this kind overlaps no other and no wall, for
+    /// The nearest place to `point` where a body of this kind overlaps no other, no wall and no gate, for
     /// spawning or unloading. It tries rings in the xy plane, half a radius apart at first, out to
     /// about a thousand radii.
     pub fn free_spot(&self, kind: KindId, point: impl Into<[f32; D]>) -> Result<Option<VecN<D>>> {
@@ -18,7 +18,7 @@ where
         let (state, point) = (&self.state, point.into());
         let (radius, layers) = self.kind(kind).map(|kind| (kind.radius, kind.layers))?;
         check_vector("point", &point)?;
-        let walls = state.level.walls(kind.0.into(), 0);
+        let walls = state.level.walls_of_all_teams(kind.0.into());
         let largest = state.present().map(|kind| kind.body.radius).fold(0.0, f32::max);
         let is_free = |spot: Point<D>| {
             let mut free = state.space.admits(spot) && walls.has_room(spot.solid());

@@ -4,6 +4,7 @@
 use super::{Agent, Neighbour, World};
 use crate::agents::AgentId;
 use crate::error::Result;
+use crate::exec::{Call, StandardFloats};
 use crate::math::{Dim, Dimension, Point, VecN, Vector};
 use crate::units::contacts::TOUCH;
 
@@ -21,6 +22,7 @@ pub struct Neighbourhood {
 impl<const D: usize> World<D> {
     /// The agents that one takes notice of.
     pub fn neighbourhood(&self, agent: AgentId) -> Result<Neighbourhood> {
+        let _call = self.begin(Call::Queries);
         let agent = self.agent(agent)?;
         let (kind, [here, _, heading]) = (self.state.tuning(agent.row), agent.vectors());
         let own_rule = kind
@@ -53,6 +55,7 @@ impl<const D: usize> World<D> {
 
     /// The bodies that the contacts stage counts as touching an agent's, the nearest first.
     pub fn touching(&self, agent: AgentId) -> Result<Vec<Neighbour>> {
+        let _call = self.begin(Call::Queries);
         let agent = self.agent(agent)?;
         self.bodies_near(agent, |radius| 2.0 * TOUCH * radius.min(agent.radius()))
     }
@@ -79,6 +82,7 @@ where
 {
     /// The shortest vector from one point to another, across a wrap seam if that is shorter.
     pub fn between(&self, from: impl Into<[f32; D]>, to: impl Into<[f32; D]>) -> VecN<D> {
+        let _floats = StandardFloats::set();
         let space = &self.state.space;
         space
             .between(space.wrapped(Vector(from.into())), space.wrapped(Vector(to.into())))
@@ -87,7 +91,8 @@ where
 
     /// The corners of an agent's way through all its [`stops`](Agent::stops). Among walls each stretch
     /// is searched at once, as by [`route`](World::route).
-    pub fn way(&self, agent: AgentId) -> Result<Vec<VecN<D>>> {
+    pub fn route_of(&self, agent: AgentId) -> Result<Vec<VecN<D>>> {
+        let _call = self.begin(Call::Queries);
         let agent = self.agent(agent)?;
         let footing = self.state.level.footing(agent.kind().0.into(), agent.team().into());
         let (mut from, mut corners) = (agent.point(), Vec::new());

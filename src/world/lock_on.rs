@@ -166,18 +166,22 @@ impl<const D: usize> World<D> {
 
     /// Hides an agent from these teams, as fog or a cloak does, and shows it to all others. They
     /// cannot lock on to it, and lose the locks that they have.
-    pub fn set_hidden(&mut self, agent: AgentId, from: &[u16]) -> Result<()> {
+    pub fn set_hidden(&mut self, agent: AgentId, teams: &[u16]) -> Result<()> {
         self.id(agent.0)?;
-        self.state.hidden.set(agent, from);
-        self.note(|_| Command::SetHidden { agent, from: from.into() });
+        self.state.hidden.set(agent, teams);
+        self.note(|_| Command::SetHidden { agent, teams: teams.into() });
         Ok(())
     }
 
     /// Sets whether two teams are friends. At first, different teams are hostile.
     pub fn set_allied(&mut self, team: u16, other: u16, allied: bool) {
+        let _floats = StandardFloats::set();
+        if team == other || self.state.teams.hostile(team.into(), other.into()) != allied {
+            return;
+        }
         self.state.teams.set_allied(team.into(), other.into(), allied);
-        let upheaval = self.state.level.set_teams(&self.state.teams);
-        self.state.absorb(upheaval);
+        let invalidation = self.state.level.set_teams(&self.state.teams);
+        self.state.invalidate(invalidation);
         for row in 0..if self.state.agents.has_units() { self.len() } else { 0 } {
             if [team, other].contains(&(self.state.agents.rows.team[row] as u16)) {
                 self.state.wake(row);

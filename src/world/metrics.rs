@@ -7,6 +7,7 @@ use std::num::NonZero;
 use super::{Agent, World};
 use crate::agents::KindId;
 use crate::error::{Result, check_amount};
+use crate::exec::Call;
 use crate::exec::Crew;
 use crate::limits;
 use crate::math::{Point, Space, Vector};
@@ -51,6 +52,7 @@ impl<const D: usize> World<D> {
     /// has none. A kind that follows its nearest few counts twice the mean distance to the last of
     /// them, and a world with nothing else to go by does so for 6. That needs two agents, or it is `None`.
     pub fn usual_group_range(&self) -> Option<f32> {
+        let _call = self.begin(Call::Queries);
         let (mut spacings, mut longest) = (BTreeMap::new(), 0.0_f32);
         let mut looks = Vec::new();
         for kind in &self.state.tunings {
@@ -92,6 +94,7 @@ impl<const D: usize> World<D> {
         agents: impl Iterator<Item = Agent<'w, D>>,
         group_range: f32,
     ) -> Result<Metrics> {
+        let _call = self.begin(Call::Queries);
         check_amount("group_range", group_range)?;
         let agents: Vec<[Point<D>; 3]> = agents.map(|agent| agent.vectors()).collect();
         let (space, count) = (&self.state.space, agents.len().max(1) as f64);

@@ -10,6 +10,8 @@ mod execution;
 mod explain;
 mod free_spot;
 mod inspect;
+mod kinds;
+mod level_queries;
 mod lock_on;
 mod metrics;
 mod offsets;
@@ -18,18 +20,19 @@ mod population;
 mod query;
 #[cfg(feature = "save")]
 mod recording;
+mod rollback;
 #[cfg(feature = "save")]
 mod saving;
 mod scenery;
 mod snapshot;
 mod structure;
-mod surveys;
 mod view;
 
 pub use self::clock::Clock;
 pub use self::command::{Applied, Command};
 pub use self::execution::Execution;
 pub use self::inspect::Neighbourhood;
+pub use self::level_queries::{RayHit, Route, Walker};
 pub use self::lock_on::Candidate;
 pub use self::metrics::Metrics;
 pub use self::offsets::RuleOffset;
@@ -43,11 +46,9 @@ pub(crate) use self::recording::{Entry, Timeline};
 pub(crate) use self::saving::supply;
 pub use self::snapshot::Snapshot;
 pub use self::structure::{Correlation, DensityProfile};
-pub use self::surveys::{RayHit, Route, Walker};
 pub use self::view::{Agent, Columns, Instance};
-use crate::agents::{Kind, KindId};
 use crate::codec::{Digest, Walk};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exec::{Call, CallClock, SimdLevel, StandardFloats, StepStats, Timing};
 use crate::flock::NotFinite;
 use crate::math::{Dim, Dimension};
@@ -206,58 +207,6 @@ impl<const D: usize> World<D> {
     /// The instruction set in use, which is never [`SimdLevel::Auto`].
     pub fn simd(&self) -> SimdLevel {
         self.pipeline.isa.level
-    }
-
-    /// Adds a kind of agent.
-    pub fn add_kind(&mut self, kind: Kind<D>) -> Result<KindId> {
-        let _floats = StandardFloats::set();
-        let index = self.state.kinds.len();
-        self.state.put_kind(index, kind)?;
-        self.note(|world| Command::AddKind { kind: world.state.kinds[index].clone().into() });
-        Ok(KindId(index as u16))
-    }
-
-    /// The settings of a kind.
-    pub fn kind(&self, id: KindId) -> Result<&Kind<D>> {
-        self.state.kinds.get(id.index()).ok_or(Error::UnknownKind { kind: id.index() })
-    }
-
-    /// The id of the kind with this [`index`](KindId::index).
-    pub fn kind_id(&self, index: usize) -> Result<KindId> {
-        let known = index < self.state.kinds.len();
-        known.then_some(KindId(index as u16)).ok_or(Error::UnknownKind { kind: index })
-    }
-
-    /// Every kind, in the order they were added.
-    pub fn kinds(&self) -> impl ExactSizeIterator<Item = (KindId, &Kind<D>)> {
-        self.state.kinds.iter().enumerate().map(|(index, kind)| (KindId(index as u16), kind))
-    }
-
-    /// Replaces the settings of a kind. Its agents follow them from the next step. They keep the
-    /// values that it still has, and start those that it gains afresh.
-    pub fn replace_kind(&mut self, id: KindId, kind: Kind<D>) -> Result<()> {
-        let _call = self.begin(Call::Edits);
-        self.kind(id)?;
-        let state = &mut self.state;
-        let had = Vec::from_iter(state.tunings[id.index()].formulas.columns());
-        state.put_kind(id.index(), kind)?;
-        if state.tunings[id.index()].formulas.columns().ne(had.iter().copied()) {
-            let rows =
-                Vec::from_iter(state.agents.rows.of_kind(id.index()).map(|row| row as usize));
-            self.pipeline.give_first_values(state, rows.into_iter(), &had);
-        }
-        let concerned = state.populations[id.index()] > 0
-            && (state.agents.has_units() || state.kinds[id.index()].radius > 0.0);
-        for row in (0..self.len()).take_while(|_| concerned) {
-            if self.state.agents.rows.kind[row] as usize == id.index() {
-                self.evict_row(row, None);
-            }
-        }
-        self.note(|world| Command::ReplaceKind {
-            id,
-            kind: world.state.kinds[id.index()].clone().into(),
-        });
-        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 use super::{Agent, Execution, World};
 use crate::agents::{AgentId, Formulas, Status, Tuning};
 use crate::error::Result;
+use crate::exec::Call;
 use crate::math::{Dim, Dimension, Point, VecN};
 use crate::spatial::Index;
 use crate::state::State;
@@ -61,6 +62,7 @@ where
     /// A unit under orders has none, and Vicsek's model and the zones ask for headings instead.
     /// This is for inspecting one agent, and far too slow for all.
     pub fn offsets(&self, agent: AgentId) -> Result<Vec<RuleOffset<VecN<D>>>> {
+        let _call = self.begin(Call::Queries);
         let agent = self.agent(agent)?;
         let kind = self.state.tuning(agent.row);
         if self.state.status(agent.row).has(Status::LED) || !kind.is_steered() {

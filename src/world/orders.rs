@@ -79,32 +79,43 @@ impl<const D: usize> World<D> {
         let ids = distinct(agents);
         let rows = ids.iter().map(|&agent| self.row(agent)).collect::<Result<Vec<_>>>()?;
         let (shared, agents, converging) = self.state.for_giving();
+        let agendas = &agents.units.order.agenda;
+        let is_full = |row: usize| agendas.get(row).is_some_and(|it| it.waiting() >= limits::QUEUE);
+        if let Some((id, _)) = ids.iter().zip(&rows).find(|&(_, &row)| queued && is_full(row)) {
+            let remedy =
+                format!("agent {id} already has the limit of {} orders waiting", limits::QUEUE);
+            return Err(Error::invalid("queue", "full", remedy));
+        }
         let members = Vec::from_iter(ids.iter().zip(&rows).map(|(&id, &row)| {
-            let agenda = agents.units.order.agenda.get(row).map(Box::as_ref);
+            let busy = agendas.get(row).filter(|agenda| agenda.is_busy());
+            let earlier = busy.filter(|_| queued);
+            let position = agents.rows.position.get(row);
             Member {
                 id,
                 kind: &shared.tunings[agents.rows.kind[row] as usize],
                 kind_number: agents.rows.kind[row],
                 team: agents.rows.team[row],
-                position: agents.rows.position.get(row),
+                position,
                 velocity: agents.rows.velocity.get(row),
                 scale: agents.units.scale(row),
                 heading: agents.rows.heading.get(row),
-                agenda,
-                earlier: agenda.filter(|agenda| queued && agenda.is_busy()),
+                start: earlier.and_then(|agenda| agenda.places().next_back()).unwrap_or(position),
+                is_busy: busy.is_some(),
+                is_queued: earlier.is_some(),
+                station: agendas.get(row).and_then(|agenda| agenda.station()),
             }
         }));
-        let is_full = |member: &&Member<'_, D>| {
-            member.earlier.is_some_and(|agenda| agenda.waiting() >= limits::QUEUE)
+        let own_goal = |row: usize| {
+            agendas[row].goal().filter(|&(_, crowd)| crowd == 0.0).map(|(goal, _)| goal)
         };
-        if let Some(Member { id, .. }) = members.iter().find(is_full) {
-            let remedy =
-                format!("agent {id} already has the limit of {} orders waiting", limits::QUEUE);
-            return Err(Error::invalid("queue", "full", remedy));
-        }
-        let (status, agendas) = (&*agents.units.status, &*agents.units.order.agenda);
-        let mut giving =
-            Giving { shared, members: &members, rows: &agents.rows, status, agendas, converging };
+        let mut giving = Giving {
+            shared,
+            members: &members,
+            rows: &agents.rows,
+            status: &agents.units.status,
+            own_goal: &own_goal,
+            converging,
+        };
         let (tasks, group) = order.assign(&mut giving)?;
 
         let id = OrderId(self.state.next_order);

@@ -25,9 +25,9 @@ impl World<2> {
                 "a map has edges of its own, so use it in an open world",
             ));
         }
-        let upheaval = state.level.set_map(map.clone(), &state.kinds, &state.space)?;
+        let invalidation = state.level.set_map(map.clone(), &state.kinds, &state.space)?;
         state.agents.add_units();
-        state.absorb(upheaval);
+        state.invalidate(invalidation);
         (0..self.len()).for_each(|row| self.evict_row(row, None));
         self.note(|_| Command::SetMap { map });
         Ok(())
@@ -42,8 +42,8 @@ impl World<2> {
         terrain: Terrain,
     ) -> Result<()> {
         let _call = self.begin(Call::Edits);
-        let (change, upheaval) = self.state.level.set_tiles([corner, opposite], terrain)?;
-        self.state.absorb(upheaval);
+        let (change, invalidation) = self.state.level.set_tiles([corner, opposite], terrain)?;
+        self.state.invalidate(invalidation);
         for row in self.rows_near(change.bounds) {
             let class = self.state.kinds[self.state.agents.rows.kind[row] as usize].class.clone();
             let stood = |wall| match wall {
@@ -93,10 +93,10 @@ impl<const D: usize> World<D> {
     fn build(&mut self, obstacles: Vec<Building<D>>) -> Result<Vec<ObstacleId>> {
         let _call = self.begin(Call::Edits);
         let state = &mut self.state;
-        let (ids, upheaval) = state.level.add(&obstacles, &state.kinds, &state.space)?;
+        let (ids, invalidation) = state.level.add(&obstacles, &state.kinds, &state.space)?;
         if let Some(&first) = ids.first() {
             state.agents.add_units();
-            state.absorb(upheaval);
+            state.invalidate(invalidation);
             self.evict_from(
                 obstacles.iter().map(|new| new.shape.reach()).fold(Bounds::EMPTY, Bounds::union),
                 |id| id >= first,
@@ -114,8 +114,8 @@ impl<const D: usize> World<D> {
     /// Removes all of these obstacles or, if one is not there, none. An id may be given twice.
     pub fn remove_obstacles(&mut self, ids: &[ObstacleId]) -> Result<()> {
         let _call = self.begin(Call::Edits);
-        let upheaval = self.state.level.remove(ids, &self.state.space)?;
-        self.state.absorb(upheaval);
+        let invalidation = self.state.level.remove(ids, &self.state.kinds, &self.state.space)?;
+        self.state.invalidate(invalidation);
         self.note(|_| Command::RemoveObstacles { ids: ids.into() });
         Ok(())
     }
@@ -123,8 +123,8 @@ impl<const D: usize> World<D> {
     /// Opens an obstacle to these teams, and shuts it to all others. Those that it shuts on go out.
     pub fn set_gate(&mut self, id: ObstacleId, open_to: &[u16]) -> Result<()> {
         let _call = self.begin(Call::Edits);
-        let upheaval = self.state.level.set_gate(id, open_to)?;
-        self.state.absorb(upheaval);
+        let invalidation = self.state.level.set_gate(id, open_to)?;
+        self.state.invalidate(invalidation);
         self.evict_from(self.building(id)?.shape.reach(), |other| other == id);
         self.note(|_| Command::SetGate { id, open_to: open_to.into() });
         Ok(())
@@ -162,11 +162,13 @@ impl<const D: usize> World<D> {
     }
 
     /// This world if it has 2 dimensions, for the calls that only such a world has.
+    #[doc(hidden)]
     pub fn flat(&self) -> Option<&World<2>> {
         (self as &dyn std::any::Any).downcast_ref()
     }
 
     /// As [`flat`](Self::flat), to be changed.
+    #[doc(hidden)]
     pub fn flat_mut(&mut self) -> Option<&mut World<2>> {
         (self as &mut dyn std::any::Any).downcast_mut()
     }

@@ -1,6 +1,5 @@
 //! Copies of a world in memory, for rollback.
 
-use super::{Command, World};
 use crate::spatial::Wear;
 use crate::state::State;
 
@@ -21,10 +20,10 @@ use crate::state::State;
 #[derive(Clone)]
 pub struct Snapshot<const D: usize> {
     pub(super) state: State<D>,
-    wear: Wear,
+    pub(super) wear: Wear,
     /// Its place in the world's recording.
     #[cfg(feature = "save")]
-    bookmark: Option<super::recording::Bookmark>,
+    pub(super) bookmark: Option<super::recording::Bookmark>,
 }
 
 /// In a command it is a whole save.
@@ -44,45 +43,6 @@ impl<const D: usize> Snapshot<D> {
     /// How many steps the world had taken.
     pub fn steps(&self) -> u64 {
         self.state.steps
-    }
-}
-
-impl<const D: usize> World<D> {
-    /// Copies the world.
-    pub fn snapshot(&self) -> Snapshot<D> {
-        Snapshot {
-            state: self.state.clone(),
-            wear: self.pipeline.index().wear(),
-            #[cfg(feature = "save")]
-            bookmark: self.journal.as_ref().map(|journal| journal.bookmark()),
-        }
-    }
-
-    /// Copies the world over an earlier snapshot. That reuses its memory, and is several times
-    /// faster than making a new one.
-    pub fn snapshot_into(&self, snapshot: &mut Snapshot<D>) {
-        snapshot.state.clone_from(&self.state);
-        snapshot.wear = self.pipeline.index().wear();
-        #[cfg(feature = "save")]
-        {
-            snapshot.bookmark = self.journal.as_ref().map(|journal| journal.bookmark());
-        }
-    }
-
-    /// Makes this world what a snapshot holds, which may come from another world. Only its
-    /// [`Execution`](crate::Execution) stays. Ids that were given out after the snapshot will be
-    /// given out again.
-    pub fn restore(&mut self, snapshot: &Snapshot<D>) {
-        self.state.clone_from(&snapshot.state);
-        self.pipeline.index_mut().adopt(snapshot.wear.clone());
-        self.queries.clear();
-        #[cfg(feature = "save")]
-        if let (Some(journal), Some(bookmark)) = (&mut self.journal, &snapshot.bookmark)
-            && journal.rewind::<D>(bookmark)
-        {
-            return;
-        }
-        self.note(|_| Command::Restore { snapshot: snapshot.clone().into() });
     }
 }
 

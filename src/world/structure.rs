@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::error::{Error, Result, check_between};
+use crate::exec::Call;
 use crate::limits;
 use crate::math::Point;
 
@@ -35,6 +36,7 @@ impl<const D: usize> World<D> {
     /// The density along an `axis`, where x is 0. It covers the world's `size` if agents cannot leave
     /// that, and otherwise the box round them, in which a side of no length counts as 1.
     pub fn density_profile(&self, axis: usize, bins: usize) -> Result<DensityProfile> {
+        let _call = self.begin(Call::Queries);
         if axis >= D {
             return Err(Error::invalid(
                 "axis",
@@ -61,6 +63,7 @@ impl<const D: usize> World<D> {
     /// side of the box round the agents, or half the shortest side of a wrapped world. With over
     /// 10,000 agents it pairs only some, spread evenly by id, with all the others.
     pub fn velocity_correlation(&self, range: Option<f32>, bins: usize) -> Result<Correlation> {
+        let _call = self.begin(Call::Queries);
         check_between("bins", bins as f32, 1.0, limits::BINS as f32)?;
         range.map_or(Ok(()), |range| check_between("range", range, 1e-9, limits::MAGNITUDE))?;
         let (space, sides) = (&self.state.space, self.sides().map(|(_, length)| length as f32));

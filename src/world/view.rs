@@ -265,6 +265,7 @@ impl<'w, const D: usize> Columns<'w, D> {
     }
 
     /// With [`Index::Tiles`](crate::Index::Tiles), each run of this many rows is one tile of the tree.
+    #[doc(hidden)]
     pub fn tile_len(self) -> Option<usize> {
         self.0.pipeline.index().orders_rows().then(|| self.0.pipeline.isa.width())
     }

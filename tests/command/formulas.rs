@@ -150,7 +150,7 @@ fn a_sweep_gives_the_variance_and_the_binder_cumulant_of_each_kind() {
         figures.map(|name| column(&folder, "sweep.csv", name)),
         [["1", "0.5"], ["0", "0.25"], ["0.6666667", "0.33333334"], ["1", "1"]]
     );
-    folder.run("run s.toml --steps 0 --by-kind --metrics m.csv --density d.csv --along y --bins 2 --correlation c.csv");
+    folder.run("run s.toml --steps 0 --by-kind --metrics m.csv --density d.csv --axis y --bins 2 --correlation c.csv");
     assert_eq!(column(&folder, "m.csv", "a.centroid_y"), ["0.5"]);
     assert_eq!(folder.read("d.csv"), "step,y,density\n0,1.25,0.16\n0,3.75,0.08\n");
     assert_eq!(folder.read("c.csv"), "step,distance,correlation,length\n0,1.25,,\n0,3.75,,\n");

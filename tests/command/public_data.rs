@@ -145,7 +145,7 @@ fn routes_on_a_real_mesh_are_nearly_the_shortest() {
 fn lone_units_on_a_real_mesh_walk_nearly_the_shortest_way() {
     let (folder, trips) = iron_harvest();
     let mut world = World2::new(Settings::new().dt(0.1)).unwrap();
-    read_level(folder.path("m.mesh"), &LevelOptions::new()).unwrap().add_to(&mut world).unwrap();
+    world.add_level(read_level(folder.path("m.mesh"), &LevelOptions::new()).unwrap()).unwrap();
     let kind = world.add_kind(Kind::new().radius(0.4).max_speed(3.0).max_accel(6.0)).unwrap();
     let (mut walked, mut worst) = (0, 0_f64);
     for trip in trips.iter().step_by(10) {

@@ -1,7 +1,7 @@
 //! Whatever version 0.1.0 could save opens whole, and its orders end as they would have there.
 
 #[path = "../fixtures/format-1/describe.rs"]
-mod describe;
+pub mod describe;
 
 use std::path::Path;
 

@@ -56,7 +56,7 @@ fn each_call_is_charged_once_to_the_step_after_it() {
         world.route(kind, [0.0, 0.0], [20.0, 20.0]).unwrap();
         world.step();
         for (&call, count) in Call::ALL.iter().zip(counts) {
-            assert_eq!(world.stats().calls(call), count, "{call}");
+            assert_eq!(world.stats().call_count(call), count, "{call}");
             assert!(count > 0 || world.stats().call_time(call).is_zero());
         }
     }
@@ -100,7 +100,7 @@ fn a_profile_measures_every_kind_rule_and_order_and_leaves_the_run_alone() {
         assert_eq!(saving.is_noise, (saving.ratio - 1.0).abs() <= saving.noise);
     }
     let calls = |step: usize| {
-        Vec::from_iter(Call::ALL.iter().map(|&call| profile.history[step].calls(call)))
+        Vec::from_iter(Call::ALL.iter().map(|&call| profile.history[step].call_count(call)))
     };
     assert_eq!([calls(0), calls(10), calls(20)], [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]);
     assert!(profile.edits.is_some() && profile.verdict.is_some() != profile.summary.disturbed);

@@ -1,6 +1,6 @@
 //! Every call is a command that survives as bytes, and a recording of a world plays as that world did.
 
-use throng::host::{Run, Verdict};
+use throng::host::{Agreement, Run};
 use throng::*;
 
 use crate::army::{Army, block, soldier};
@@ -20,7 +20,7 @@ where
 }
 
 fn outcome<const D: usize>(run: &Run<D>) -> (Option<u64>, Option<u64>) {
-    let Verdict { agreed, differed, .. } = run.verdict().unwrap();
+    let Agreement { agreed, differed, .. } = run.agreement().unwrap();
     (agreed, differed)
 }
 

@@ -112,7 +112,7 @@ fn a_change_to_any_saved_field_is_refused_or_changes_the_hash() {
         "kinds.name",
         "all.tag",
         "stream.breadth",
-        "wariness.setbacks",
+        "backoff.setbacks",
         "entries.turn",
         "frontier.level",
     ] {

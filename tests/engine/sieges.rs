@@ -1,7 +1,7 @@
 //! Attacks on buildings, attack-moves through them, and workers who go between them.
 
 use throng::EventKind::*;
-use throng::{AgentId, Map, Obstacle, ObstacleId, Order};
+use throng::{AgentId, Map, Obstacle, ObstacleId, Order, Target};
 
 use crate::army::{Army, block, soldier};
 use crate::fights::fighter;
@@ -11,7 +11,7 @@ fn wall(seconds: &[f32]) -> (Army, Vec<ObstacleId>) {
     let mut army = Army::on(Map::new(60, 40).unwrap());
     let part = |(&seconds, place): (&f32, u8)| {
         let y = 5.0 * f32::from(place);
-        Obstacle::cuboid([30.0, y], [31.0, y + 5.0]).defended(1, seconds)
+        Obstacle::cuboid([30.0, y], [31.0, y + 5.0]).team(1).breach(seconds)
     };
     let parts = army.add_obstacles(seconds.iter().zip(0..).map(part)).unwrap();
     (army, parts)
@@ -37,6 +37,49 @@ fn a_siege_spreads_along_the_wall_and_goes_on_through_the_breach() {
     army.remove_obstacle(parts[4]).unwrap();
     army.finish(30.0);
     assert!(army.arrivals() == 48 && army.places().iter().all(|place| place.x > 40.0));
+}
+
+#[test]
+fn once_the_wall_is_breached_all_go_on_to_the_building_behind_it() {
+    let (mut army, mut parts) = wall(&[10.0; 8]);
+    let hall = Obstacle::cuboid([42.0, 19.0], [48.0, 25.0]).team(1).breach(30.0);
+    let hall = army.add_obstacle(hall).unwrap();
+    let side = army.add_obstacle(Obstacle::cuboid([38.0, 29.0], [41.0, 30.0]).team(1).breach(10.0));
+    parts.push(side.unwrap());
+    let units = army.add(fighter(8.0), 0, block(2, 12, 1.5, [15.0, 22.0]));
+    army.order(&units, Order::attack_move([45.0, 22.0]).range(6.0)).unwrap();
+    let strike = |army: &Army, buildings: &[ObstacleId]| {
+        let is_meant = |target| buildings.iter().any(|&id| target == Target::Building(id));
+        army.agents().filter(|unit| unit.in_range().is_some_and(is_meant)).count()
+    };
+    army.run(15.0);
+    assert_eq!(strike(&army, &parts), 24);
+    army.remove_obstacle(parts[5]).unwrap();
+    army.run(25.0);
+    assert_eq!(strike(&army, &parts), 0);
+    assert!(strike(&army, &[hall]) >= 20 && army.places().iter().all(|place| place.x > 31.0));
+}
+
+#[test]
+fn an_attack_move_breaks_into_a_building_only_for_a_goal_inside_it() {
+    for (x, heard) in [(29.0, Arrived), (29.4, Arrived), (29.9, Arrived), (30.5, Blocked)] {
+        for radius in [0.3, 0.5, 1.0] {
+            let (mut army, _) = wall(&[10.0; 8]);
+            let unit = army.one(fighter(8.0).radius(radius), [20.0, 22.0]);
+            army.order(&[unit], Order::attack_move([x, 22.0])).unwrap();
+            army.run(8.0);
+            assert_eq!(army.heard(unit), [heard], "{x}, {radius}");
+        }
+    }
+}
+
+#[test]
+fn the_end_of_an_approach_names_its_building() {
+    let (mut army, parts) = wall(&[10.0]);
+    let worker = army.one(soldier(), [20.0, 2.0]);
+    army.order(&[worker], Order::approach(parts[0], 0.2)).unwrap();
+    army.finish(10.0);
+    assert_eq!((army.log[0].kind, army.log[0].building), (Arrived, Some(parts[0])));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut world = World2::with_execution(Settings::new(), Execution::new().threads(1))?;
     let point = world.add_kind(Kind::new())?;
     timed(&mut loading[0], || -> Result<bool, Box<dyn Error>> {
-        read_level(mesh, &LevelOptions::new())?.add_to(&mut world)?;
+        world.add_level(read_level(mesh, &LevelOptions::new())?)?;
         Ok(world.can_reach(point, trips[0].start, trips[0].goal)?)
     })?;
     let peer: Mesh = timed(&mut loading[1], || PolyanyaFile::from_file(mesh).try_into())?;

@@ -61,7 +61,7 @@ pub struct CrowdEvent {
     pub order: Option<OrderId>,
     /// The target, if this is about one that an entity stands for.
     pub other: Option<Entity>,
-    /// The target, if this is about one that is an obstacle.
+    /// The target, if this is about one that is an obstacle, or the obstacle of an `approach` that has ended.
     pub building: Option<ObstacleId>,
 }
 

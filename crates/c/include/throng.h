@@ -134,6 +134,9 @@ typedef uint32_t ThrongBool;
 // Names an order in its events. Every agent of a group shares the one id.
 typedef uint64_t ThrongOrderId;
 
+// An obstacle of one world.
+typedef uint64_t ThrongObstacleId;
+
 // One agent, as it is now.
 typedef struct ThrongAgent {
   // Its id.
@@ -162,6 +165,10 @@ typedef struct ThrongAgent {
   ThrongOrderId order;
   // How it really moved in the last step, for each second, with pushes and walls.
   struct ThrongVec3 motion;
+  // The agent that it can strike now, or `THRONG_NONE`.
+  ThrongAgentId agent_in_range;
+  // The obstacle that it can strike now, or `THRONG_NONE`.
+  ThrongObstacleId building_in_range;
 } ThrongAgent;
 
 // A host's axes. Under each, left is still left.
@@ -187,9 +194,6 @@ typedef struct ThrongTransform {
   float rotation[4];
 } ThrongTransform;
 
-// An obstacle of one world.
-typedef uint64_t ThrongObstacleId;
-
 // Something that happened to an agent.
 typedef struct ThrongEvent {
   // Who it happened to.
@@ -200,7 +204,7 @@ typedef struct ThrongEvent {
   ThrongOrderId order;
   // The target if that is an agent, or `THRONG_NONE`.
   ThrongAgentId other;
-  // The target if that is an obstacle, or `THRONG_NONE`.
+  // The target if that is an obstacle, the obstacle of an approach that has ended, or `THRONG_NONE`.
   ThrongObstacleId building;
 } ThrongEvent;
 
@@ -464,9 +468,9 @@ typedef struct ThrongKind {
   // Default: 0.
   size_t value_count;
   // Rules that are written as formulas.
-  const struct ThrongFormula *formulas;
+  const struct ThrongFormula *rules;
   // Default: 0.
-  size_t formula_count;
+  size_t rule_count;
 } ThrongKind;
 
 // An agent that a unit could lock on to.
@@ -596,7 +600,7 @@ typedef struct ThrongObstacle {
   // The teams that walk and see through it, which make it a gate. Default: null.
   const uint16_t *open_to;
   // Default: 0.
-  size_t team_count;
+  size_t open_to_count;
   // The seconds that it takes to break through, for hostile units on an attack-move. Default: unset,
   // so that they never try.
   float breach;
@@ -936,11 +940,11 @@ ThrongStatus throng_write_save(const char *path, const struct ThrongSave *save);
 // Reads a level into an open 2D world: a Tiled `.tmx`, a `.png` in which dark is wall, a `.mesh` or
 // a Moving AI map. `walls` names the Tiled layers that are solid. If it is null, they are those
 // named "collision" or "walls".
-ThrongStatus throng_world_read_level(struct ThrongWorld *world,
-                                     const char *path,
-                                     float tile_size,
-                                     const char *const *walls,
-                                     size_t wall_count);
+ThrongStatus throng_world_add_level(struct ThrongWorld *world,
+                                    const char *path,
+                                    float tile_size,
+                                    const char *const *walls,
+                                    size_t wall_count);
 
 // Reads a named value of `count` agents into as many `numbers`. It is NaN for an agent whose kind lacks it.
 ThrongStatus throng_world_values(const struct ThrongWorld *world,
@@ -1065,12 +1069,12 @@ ThrongStatus throng_world_can_reach(const struct ThrongWorld *world,
                                     ThrongBool *can);
 
 // As `throng_world_can_reach`, through the gates that are open to a team.
-ThrongStatus throng_world_can_team_reach(const struct ThrongWorld *world,
-                                         ThrongKindId kind,
-                                         uint32_t team,
-                                         struct ThrongVec3 from,
-                                         struct ThrongVec3 to,
-                                         ThrongBool *can);
+ThrongStatus throng_world_can_reach_for_team(const struct ThrongWorld *world,
+                                             ThrongKindId kind,
+                                             uint32_t team,
+                                             struct ThrongVec3 from,
+                                             struct ThrongVec3 to,
+                                             ThrongBool *can);
 
 // The corners of the way that an agent of this kind and of team 0 would take, both ends included. If there is no
 // way, there are none and the length is infinite. `length` may be null.
@@ -1084,15 +1088,15 @@ ThrongStatus throng_world_route(const struct ThrongWorld *world,
                                 float *length);
 
 // As `throng_world_route`, through the gates that are open to a team.
-ThrongStatus throng_world_team_route(const struct ThrongWorld *world,
-                                     ThrongKindId kind,
-                                     uint32_t team,
-                                     struct ThrongVec3 from,
-                                     struct ThrongVec3 to,
-                                     struct ThrongVec3 *points,
-                                     size_t capacity,
-                                     size_t *count,
-                                     float *length);
+ThrongStatus throng_world_route_for_team(const struct ThrongWorld *world,
+                                         ThrongKindId kind,
+                                         uint32_t team,
+                                         struct ThrongVec3 from,
+                                         struct ThrongVec3 to,
+                                         struct ThrongVec3 *points,
+                                         size_t capacity,
+                                         size_t *count,
+                                         float *length);
 
 // What the last step cost.
 ThrongStatus throng_world_stats(const struct ThrongWorld *world,
@@ -1154,7 +1158,7 @@ ThrongStatus throng_world_remove_obstacles(struct ThrongWorld *world,
 ThrongStatus throng_world_set_gate(struct ThrongWorld *world,
                                    ThrongObstacleId id,
                                    const uint16_t *open_to,
-                                   size_t team_count);
+                                   size_t open_to_count);
 
 // The id of every obstacle, in the order they were added.
 ThrongStatus throng_world_obstacles(const struct ThrongWorld *world,
@@ -1215,10 +1219,11 @@ ThrongStatus throng_world_within_box(const struct ThrongWorld *world,
 // every `hash_every`-th step.
 ThrongStatus throng_world_start_recording(struct ThrongWorld *world, uint64_t hash_every);
 
-// Takes what has been recorded since the last piece was taken. With `stop`, it is the last piece.
-ThrongStatus throng_world_take_recording(struct ThrongWorld *world,
-                                         ThrongBool stop,
-                                         struct ThrongRecorded **piece);
+// Takes what has been recorded since the last piece was taken.
+ThrongStatus throng_world_take_recording(struct ThrongWorld *world, struct ThrongRecorded **piece);
+
+// Ends the recording, and takes its last piece.
+ThrongStatus throng_world_stop_recording(struct ThrongWorld *world, struct ThrongRecorded **piece);
 
 // Lends a piece's bytes, which last until it is freed.
 ThrongStatus throng_recorded_as_bytes(const struct ThrongRecorded *piece,

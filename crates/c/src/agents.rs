@@ -2,13 +2,14 @@
 
 use std::mem::MaybeUninit;
 
-use throng::{Agent, Command, Dim, Dimension, Scale};
+use throng::{Agent, Command, Dim, Dimension, Scale, Target};
 
 use crate::handle::{ThrongWorld, kind_id};
 use crate::raw::Room;
 use crate::status::ThrongStatus;
 use crate::values::{
-    self, THRONG_NONE, ThrongAgentId, ThrongBool, ThrongKindId, ThrongOrderId, ThrongVec3, number,
+    self, THRONG_NONE, ThrongAgentId, ThrongBool, ThrongKindId, ThrongObstacleId, ThrongOrderId,
+    ThrongVec3, number,
 };
 
 /// One agent, as it is now.
@@ -41,6 +42,10 @@ pub struct ThrongAgent {
     pub order: ThrongOrderId,
     /// How it really moved in the last step, for each second, with pushes and walls.
     pub motion: ThrongVec3,
+    /// The agent that it can strike now, or `THRONG_NONE`.
+    pub agent_in_range: ThrongAgentId,
+    /// The obstacle that it can strike now, or `THRONG_NONE`.
+    pub building_in_range: ThrongObstacleId,
 }
 
 impl ThrongAgent {
@@ -48,7 +53,14 @@ impl ThrongAgent {
     where
         Dim<D>: Dimension<D>,
     {
+        let (agent_in_range, building_in_range) = match agent.in_range() {
+            Some(Target::Agent(id)) => (id.number(), THRONG_NONE),
+            Some(Target::Building(id)) => (THRONG_NONE, id.number()),
+            None => (THRONG_NONE, THRONG_NONE),
+        };
         Self {
+            agent_in_range,
+            building_in_range,
             id: agent.id().number(),
             position: ThrongVec3::new(agent.position()),
             velocity: ThrongVec3::new(agent.velocity()),

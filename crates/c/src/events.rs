@@ -50,7 +50,7 @@ pub struct ThrongEvent {
     pub order: ThrongOrderId,
     /// The target if that is an agent, or `THRONG_NONE`.
     pub other: ThrongAgentId,
-    /// The target if that is an obstacle, or `THRONG_NONE`.
+    /// The target if that is an obstacle, the obstacle of an approach that has ended, or `THRONG_NONE`.
     pub building: ThrongObstacleId,
 }
 

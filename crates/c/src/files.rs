@@ -38,7 +38,7 @@ pub unsafe extern "C" fn throng_write_save(
 /// a Moving AI map. `walls` names the Tiled layers that are solid. If it is null, they are those
 /// named "collision" or "walls".
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_world_read_level(
+pub unsafe extern "C" fn throng_world_add_level(
     world: Option<&mut ThrongWorld>,
     path: *const c_char,
     tile_size: f32,
@@ -54,6 +54,6 @@ pub unsafe extern "C" fn throng_world_read_level(
         };
         let mut options = LevelOptions::new().tile_size(tile_size);
         options.walls = (!walls.is_null()).then_some(names);
-        Ok(read_level(path, &options)?.add_to(any.flat_mut()?).map(drop)?)
+        Ok(any.flat_mut()?.add_level(read_level(path, &options)?).map(drop)?)
     })
 }

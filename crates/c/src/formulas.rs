@@ -133,7 +133,7 @@ pub unsafe extern "C" fn throng_world_values(
         let (name, agents, room) = unsafe {
             (raw::text("name", name)?, raw::items("agents", agents, count)?, Room::fixed("numbers", numbers, count)?)
         };
-        world.value_place(name)?;
+        world.value_index(name)?;
         let value = |&agent| Ok(world.agent(world.id(agent)?)?.value(name).unwrap_or(f32::NAN));
         room.fill(agents.iter().map(value).collect::<Result<Vec<_>>>()?, Some(&mut MaybeUninit::uninit()))
     })

@@ -80,9 +80,9 @@ pub struct ThrongKind {
     /// Default: 0.
     pub value_count: usize,
     /// Rules that are written as formulas.
-    pub formulas: *const ThrongFormula,
+    pub rules: *const ThrongFormula,
     /// Default: 0.
-    pub formula_count: usize,
+    pub rule_count: usize,
 }
 
 impl Default for ThrongKind {
@@ -112,8 +112,8 @@ impl Default for ThrongKind {
             reverse_speed: kind.reverse_speed,
             values: null(),
             value_count: 0,
-            formulas: null(),
-            formula_count: 0,
+            rules: null(),
+            rule_count: 0,
         }
     }
 }
@@ -136,7 +136,7 @@ impl ThrongKind {
                 .map(|model| model.to_zones(world))
                 .transpose()?;
             kind.values = ThrongValue::read("values", this.values, this.value_count)?;
-            for rule in raw::definitions("formulas", this.formulas, this.formula_count)? {
+            for rule in raw::definitions("rules", this.rules, this.rule_count)? {
                 kind.formulas.push(rule.to_formula()?);
             }
             kind.lock =

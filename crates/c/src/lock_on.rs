@@ -240,7 +240,7 @@ pub unsafe extern "C" fn throng_world_set_hidden(
     commanding!(world => {
         // SAFETY: the header asks for `team_count` teams.
         let teams = unsafe { raw::items("teams", teams, team_count) }?;
-        Command::SetHidden { agent: world.id(agent)?, from: teams.into() }
+        Command::SetHidden { agent: world.id(agent)?, teams: teams.into() }
     })
 }
 

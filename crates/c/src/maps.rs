@@ -157,12 +157,12 @@ pub extern "C" fn throng_world_can_reach(
     to: ThrongVec3,
     can: Option<&mut MaybeUninit<ThrongBool>>,
 ) -> ThrongStatus {
-    throng_world_can_team_reach(world, kind, 0, from, to, can)
+    throng_world_can_reach_for_team(world, kind, 0, from, to, can)
 }
 
 /// As `throng_world_can_reach`, through the gates that are open to a team.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_world_can_team_reach(
+pub extern "C" fn throng_world_can_reach_for_team(
     world: Option<&ThrongWorld>,
     kind: ThrongKindId,
     team: u32,
@@ -194,12 +194,14 @@ pub unsafe extern "C" fn throng_world_route(
     length: Option<&mut MaybeUninit<f32>>,
 ) -> ThrongStatus {
     // SAFETY: both ask the same of the caller.
-    unsafe { throng_world_team_route(world, kind, 0, from, to, points, capacity, count, length) }
+    unsafe {
+        throng_world_route_for_team(world, kind, 0, from, to, points, capacity, count, length)
+    }
 }
 
 /// As `throng_world_route`, through the gates that are open to a team.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_world_team_route(
+pub unsafe extern "C" fn throng_world_route_for_team(
     world: Option<&ThrongWorld>,
     kind: ThrongKindId,
     team: u32,

@@ -60,7 +60,7 @@ pub struct ThrongObstacle {
     /// The teams that walk and see through it, which make it a gate. Default: null.
     pub open_to: *const u16,
     /// Default: 0.
-    pub team_count: usize,
+    pub open_to_count: usize,
     /// The seconds that it takes to break through, for hostile units on an attack-move. Default: unset,
     /// so that they never try.
     pub breach: f32,
@@ -84,7 +84,7 @@ impl Default for ThrongObstacle {
             ring_sizes: null(),
             ring_count: 0,
             open_to: null(),
-            team_count: 0,
+            open_to_count: 0,
             breach: THRONG_UNSET,
             team: -1,
         }
@@ -101,7 +101,7 @@ impl ThrongObstacle {
                 raw::items("points", self.points, self.point_count)?,
                 raw::items("indices", self.indices, self.index_count)?,
                 raw::items("ring_sizes", self.ring_sizes, self.ring_count)?,
-                raw::items("open_to", self.open_to, self.team_count)?,
+                raw::items("open_to", self.open_to, self.open_to_count)?,
             )
         };
         let points = Vec::from_iter(points.iter().map(|&point| <[f32; 2]>::from(point)));
@@ -209,11 +209,11 @@ pub unsafe extern "C" fn throng_world_set_gate(
     world: Option<&mut ThrongWorld>,
     id: ThrongObstacleId,
     open_to: *const u16,
-    team_count: usize,
+    open_to_count: usize,
 ) -> ThrongStatus {
     commanding!(world => {
-        // SAFETY: the header asks for `team_count` teams.
-        let teams = unsafe { raw::items("open_to", open_to, team_count) }?;
+        // SAFETY: the header asks for `open_to_count` teams.
+        let teams = unsafe { raw::items("open_to", open_to, open_to_count) }?;
         Command::SetGate { id: world.obstacle_id(id)?, open_to: teams.into() }
     })
 }

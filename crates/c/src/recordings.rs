@@ -2,10 +2,11 @@
 
 use std::mem::MaybeUninit;
 
+use throng::host::AnyRun;
+
 use crate::handle::{ThrongWorld, create, free};
 use crate::raw::put;
 use crate::status::{ThrongStatus, guard, need};
-use crate::values::ThrongBool;
 
 /// A piece of a recording. The pieces, end to end, are the recording.
 pub struct ThrongRecorded(Vec<u8>);
@@ -23,17 +24,33 @@ pub extern "C" fn throng_world_start_recording(
     })
 }
 
-/// Takes what has been recorded since the last piece was taken. With `stop`, it is the last piece.
+/// Takes what has been recorded since the last piece was taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_world_take_recording(
     world: Option<&mut ThrongWorld>,
-    stop: ThrongBool,
     piece: Option<&mut MaybeUninit<Option<Box<ThrongRecorded>>>>,
+) -> ThrongStatus {
+    take(world, piece, |any| each!(any, mut world => world.take_recording()))
+}
+
+/// Ends the recording, and takes its last piece.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_world_stop_recording(
+    world: Option<&mut ThrongWorld>,
+    piece: Option<&mut MaybeUninit<Option<Box<ThrongRecorded>>>>,
+) -> ThrongStatus {
+    take(world, piece, |any| each!(any, mut world => world.stop_recording()))
+}
+
+fn take(
+    world: Option<&mut ThrongWorld>,
+    piece: Option<&mut MaybeUninit<Option<Box<ThrongRecorded>>>>,
+    bytes_of: fn(&mut AnyRun) -> Vec<u8>,
 ) -> ThrongStatus {
     create("piece", piece, || {
         let mut bytes = Vec::new();
         need("world", world)?.change(|any| {
-            bytes = each!(any, mut world => if stop != 0 { world.stop_recording() } else { world.take_recording() });
+            bytes = bytes_of(any);
             Ok(())
         })?;
         Ok(ThrongRecorded(bytes))

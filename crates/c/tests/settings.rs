@@ -12,6 +12,7 @@ fn assert_has(definition: &dyn Debug, table: &mut dyn Described<2>) {
         let wanted = match (setting.name, field) {
             ("rules" | "formation", _) => continue,
             ("class", _) => " costs: ".into(),
+            ("formulas", _) => " rules: ".into(),
             ("range", Field::Number(_)) => " range: ".into(),
             (name, Field::Number(default)) if !setting.required => format!(" {name}: {default:?}"),
             (name, Field::Whole(default)) => format!(" {name}: {default}"),

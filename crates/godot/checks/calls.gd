@@ -36,7 +36,7 @@ func test_the_shared_scene_from_calls() -> void:
 	crowd.settings.dt = 0.05
 	crowd.settings.seed = 7
 	add_child(crowd)
-	crowd.add_obstacle([Vector2(18, 4), Vector2(22, 5), Vector2(21, 16), Vector2(17, 14)])
+	crowd.add_polygon([Vector2(18, 4), Vector2(22, 5), Vector2(21, 16), Vector2(17, 14)])
 	var blue: PackedInt64Array = crowd.scatter(0, 60, Vector2(0, 0), Vector2(12, 20))
 	var red: PackedInt64Array = crowd.scatter(0, 40, Vector2(40, 0), Vector2(30, 20), 1)
 	crowd.scatter(1, 200, Vector2(0, 20), Vector2(40, 30), 0, 3)

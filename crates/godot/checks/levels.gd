@@ -125,3 +125,20 @@ func test_the_roof_and_the_inside_of_a_building_are_not_ground() -> void:
 	equal(crowd.route(0, Vector3(40, 0, 0), Vector3(60, 0, 0)).size(), 2)
 	crowd.scatter(0, 99, Vector3(-9, 0, -9), Vector3(9, 0, 9))
 	equal(crowd.within_box(Vector3(-2, 0, -2), Vector3(2, 0, 2)).size(), 0)
+
+
+func test_an_island_in_a_lake_is_ground() -> void:
+	var scenery: NavigationMeshSourceGeometryData3D = NavigationMeshSourceGeometryData3D.new()
+	var plot: PlaneMesh = PlaneMesh.new()
+	plot.size = Vector2(10, 10)
+	for x: int in range(-2, 3):
+		for z: int in range(-2, 3):
+			if maxi(absi(x), absi(z)) != 1:
+				scenery.add_faces(plot.get_faces(), Transform3D(Basis(), Vector3(x, 0, z) * 10))
+	var region: NavigationRegion3D = NavigationRegion3D.new()
+	region.navigation_mesh = NavigationMesh.new()
+	region.navigation_mesh.agent_radius = 0
+	NavigationServer3D.bake_from_source_geometry_data(region.navigation_mesh, scenery)
+	var crowd: ThrongCrowd3D = adopt(ThrongCrowd3D.new(), region)
+	equal(crowd.free_spot(0, Vector3(1, 0, 1)), Vector3(1, 0, 1))
+	assert(crowd.free_spot(0, Vector3(10, 0, 0)).distance_to(Vector3(10, 0, 0)) > 4)

@@ -1,7 +1,7 @@
 //! Agents and their events, as scripts see them.
 
 use godot::prelude::*;
-use throng::{Agent, AgentId, Dim, Dimension, Event, World};
+use throng::{Agent, AgentId, Dim, Dimension, Event, Target, World};
 
 use crate::space::{HostVector, Hosted, to_host};
 
@@ -26,6 +26,11 @@ where
     Dim<D>: Dimension<D>,
 {
     let values = agent.values().map(|(name, number)| (name.to_variant(), number.to_variant()));
+    let (agent_in_range, building_in_range) = match agent.in_range() {
+        Some(Target::Agent(id)) => (Some(id.number()), None),
+        Some(Target::Building(id)) => (None, Some(id.number())),
+        None => (None, None),
+    };
     let entries = [
         ("position", world.point::<V>(agent.position()).to_variant()),
         ("velocity", to_host::<V, D>(agent.velocity()).to_variant()),
@@ -35,6 +40,8 @@ where
         ("team", agent.team().to_variant()),
         ("tag", (agent.tag() as i64).to_variant()),
         ("target", or_none(agent.target().map(AgentId::number)).to_variant()),
+        ("agent_in_range", or_none(agent_in_range).to_variant()),
+        ("building_in_range", or_none(building_in_range).to_variant()),
         ("order", or_none(agent.orders().next().map(|(id, _)| id.number())).to_variant()),
         ("values", VarDictionary::from_iter(values).to_variant()),
     ];
@@ -44,9 +51,9 @@ where
 /// The name of an event's signal, and its arguments.
 pub fn signal_of(event: &Event) -> (&'static str, Vec<Variant>) {
     let Event { agent, kind, order, other, building, .. } = *event;
-    let about = match (other, building) {
-        (None, None) => vec![order.map(|id| id.number())],
-        _ => vec![other.map(AgentId::number), building.map(|id| id.number())],
+    let about = match order {
+        Some(order) => vec![Some(order.number())],
+        None => vec![other.map(AgentId::number), building.map(|id| id.number())],
     };
     let numbers = [Some(agent.number())].into_iter().chain(about);
     (kind.name(), numbers.map(|number| or_none(number).to_variant()).collect())

@@ -8,23 +8,49 @@ fn from_above(corner: Vector3) -> Vector2 {
     Vector2::new(corner.x, corner.z)
 }
 
-/// Godot also bakes the roof and the inside of a building, as islands. Seen from above they would fill
-/// its hole, so an island whose middle is within the bounds of a larger one is left out.
-pub fn ground_of(polygons: Vec<Vec<Vector3>>) -> Vec<Vec<Vector3>> {
-    let mut islands = Vec::from_iter(islands(polygons).into_iter().filter_map(|island| {
-        let mut corners = island.iter().flatten().copied().map(from_above);
+/// An island that is this much above the ground round it, or above another island, is a roof.
+const LOWEST_ROOF: f32 = 0.5;
+
+/// Polygons that are joined.
+struct Island {
+    polygons: Vec<Vec<Vector3>>,
+    /// As seen from above.
+    bounds: Rect2,
+}
+
+impl Island {
+    fn new(polygons: Vec<Vec<Vector3>>) -> Option<Self> {
+        let mut corners = polygons.iter().flatten().copied().map(from_above);
         let first = Rect2::new(corners.next()?, Vector2::ZERO);
-        Some((corners.fold(first, Rect2::expand), island))
-    }));
-    islands.sort_by(|(a, _), (b, _)| b.area().total_cmp(&a.area()));
-    let (mut taken, mut ground) = (Vec::<Rect2>::new(), Vec::new());
-    for (bounds, island) in islands {
-        if !taken.iter().any(|larger| larger.contains_point(bounds.center())) {
-            taken.push(bounds);
-            ground.extend(island);
-        }
+        Some(Self { bounds: corners.fold(first, Rect2::expand), polygons })
     }
-    ground
+
+    /// The height of its corner that is nearest to `point`, as seen from above.
+    fn height_near(&self, point: Vector2) -> f32 {
+        let distance = |corner: &&Vector3| from_above(**corner).distance_to(point).to_bits();
+        self.polygons.iter().flatten().min_by_key(distance).map_or(0.0, |corner| corner.y)
+    }
+
+    /// Whether it lies above `other`, with its middle within that one's bounds.
+    fn is_over(&self, other: &Self) -> bool {
+        let corner = self.bounds.position;
+        other.bounds.contains_point(self.bounds.center())
+            && self.height_near(corner) > other.height_near(corner) + LOWEST_ROOF
+    }
+}
+
+/// Godot also bakes the roof and the inside of a building, as islands. Seen from above they would fill
+/// its hole, so both are left out: an island above a larger one, and an island that such a roof covers.
+pub fn ground_of(polygons: Vec<Vec<Vector3>>) -> Vec<Vec<Vector3>> {
+    let islands = Vec::from_iter(islands(polygons).into_iter().filter_map(Island::new));
+    let is_roof = |island: &Island| {
+        islands.iter().any(|it| it.bounds.area() > island.bounds.area() && island.is_over(it))
+    };
+    let (roofs, rest): (Vec<_>, Vec<_>) = islands.iter().partition(|island| is_roof(island));
+    let is_indoors = |island: &Island| {
+        roofs.iter().any(|it| 2.0 * it.bounds.area() > island.bounds.area() && it.is_over(island))
+    };
+    rest.into_iter().filter(|it| !is_indoors(it)).flat_map(|it| it.polygons.clone()).collect()
 }
 
 /// The sets of polygons that are joined by their corners.

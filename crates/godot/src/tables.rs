@@ -36,10 +36,15 @@ fn named<T>(table: &Variant, read: impl Fn(&Variant) -> Result<T>) -> Result<Vec
     table.iter_shared().map(|(name, value)| Ok((name.to_string(), read(&value)?))).collect()
 }
 
-pub fn terrain(letter: &str) -> Result<Terrain> {
-    match letter.as_bytes() {
-        &[byte] => Ok(Terrain(byte)),
-        _ => Err(format!("the terrain {letter:?} is not one plain letter, such as \"W\"").into()),
+/// A terrain by its name, or by its letter in a map.
+pub fn terrain(name: &str) -> Result<Terrain> {
+    match (Terrain::NAMED.iter().find(|(known, _)| *known == name), name.as_bytes()) {
+        (Some(&(_, terrain)), _) => Ok(terrain),
+        (None, &[letter]) => Ok(Terrain(letter)),
+        _ => {
+            Err(format!("the terrain {name:?} is neither a name such as \"water\" nor one letter")
+                .into())
+        }
     }
 }
 

@@ -71,7 +71,7 @@ pub fn read_level(
     options.walls = walls;
     let level = py.detach(|| formats::read_level(path, &options))?;
     let obstacles = Vec::from_iter(level.obstacles.into_iter().map(throng::Building::from));
-    Ok(record!(py, "Level" {
+    Ok(record!(py, "LevelFile" {
         map: level.map.to_python(py)?,
         obstacles: obstacles.to_python(py)?,
         names: level.names,

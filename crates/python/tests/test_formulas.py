@@ -66,7 +66,7 @@ def test_a_mistake_is_refused_and_a_result_that_is_not_finite_warns_once() -> No
     rule = Formula(params={"k": 1}, drift="vec(1 / k, 0)")
     world.spawn(world.add_kind(Kind(name="leaf", rules={"wind": rule})), [0, 0])
     world.step()
-    world.change({"kind.leaf.rules.wind.params.k": 0})
+    world.change_kinds({"kind.leaf.rules.wind.params.k": 0})
     assert world.kinds()[0].rules == {"wind": dataclasses.replace(rule, params={"k": 0})}
     with pytest.warns(RuntimeWarning, match="wind.drift` is not finite for agent 0 at step 2"):
         world.step()

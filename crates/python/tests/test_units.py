@@ -152,3 +152,14 @@ def test_the_orders_of_a_fight_read_back_and_report(world: throng.World) -> None
         world.step(400)
         told = [(e.other, e.building) for e in world.events() if e.kind == "in_range"]
         assert told[-1:] == ([] if other is None and building is None else [(other, building)])
+
+
+def test_a_unit_says_what_it_has_in_range(world: throng.World) -> None:
+    kind = world.add_kind(throng.Kind(max_speed=3, radius=0.5, lock=throng.LockOn(9, 3)))
+    unit, foe = world.spawn(kind, at(world, 0, 0)), world.spawn(0, at(world, 2, 0), team=1)
+    keep = throng.Building(world.add_obstacle(throng.Ball(at(world, 0, 4), 2)))
+    for target in (foe, keep):
+        world.order(unit, throng.Attack(target, 3))
+        assert world.in_range([unit]) == [None]
+        world.step(2)
+        assert world.in_range([unit, foe]) == [target, None]

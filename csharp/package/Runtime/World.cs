@@ -126,7 +126,7 @@ namespace Throng
         /// Reads a level into an open 2D world: a Tiled <c>.tmx</c>, a <c>.png</c> in which dark is wall, a <c>.mesh</c>
         /// or a Moving AI map. <paramref name="walls"/> names the Tiled layers that are solid.
         /// </summary>
-        public void ReadLevel(string path, float tileSize = 1, string[]? walls = null)
+        public void AddLevel(string path, float tileSize = 1, string[]? walls = null)
         {
             using Lease lease = Changing();
             Scratch scratch = default;
@@ -138,7 +138,7 @@ namespace Throng
                 {
                     names[place] = scratch.Text(Native.Given(walls![place], nameof(walls)));
                 }
-                Native.Check(Native.throng_world_read_level(
+                Native.Check(Native.throng_world_add_level(
                     lease.Pointer, scratch.Text(Native.Given(path, nameof(path))), tileSize, names, (nuint)count));
             }
             finally { scratch.Free(); }

@@ -29,7 +29,7 @@ pub struct BinOptions {
     bins: u32,
     /// The axis of --density: x, y or z
     #[arg(long, value_name = "AXIS", default_value = "x", requires = "density", value_parser = axis)]
-    pub along: usize,
+    pub axis: usize,
     /// The longest distance in --correlation [default: across the flock]
     #[arg(long, value_name = "LENGTH", requires = "correlation", value_parser = distance)]
     correlation_range: Option<f32>,
@@ -123,19 +123,19 @@ pub struct DensityWriter(Output, BinOptions);
 
 impl DensityWriter {
     pub fn new(mut file: Output, options: BinOptions) -> io::Result<Self> {
-        writeln!(file, "step,{},density", AXES[options.along]).map(|()| Self(file, options))
+        writeln!(file, "step,{},density", AXES[options.axis]).map(|()| Self(file, options))
     }
 }
 
 impl<const D: usize> StepWriter<D> for DensityWriter {
     fn add(&mut self, run: &Run<D>, kept: bool) -> io::Result<()> {
-        let (Self(file, BinOptions { along, bins, .. }), world) = (self, run.world());
-        let Some(found) = kept.then(|| world.density_profile(*along, *bins as usize)) else {
+        let (Self(file, BinOptions { axis, bins, .. }), world) = (self, run.world());
+        let Some(found) = kept.then(|| world.density_profile(*axis, *bins as usize)) else {
             return Ok(());
         };
         let found = found.map_err(io::Error::other)?;
         found.positions.into_iter().zip(found.densities).try_for_each(|(position, density)| {
-            writeln!(file, "{},{},{}", world.steps(), place(world, *along, position), cell(density))
+            writeln!(file, "{},{},{}", world.steps(), place(world, *axis, position), cell(density))
         })
     }
 }

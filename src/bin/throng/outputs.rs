@@ -65,8 +65,8 @@ impl<const D: usize> Outputs<D> {
         source: &Path,
         steps: u64,
     ) -> Result<Self, Failure> {
-        if options.bins.along >= D {
-            return Err(Failure::BadInput("--along z needs a 3D world: give x or y".into()));
+        if options.bins.axis >= D {
+            return Err(Failure::BadInput("--axis z needs a 3D world: give x or y".into()));
         }
         let mut files = Files::new(
             run.inputs().iter().map(PathBuf::as_path).chain(source.is_file().then_some(source)),

@@ -32,7 +32,7 @@ pub fn run(args: &Args, out: &mut Pipe<impl Write>) -> Result<(), Failure> {
     let mut world =
         World2::with_execution(Settings::new(), Execution::new().threads(1)).map_err(refused)?;
     let point = world.add_kind(Kind::new()).map_err(refused)?;
-    level.add_to(&mut world).map_err(refused)?;
+    world.add_level(level).map_err(refused)?;
     print(&trips, out, |trip| Some(world.route(point, trip.start, trip.goal).ok()??.length.into()))
 }
 

@@ -101,7 +101,7 @@ impl PlayOptions {
             true => write_json(out, &summary)?,
             false => audience.print(out, |out| write!(out, "{summary}"))?,
         }
-        match run.verdict() {
+        match run.agreement() {
             Some(verdict) if verdict.differed.is_some() => {
                 return Err(Failure::Check(verdict.to_string()));
             }

@@ -63,11 +63,11 @@ pub struct LevelFile {
     pub names: BTreeMap<String, usize>,
 }
 
-impl LevelFile {
-    /// Gives a world its map and its obstacles. Returns their ids, in order.
-    pub fn add_to(self, world: &mut World<2>) -> crate::Result<Vec<ObstacleId>> {
-        self.map.map_or(Ok(()), |map| world.set_map(map))?;
-        world.add_obstacles(self.obstacles)
+impl World<2> {
+    /// Takes the map and the obstacles of a level file. Returns the obstacles' ids, in order.
+    pub fn add_level(&mut self, level: LevelFile) -> crate::Result<Vec<ObstacleId>> {
+        level.map.map_or(Ok(()), |map| self.set_map(map))?;
+        self.add_obstacles(level.obstacles)
     }
 }
 
@@ -79,7 +79,7 @@ impl LevelFile {
 /// use throng::{Settings, World2};
 ///
 /// let mut world = World2::new(Settings::new())?;
-/// read_level("castle.tmx", &LevelOptions::new().tile_size(2.0))?.add_to(&mut world)?;
+/// world.add_level(read_level("castle.tmx", &LevelOptions::new().tile_size(2.0))?)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read_level(path: impl AsRef<Path>, options: &LevelOptions) -> Result<LevelFile, FileError> {

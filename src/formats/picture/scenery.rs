@@ -7,7 +7,7 @@ use tiny_skia::PathBuilder;
 
 use super::lens::{Lens, corners, goals};
 use super::{Picture, path_through, solid};
-use crate::host::colours::{GATE, Rgb, WALL, of_terrain};
+use crate::host::colours::{Rgb, WALL, of_building, of_terrain};
 use crate::{Map, Obstacle, World};
 
 /// With more goals than this, their marks would hide the crowd.
@@ -21,8 +21,7 @@ pub(super) fn draw<const D: usize>(picture: &mut Picture, lens: &Lens, world: &W
         draw_edges(picture, lens, Vec3::ZERO, solid(size));
     }
     for (id, obstacle) in world.obstacles() {
-        let is_gate = world.building(id).is_ok_and(|building| !building.open_to.is_empty());
-        draw_obstacle(picture, lens, &obstacle, if is_gate { GATE } else { WALL });
+        draw_obstacle(picture, lens, &obstacle, world.building(id).map_or(WALL, of_building));
     }
     let marks: BTreeSet<[i32; 2]> =
         goals(world).map(|goal| lens.pixel(goal).to_array().map(|part| part as i32)).collect();

@@ -218,6 +218,7 @@ impl Scenario {
     }
 
     /// As [`start`](Self::start), in whatever dimensions it has.
+    #[doc(hidden)]
     pub fn start_any(&self, execution: Execution) -> Result<AnyRun, FileError> {
         Ok(in_dimensions!(self.dimensions()?, self.start::<D>(execution)?))
     }
@@ -225,6 +226,7 @@ impl Scenario {
     /// Where its runs come from, for a profile or a summary. Ask after it has started, when it has
     /// read its files.
     #[cfg(feature = "profiler")]
+    #[doc(hidden)]
     pub fn source(&self) -> crate::profiler::Source {
         let (scalings, set): (Vec<_>, _) =
             self.overrides.iter().partition(|(key, _)| key == "world.agents");

@@ -71,7 +71,7 @@ impl<const D: usize> Scenery<D> {
             (_, None) => {}
         }
         let names = std::mem::take(&mut level.names);
-        let ids = level.add_to(world).map_err(|error| {
+        let ids = world.add_level(level).map_err(|error| {
             match error.setting().and_then(|key| section.node(key)) {
                 Some(named) => named.error(error),
                 None => node.error(error),

@@ -247,19 +247,10 @@ impl FromNode<'_> for FormulaText {
 }
 
 fn read_class(section: Section<'_>, old: &mut Class) -> Result<(), FileError> {
-    const TERRAINS: [(&str, Terrain); 7] = [
-        ("ground", Terrain::GROUND),
-        ("grass", Terrain::GRASS),
-        ("swamp", Terrain::SWAMP),
-        ("water", Terrain::WATER),
-        ("trees", Terrain::TREES),
-        ("wall", Terrain::WALL),
-        ("void", Terrain::VOID),
-    ];
     let mut class = section.choice("class", &Class::named())?.unwrap_or_else(|| old.clone());
-    let table = |key| section.section(key, &TERRAINS.map(|(name, _)| name));
+    let table = |key| section.section(key, &Terrain::NAMED.map(|(name, _)| name));
     let (costs, speeds) = (table("costs")?, table("speeds")?);
-    for (name, terrain) in TERRAINS {
+    for (name, terrain) in Terrain::NAMED {
         if let Some(cost) = costs.map_or(Ok(None), |costs| costs.get(name))? {
             class = class.cost(terrain, cost);
         }

@@ -11,8 +11,9 @@ pub(in crate::level) const FRACTION: i32 = 16;
 
 pub(in crate::level) type Node = IVec2;
 
-/// The most cells across the obstacles of a world without a map, for a body and for a point.
-const CELLS_ACROSS: [f32; 2] = [1024.0, 256.0];
+/// The most cells across the obstacles of a world without a map.
+const CELLS_FOR_A_BODY: f32 = 1024.0;
+const CELLS_FOR_A_POINT: f32 = 256.0;
 
 /// The open cells round those obstacles, beyond what the body needs.
 const MARGIN: i32 = 3;
@@ -48,7 +49,7 @@ impl Frame {
     /// Cells about as wide as a body of this `radius`, or wider if the `bounds` are vast.
     pub fn round(bounds: Bounds, radius: f32) -> Self {
         let (min, max) = (bounds.min.truncate(), bounds.max.truncate());
-        let across = CELLS_ACROSS[usize::from(radius == 0.0)];
+        let across = if radius == 0.0 { CELLS_FOR_A_POINT } else { CELLS_FOR_A_BODY };
         let rounding = 1e-3 + 1e-5 * min.abs().max(max.abs()).max_element();
         let least = ((max - min).max_element() / across).max(2.0 * radius).max(rounding);
         // A power of two puts every centre on a number that is exact.

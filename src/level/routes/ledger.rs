@@ -24,9 +24,9 @@ use crate::level::whole::Level;
 /// The budget is split this many ways, whatever the number of threads.
 const LANES: usize = 4;
 
-/// Steps for which a field is kept after its last use: by a lone unit, which copies its way out,
-/// and by a group.
-const KEPT_STEPS: [u64; 2] = [8, 1000];
+/// Steps for which a field is kept after its last use. A lone unit copies its way out.
+const KEPT_FOR_A_UNIT: u64 = 8;
+const KEPT_FOR_A_GROUP: u64 = 1000;
 
 /// What a field is of: a footprint, and the nodes that it leads to.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -199,8 +199,9 @@ impl Routes {
     }
 
     fn evict(&mut self, memory: usize, step: u64) {
-        self.entries
-            .retain(|_, entry| step - entry.last_used <= KEPT_STEPS[usize::from(entry.shared)]);
+        self.entries.retain(|_, entry| {
+            step - entry.last_used <= if entry.shared { KEPT_FOR_A_GROUP } else { KEPT_FOR_A_UNIT }
+        });
         let mut excess = self.bytes().saturating_sub(memory);
         if excess == 0 {
             return;

@@ -3,7 +3,7 @@
 #[cfg(feature = "formats")]
 mod distances;
 mod field;
-mod flow;
+mod flow_field;
 mod ground;
 mod ledger;
 mod outlook;
@@ -16,9 +16,9 @@ mod way;
 
 #[cfg(feature = "formats")]
 pub use self::distances::TileDistances;
-pub use self::flow::FlowField;
+pub use self::flow_field::FlowField;
 pub(crate) use self::ledger::{Request, Routes};
 pub(crate) use self::outlook::Outlook;
 pub(crate) use self::siege::Breach;
 pub(crate) use self::stream::Stream;
-pub(crate) use self::way::{Approach, Traveller, Way, is_near, leads_as_well};
+pub(crate) use self::way::{Approach, RouteQuery, Way, is_near, leads_as_well};

@@ -13,7 +13,7 @@ const NEAR: usize = 20;
 
 /// The furthest node of a route that can be reached in a straight line.
 #[derive(Clone, Copy)]
-pub(super) struct Glimpse {
+pub(super) struct Shortcut {
     pub place: usize,
     pub node: Node,
     /// The cost from there on.
@@ -40,7 +40,7 @@ impl Footing<'_> {
         here: Vec2,
         mut route: impl Iterator<Item = (Node, u32)>,
         fineness: usize,
-    ) -> Option<Glimpse> {
+    ) -> Option<Shortcut> {
         let mut nodes = Vec::with_capacity(64);
         nodes.push(route.next()?);
         let (first, start) = nodes[0];
@@ -87,6 +87,6 @@ impl Footing<'_> {
         if good == 0 && nodes.len() > 1 && (is_beside || lead_in <= 0.5 * self.walls.radius) {
             good = 1;
         }
-        Some(Glimpse { place: good, node: nodes[good].0, cost: nodes[good].1 })
+        Some(Shortcut { place: good, node: nodes[good].0, cost: nodes[good].1 })
     }
 }

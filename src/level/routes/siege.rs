@@ -29,18 +29,27 @@ pub(crate) struct Advice {
 }
 
 impl<const D: usize> Level<D> {
-    /// For a unit `of` a kind and a team. There is none until the search that it `requests` has got
-    /// to it. The fronts of one wall are a `pitch` apart, so that a group shares few.
+    /// For a unit `of` a kind and a team, which was sent to a `given` point and has room at `goal`.
+    /// There is none until the search that it `requests` has got to it.
+    /// The fronts of one wall are a `pitch` apart, so that a group shares few.
     pub fn advice(
         &self,
         routes: &Routes,
         of: [u32; 2],
-        [here, goal]: [Vec2; 2],
+        [here, goal, given]: [Vec2; 3],
         pitch: f32,
         requests: &mut Vec<Request>,
     ) -> Option<Advice> {
         let (Some(footing), Some(tolls)) = (self.siege_footing(of), self.tolls(of)) else {
             return Some(Advice::default());
+        };
+        // A building is in the way of a point inside it, but not of one that is merely beside it.
+        let is_covered = |footing: &Footing<'_>| footing.walls.covers(given.extend(0.0));
+        let goal = if is_covered(&tolls.footing) && !is_covered(&footing) {
+            given
+        } else {
+            let outside = tolls.lattice.node_at(&tolls.footing.walls, goal);
+            outside.map_or(goal, |node| footing.frame.point(node))
         };
         let lattice = footing.lattice();
         let ends = [here, goal].map(|point| lattice.node_at(&footing.walls, point));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::ledger::Search;
-use super::shortcut::Glimpse;
+use super::shortcut::Shortcut;
 use crate::codec::{Memoised, check_count, record, require};
 use crate::level::footing::Footing;
 use crate::level::lattice::{Lattice, Node};
@@ -61,7 +61,7 @@ impl Trail {
         if !is_cut || self.nodes.is_empty() || self.is_cut(footing) {
             (self.nodes, self.passed, self.outdated) = (Arc::new(nodes.into()), 0, is_cut);
         }
-        self.version < footing.eased
+        self.version < footing.last_opened
     }
 
     /// The furthest that a unit `here`, at `node`, can go straight along it. It last made for `aim`.
@@ -71,7 +71,7 @@ impl Trail {
         here: Vec2,
         node: Node,
         aim: Vec2,
-    ) -> Option<Glimpse> {
+    ) -> Option<Shortcut> {
         let point = |place: usize| footing.frame.point(self.nodes[place].0);
         // It has cut across the nodes up to its aim, so it rejoins the trail at the nearest in view.
         let left = self.passed..self.nodes.len();
@@ -96,7 +96,7 @@ impl Trail {
 
 /// What keeps a unit from turning back and forth at a gate that keeps opening and shutting.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Wariness {
+pub(super) struct Backoff {
     /// Whether the level has changed since it set out.
     pub has_seen_an_edit: bool,
     /// How often an edit has lengthened its route, and the step of the last time.
@@ -108,11 +108,11 @@ pub(super) struct Wariness {
     tempted_at: Option<u64>,
 }
 
-record!([] Wariness { has_seen_an_edit, setbacks, set_back_at, patience, tempted_at } check |wariness| {
-    check_count(wariness.set_back_at.max(wariness.patience).max(wariness.tempted_at.unwrap_or(0)))
+record!([] Backoff { has_seen_an_edit, setbacks, set_back_at, patience, tempted_at } check |backoff| {
+    check_count(backoff.set_back_at.max(backoff.patience).max(backoff.tempted_at.unwrap_or(0)))
 });
 
-impl Wariness {
+impl Backoff {
     pub fn has_learnt(&self) -> bool {
         self.setbacks >= SETBACKS_TO_LEARN
     }

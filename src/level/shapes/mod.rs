@@ -8,9 +8,10 @@ mod span;
 mod table;
 mod tree;
 
-pub use self::obstacle::{Building, Obstacle, ObstacleId};
+pub use self::obstacle::{Building, Obstacle};
 pub(crate) use self::piece::{Bounds, Hit};
 pub(super) use self::piece::{Piece, skin_at};
 pub(super) use self::span::{Rim, Span};
 pub(crate) use self::table::Obstacles;
-pub(super) use self::table::{Pass, Solids};
+pub(super) use self::table::{Access, Solids};
+pub use crate::ids::ObstacleId;

@@ -7,32 +7,10 @@ use glam::{Vec2, Vec3};
 use super::outline::{self, Ring};
 use super::piece::{Bounds, Piece, skin_at};
 use crate::agents::check_box;
-use crate::codec::{cases, record, wrapper};
-use crate::described::{Blank, as_field};
+use crate::codec::{cases, record};
 use crate::error::{Error, Result, check_amount, check_vector};
 use crate::limits;
 use crate::math::Vector;
-
-/// An obstacle of one world, from [`World::add_obstacle`](crate::World::add_obstacle).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObstacleId(pub(crate) u64);
-
-wrapper!([] ObstacleId);
-as_field!(ObstacleId => Obstacle);
-
-impl ObstacleId {
-    /// How many obstacles were added before this one.
-    /// [`World::obstacle_id`](crate::World::obstacle_id) goes back.
-    pub fn number(self) -> u64 {
-        self.0
-    }
-}
-
-impl Blank for ObstacleId {
-    fn blank() -> Self {
-        Self(0)
-    }
-}
 
 /// Something solid, which agents go round and cannot enter or see through. A clone is cheap.
 #[derive(Debug, Clone, PartialEq)]
@@ -176,9 +154,14 @@ impl<const D: usize> Obstacle<D> {
         Building { open_to: teams.into_iter().collect(), ..self.into() }
     }
 
-    /// Makes it a building of this `team`, through which enemies can break in so many `seconds`.
-    pub fn defended(self, team: u16, seconds: f32) -> Building<D> {
-        Building::from(self).team(team).breach(seconds)
+    /// Makes it a building of this team.
+    pub fn team(self, team: u16) -> Building<D> {
+        Building::from(self).team(team)
+    }
+
+    /// Makes it a building through which enemies can break in so many `seconds`.
+    pub fn breach(self, seconds: f32) -> Building<D> {
+        Building::from(self).breach(seconds)
     }
 
     /// The lowest and the highest corner of the box round it, or round the open ground of a mesh.

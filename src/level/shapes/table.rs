@@ -50,7 +50,7 @@ pub(in crate::level) struct Solids {
 
 /// What lets an agent through some obstacles: its team's gates and, for a plan, what it may breach.
 #[derive(Clone, Copy)]
-pub(in crate::level) struct Pass {
+pub(in crate::level) struct Access {
     pub team: u16,
     pub breaches: bool,
 }
@@ -163,7 +163,7 @@ impl<const D: usize> Obstacles<D> {
 
     /// The seconds that it takes this team to break through an obstacle, if it may.
     pub fn seconds_to_breach(&self, id: ObstacleId, team: u32) -> Option<f32> {
-        self.solids.seconds_to_breach(id, Pass { team: team as u16, breaches: true })
+        self.solids.seconds_to_breach(id, Access { team: team as u16, breaches: true })
     }
 }
 
@@ -175,7 +175,7 @@ impl Solids {
     }
 
     #[inline]
-    pub fn admits(&self, id: ObstacleId, pass: Option<Pass>) -> bool {
+    pub fn admits(&self, id: ObstacleId, pass: Option<Access>) -> bool {
         pass.is_some_and(|pass| {
             self.gates.get(&id).is_some_and(|teams| teams.contains(&pass.team))
                 || self.seconds_to_breach(id, pass).is_some()
@@ -183,7 +183,7 @@ impl Solids {
     }
 
     #[inline]
-    pub fn seconds_to_breach(&self, id: ObstacleId, pass: Pass) -> Option<f32> {
+    pub fn seconds_to_breach(&self, id: ObstacleId, pass: Access) -> Option<f32> {
         let &(owner, seconds) = pass.breaches.then(|| self.breaches.get(&id))??;
         owner
             .is_none_or(|owner| self.teams.hostile(owner.into(), pass.team.into()))
@@ -199,7 +199,7 @@ impl Solids {
     #[inline]
     pub fn visit(
         &self,
-        pass: Option<Pass>,
+        pass: Option<Access>,
         wanted: &impl Fn(Bounds) -> bool,
         mut meet: impl FnMut(Bounds, Piece, ObstacleId) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
@@ -210,7 +210,7 @@ impl Solids {
     }
 
     /// The newest polygon that has `point` inside, or mesh that has it outside, unless `pass` opens it.
-    pub fn fill_at(&self, point: Vec3, pass: Option<Pass>) -> Option<ObstacleId> {
+    pub fn fill_at(&self, point: Vec3, pass: Option<Access>) -> Option<ObstacleId> {
         let (here, mut newest) = (Bounds::at(point), None);
         let _ = self.fills.visit(&|bounds| bounds.overlaps(here), &mut |bounds, fill| {
             let ray = Bounds { min: point, max: point.with_x(bounds.max.x) };

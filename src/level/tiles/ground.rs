@@ -6,9 +6,8 @@ use super::layer::{Blocking, Layer, tile_of};
 use super::map::{Map, Patch};
 use crate::agents::Terrain;
 use crate::codec::{Sink, Walk, load};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::level::shapes::Bounds;
-use crate::limits;
 
 #[derive(Clone)]
 pub(crate) struct Ground {
@@ -56,14 +55,8 @@ impl Ground {
         self.layers.iter().position(|layer| layer.blocking == *blocking)
     }
 
-    pub(in crate::level) fn add_layers(&mut self, new: &[Blocking]) -> Result<()> {
-        // Each class has a layer of its walls, and one of those that it cannot see through.
-        if self.layers.len() + new.len() > 1 + 2 * limits::FOOTPRINTS {
-            let remedy = format!("a map takes at most {} classes", limits::FOOTPRINTS);
-            return Err(Error::invalid("class", "one too many", remedy));
-        }
+    pub(in crate::level) fn add_layers(&mut self, new: &[Blocking]) {
         self.layers.extend(new.iter().map(|&blocking| Layer::new(&self.map, blocking)));
-        Ok(())
     }
 
     pub(in crate::level) fn edit(

@@ -126,7 +126,7 @@ impl Layer {
         }
         // It walks the strips of tiles across the longer axis, and leaps over those that have room.
         let (major, minor) = if apart.x.abs() >= apart.y.abs() { (0, 1) } else { (1, 0) };
-        let slope = if apart[major] == 0.0 { 0.0 } else { apart[minor] / apart[major] };
+        let slope = apart[minor] / apart[major];
         let half = reach * (1.0 + slope * slope).sqrt() + 0.5 * slope.abs();
         let (sign, spare) = (if apart[major] < 0.0 { -1 } else { 1 }, floor(half) + 2);
         let on_map = |axis: usize, part: f32| floor(part).clamp(-1, self.size[axis]);

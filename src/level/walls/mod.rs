@@ -16,7 +16,7 @@ pub(super) use self::room::{about_as_near, distinct_sides};
 pub(crate) use self::shadows::Shadows;
 pub(super) use self::slide::is_short_step;
 pub(crate) use self::vicinity::Vicinity;
-use super::shapes::{Bounds, Hit, ObstacleId, Pass, Piece, Solids, skin_at};
+use super::shapes::{Access, Bounds, Hit, ObstacleId, Piece, Solids, skin_at};
 use super::tiles::Layer;
 use crate::limits;
 use crate::math::{Boundary, Point, Space};
@@ -97,7 +97,7 @@ pub(crate) struct Walls<'a> {
     pub(super) solids: Option<&'a Solids>,
     pub(super) vicinity: Option<&'a Vicinity>,
     /// `None` if no obstacle opens to it.
-    pub(super) pass: Option<Pass>,
+    pub(super) pass: Option<Access>,
     pub(super) arena: Arena,
     /// That of the body which meets them.
     pub radius: f32,

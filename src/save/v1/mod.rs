@@ -53,7 +53,7 @@ fn state<const D: usize>(old: frozen::World<D>) -> Result<State<D>, Fault> {
         (ObstacleId(id), shape.into())
     }));
     old.teams.allied.into_iter().for_each(|(a, b)| state.teams.set_allied(a, b, true));
-    state.converging.0 = BTreeMap::from_iter(
+    state.converging.rooms = BTreeMap::from_iter(
         old.converging.into_iter().map(|(goal, (id, room))| (goal, (AgentId(id), room))),
     );
     state.derive()?;

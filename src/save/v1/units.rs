@@ -10,7 +10,7 @@ use crate::groups::{Formation, Group, Path, Shape};
 use crate::level::Stream;
 use crate::math::Point;
 use crate::state::{State, Stowed};
-use crate::units::order::{Agenda, Idle, Mode, Phase, Progress, Task, Trip, site_of, tasks};
+use crate::units::order::{Agenda, Idle, Mode, Phase, Progress, Task, Trip, goal_key, tasks};
 use crate::units::{Camera, EventKind, Lock, OrderId, View};
 
 /// The paths that have been met so far, by their numbers.
@@ -96,7 +96,7 @@ fn unit<const D: usize>(
         }
     }
     let frozen::Progress { best, stalled, weary, .. } = old.progress;
-    agenda.progress = Progress { best, stalled, weary, ..Progress::default() };
+    agenda.progress = Progress { best, stalled, patience_used: weary, ..Progress::default() };
 
     let limit = old.limit.map(|name| name.parse()).transpose()?;
     let flags = flags
@@ -183,7 +183,7 @@ impl<const D: usize> Upgrade<'_, D> {
         phase: Phase,
     ) -> Task<D> {
         self.join(order, goal, facing);
-        let trip = Trip { goal, hub: goal, crowd: 0.0, party: site_of(goal), phase };
+        let trip = Trip { goal, hub: goal, crowd: 0.0, party: goal_key(goal), phase };
         Task::Move(tasks::Move { trip, place: None })
     }
 

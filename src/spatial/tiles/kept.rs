@@ -32,7 +32,7 @@ pub(super) struct Travel<const D: usize> {
     /// Counts the times that the rows have become other rows.
     era: u64,
     /// One bit for each of the last steps: whether it began an era.
-    upheavals: u8,
+    resets: u8,
 }
 
 impl<const D: usize> Travel<D> {
@@ -46,7 +46,7 @@ impl<const D: usize> Travel<D> {
         let shape = (scene.len, scene.space.period);
         let is_new = std::mem::replace(&mut self.shape, shape) != shape;
         self.steps = self.steps.wrapping_add(1);
-        self.upheavals = self.upheavals << 1 | u8::from(is_new);
+        self.resets = self.resets << 1 | u8::from(is_new);
         if is_new {
             (self.era, self.distance) = (self.era + 1, 0.0);
         } else {
@@ -56,7 +56,7 @@ impl<const D: usize> Travel<D> {
     }
 
     fn is_new(&self) -> bool {
-        self.upheavals & 1 == 1
+        self.resets & 1 == 1
     }
 
     /// The skin for a search that the block with this `number` makes now, if it is worth keeping.
@@ -70,7 +70,7 @@ impl<const D: usize> Travel<D> {
         let steps = period - 1 - self.steps.wrapping_add(number) % period;
         // Where agents come and go in most steps, nothing would be kept for long. And a step in which
         // all must search has no time for the lists that gain least.
-        let fewest = match self.upheavals & 0xf {
+        let fewest = match self.resets & 0xf {
             1 => period / 2,
             recent if recent.count_ones() < 2 => 1,
             _ => return None,

@@ -9,12 +9,13 @@ mod gauges;
 mod kept;
 mod order;
 mod search;
+mod walk;
 
 use self::boxes::BoxTree;
 pub(crate) use self::kept::Kept;
 use self::kept::Travel;
 use self::order::KdOrder;
-pub(super) use self::search::Walk;
+pub(super) use self::walk::Walk;
 use super::{BLOCK, Drift, Finder, Reach, Scene};
 use crate::exec::Crew;
 

@@ -1,39 +1,17 @@
 //! Narrowing from the whole tree to a tile's candidates, in three sieves: the tiles near the
 //! block, those of them near the tile, and their rows near the tile.
 
-use super::boxes::{BoxTree, Boxes, fit_lanes};
+use super::boxes::{BoxTree, fit_lanes};
 use super::gauges::{Gauge, Probe, ToBox, ToLanes};
+use super::walk::{Hit, Walk};
 use crate::exec::vectorised;
 use crate::math::lanes::*;
-use crate::math::{List, Point, Real, Space};
+use crate::math::{Point, Real, Space};
 use crate::spatial::candidates::Span;
 use crate::spatial::{BLOCK, Finder, Reach, Scene};
 
 /// The columns of more rows than this do not stay in cache from one step to the next.
 const MOST_IN_CACHE: usize = 150_000;
-
-/// Working memory for a search.
-#[derive(Default)]
-pub(in crate::spatial) struct Walk<const D: usize> {
-    /// The nodes of one level that are near the block. At the end they are tiles.
-    nodes: List,
-    /// The boxes of those tiles, side by side.
-    nearby: Boxes<D>,
-    /// One bit for each of them: whether it is near the tile in hand.
-    chosen: Vec<u64>,
-    /// The same for those that lie wholly within its reach, and for those near any tile so far.
-    whole: Vec<u64>,
-    used: Vec<u64>,
-    hits: Vec<Hit>,
-}
-
-/// Which of a register's worth of nodes or rows are in reach, one bit a lane.
-#[derive(Clone, Copy, Default)]
-struct Hit {
-    first: u32,
-    far: u16,
-    near: u16,
-}
 
 /// The first `count` of `hits`, to be written.
 #[inline(always)]

@@ -121,7 +121,7 @@ fn meet<const D: usize>(
                 share,
                 Felt::NONE
                     .with(Felt::IN_TRAFFIC, crowd.is_going(other))
-                    .with(Felt::JOSTLED, is_sent)
+                    .with(Felt::TOUCHED_BY_MOVER, is_sent)
                     .with(Felt::LEANED_ON, leans),
             )
         }

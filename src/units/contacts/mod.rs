@@ -1,5 +1,6 @@
 //! The contacts stage: pushes overlapping bodies apart, without turning them or giving them speed.
 
+mod columns;
 mod finding;
 mod listed;
 mod pairs;
@@ -8,6 +9,7 @@ mod touch;
 pub(crate) mod walls;
 mod yielding;
 
+pub(crate) use self::columns::{Columns, ColumnsPart};
 pub(crate) use self::finding::TOUCH;
 use self::finding::find;
 use self::listed::Listed;
@@ -15,8 +17,7 @@ use self::round::{Round, Tally};
 pub(super) use self::yielding::RIGHT_OF_WAY;
 use super::shared::Job;
 use super::{Felt, Worklist};
-use crate::agents::{Column, Columnar, Status, VectorColumn, columns};
-use crate::codec::{Fault, require};
+use crate::agents::{Column, Columnar, Status, VectorColumn};
 use crate::exec::{Crew, Isa, Scratch, vectorised};
 use crate::math::lanes::*;
 use crate::math::{Point, Real, Space};
@@ -43,25 +44,6 @@ impl<const D: usize> Pushes<D> {
     pub fn new(threads: usize) -> Self {
         let (last, next, listed) = Default::default();
         Self { last, next, listed, tally: Scratch::new(threads) }
-    }
-}
-
-columns! {
-    /// What bodies and walls did to each unit at the end of the last step.
-    struct Columns, ColumnsPart {
-        felt: Column<Felt>,
-        /// How far contacts moved it.
-        pushed: VectorColumn<D>,
-        /// The part of its step that a wall took away, if it felt one.
-        slip: Column<f32>,
-        /// The unit vector out of that wall.
-        normal: VectorColumn<D>,
-    }
-}
-
-impl<const D: usize> Columns<D> {
-    pub(super) fn validate(&self, row: usize) -> Result<(), Fault> {
-        require((0.0..=1.0).contains(&self.slip[row]), "`slip` is a part of a step")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::agents::Status;
 use crate::math::Point;
-use crate::units::order::site_of;
+use crate::units::order::goal_key;
 use crate::units::{Crowd, Felt};
 
 /// What the mover in `row` learns from `other`, which lies at `apart` and gives up `their_share`
@@ -25,7 +25,7 @@ pub(super) fn feel<const D: usize>(
     }
     let Some((goal, shared)) = unit.goal() else { return Felt::BLOCKED | Felt::AT_STANDING };
     let there = crowd.position.get(other);
-    let same_goal = crowd.site[other] == site_of(goal);
+    let same_goal = crowd.site[other] == goal_key(goal);
     let covers = crowd.space.between(goal, there).length()
         < 0.98 * (crowd.radius[row] + crowd.radius[other]);
     let stays =
@@ -47,5 +47,5 @@ pub(super) fn got_there_first<const D: usize>(
         && crowd.site[settled] != 0
         && crowd.agenda[row]
             .goal()
-            .is_some_and(|(goal, shared)| shared == 0.0 && site_of(goal) == crowd.site[settled])
+            .is_some_and(|(goal, shared)| shared == 0.0 && goal_key(goal) == crowd.site[settled])
 }

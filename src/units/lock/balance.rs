@@ -6,7 +6,7 @@ use std::ops::ControlFlow::Continue;
 
 use glam::Vec2;
 
-use super::roster::{Node, Roster};
+use super::roster::{Node, TargetTree};
 use crate::math::{Point, Real};
 use crate::units::Crowd;
 
@@ -23,7 +23,7 @@ const GRAIN: f32 = 1024.0;
 /// looks `toward` the nearest enemy.
 pub(super) fn lean<const D: usize>(
     crowd: &Crowd<'_, D>,
-    roster: &Roster<D>,
+    roster: &TargetTree<D>,
     row: usize,
     toward: Vec2,
 ) -> Option<Vec2> {

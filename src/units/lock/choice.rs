@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use super::roster::Roster;
+use super::roster::TargetTree;
 use super::search::{Search, Terms};
 use super::{Observer, balance};
 use crate::agents::{Priority, Status};
@@ -31,8 +31,8 @@ pub(super) enum Need {
 /// A target, and whether it was taken only for want of one that the unit can get to.
 pub(super) fn choose<const D: usize>(
     crowd: &Crowd<'_, D>,
-    roster: &Roster<D>,
-    (row, Lock { camera, is_makeshift, .. }): (usize, Lock<D>),
+    roster: &TargetTree<D>,
+    (row, Lock { camera, is_fallback, .. }): (usize, Lock<D>),
     need: Need,
 ) -> Option<(Sight, bool)> {
     let observer = Observer::new(crowd, row, camera)?;
@@ -74,7 +74,7 @@ pub(super) fn choose<const D: usize>(
         best = if focus == Vec2::ZERO { nearest } else { search.best(any)? };
         let miss = |other: usize| observer.offset(other).xy().distance_squared(focus);
         let margin = WORTH_A_CHANGE * kind.body.radius;
-        if !is_makeshift && miss(current) < miss(best.row) + margin * margin {
+        if !is_fallback && miss(current) < miss(best.row) + margin * margin {
             return None;
         }
     }

@@ -35,8 +35,8 @@ pub(super) fn keep<const D: usize>(
         !weapon.covers(crowd.gap(row, other), true) || lock.unseen != Some(0)
     });
     let is_due = || (crowd.id(row).number() + crowd.step).is_multiple_of(SECOND_LOOKS);
-    if (lock.is_makeshift || (is_out_of_range && status.has(Status::GOING))) && is_due() {
-        let is_held_up = lock.is_makeshift || crowd.felt[row].has(Felt::BLOCKED);
+    if (lock.is_fallback || (is_out_of_range && status.has(Status::GOING))) && is_due() {
+        let is_held_up = lock.is_fallback || crowd.felt[row].has(Felt::BLOCKED);
         return Some(Need::Better { current: other, is_held_up });
     }
     is_out_of_range.then_some(Need::InRange)
@@ -80,7 +80,7 @@ fn assign<const D: usize>(
     if lock.target.is_some_and(|target| targetable(crowd, row, target).is_none()) {
         lose(crowd, row, lock, events);
     }
-    let named = crowd.agenda[row].duty().charge();
+    let named = crowd.agenda[row].duty().named_agent();
     match named.filter(|&target| targetable(crowd, row, target).is_some()) {
         Some(target) if lock.target != named => {
             lock.set(named, true);

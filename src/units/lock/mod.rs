@@ -9,7 +9,7 @@ mod search;
 
 use self::choice::Need;
 pub(crate) use self::observer::Observer;
-use self::roster::Roster;
+use self::roster::TargetTree;
 use super::{Crowd, Event, EventKind, Lock};
 use crate::agents::{JOB, Registry, Status};
 use crate::exec::{Crew, Isa};
@@ -24,7 +24,7 @@ struct Job {
     events: Vec<Event>,
     /// How many of its rows want a target, and those that would rather have another.
     seekers: usize,
-    doubters: Vec<(usize, Need)>,
+    retargeting: Vec<(usize, Need)>,
 }
 
 /// Returns the targets that were lost and locked.
@@ -38,13 +38,13 @@ pub(super) fn run<const D: usize>(
     let mut jobs = crew.map(locks.chunks_mut(JOB).enumerate(), |(number, locks)| {
         Job::keep(crowd, number * JOB, locks)
     });
-    let is_looking = |job: &Job| job.seekers > 0 || !job.doubters.is_empty();
+    let is_looking = |job: &Job| job.seekers > 0 || !job.retargeting.is_empty();
     if jobs.iter().any(is_looking) {
         let seekers = jobs.iter().map(|job| job.seekers).sum::<usize>();
         // A power of two, so that nobody misses its turn as the number falls.
         let turns = seekers.div_ceil(LOOKS_A_STEP).next_power_of_two().min(MOST_TURNS) as u64;
         let ranges = crowd.tunings.iter().flat_map(|kind| &kind.lock).map(|lock| lock.range);
-        let (roster, range) = (Roster::new(crowd, len, isa, crew), ranges.fold(0.0, f32::max));
+        let (roster, range) = (TargetTree::new(crowd, len, isa, crew), ranges.fold(0.0, f32::max));
         let looking =
             jobs.iter_mut().zip(locks.chunks_mut(JOB)).enumerate().filter(|(number, (job, _))| {
                 is_looking(job) && roster.may_have_enemies(crowd, *number, range)
@@ -82,7 +82,7 @@ impl Job {
             let mut has_target = false;
             if crowd.status[row].has(Status::LOCKED | Status::ASSIGNED) {
                 let need = keeping::keep(crowd, row, lock, &mut job.events);
-                job.doubters.extend(need.map(|need| (row, need)));
+                job.retargeting.extend(need.map(|need| (row, need)));
                 has_target = lock.as_ref().is_some_and(|lock| lock.target.is_some());
             }
             job.seekers += usize::from(crowd.acquires(row) && !has_target);
@@ -93,11 +93,11 @@ impl Job {
     fn acquire<const D: usize>(
         &mut self,
         crowd: &Crowd<'_, D>,
-        roster: &Roster<D>,
+        roster: &TargetTree<D>,
         (first, locks): (usize, &mut [Option<Box<Lock<D>>>]),
         turns: u64,
     ) {
-        let mut looks = std::mem::take(&mut self.doubters);
+        let mut looks = std::mem::take(&mut self.retargeting);
         for (row, lock) in (first..).zip(&*locks).filter(|(row, _)| crowd.acquires(*row)) {
             let is_due = (crowd.id(row).number() + crowd.step) & (turns - 1) == 0;
             if lock
@@ -110,8 +110,7 @@ impl Job {
         for (row, need) in looks {
             let lock = &mut locks[row - first];
             let old = lock.as_deref().copied().unwrap_or_default();
-            let Some((sight, is_makeshift)) = choice::choose(crowd, roster, (row, old), need)
-            else {
+            let Some((sight, is_fallback)) = choice::choose(crowd, roster, (row, old), need) else {
                 continue;
             };
             let (lock, target) = (lock.get_or_insert_default(), crowd.id(sight.row));
@@ -119,7 +118,7 @@ impl Job {
                 lock.set(Some(target), true);
                 self.events.push(Event::about(crowd.id(row), EventKind::Locked, target));
             }
-            lock.is_makeshift = is_makeshift;
+            lock.is_fallback = is_fallback;
         }
     }
 }

@@ -152,7 +152,7 @@ fn span(ends: impl Iterator<Item = (f32, f32)>) -> (f32, f32) {
     })
 }
 
-pub(super) struct Roster<const D: usize> {
+pub(super) struct TargetTree<const D: usize> {
     /// The leaves first, and the root last.
     pub levels: Vec<Layer<D>>,
     pub len: usize,
@@ -163,7 +163,7 @@ pub(super) struct Roster<const D: usize> {
     pub widest: f32,
 }
 
-impl<const D: usize> Roster<D> {
+impl<const D: usize> TargetTree<D> {
     /// Over the first `len` rows, of which there are some.
     pub fn new(crowd: &Crowd<'_, D>, len: usize, isa: Isa, crew: Crew) -> Self {
         const BATCH: usize = 8 * JOB;

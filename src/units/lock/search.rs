@@ -4,7 +4,7 @@
 use glam::Vec2;
 
 use super::Observer;
-use super::roster::{FAN, Few, Layer, Node, Roster, least_squared};
+use super::roster::{FAN, Few, Layer, Node, TargetTree, least_squared};
 use crate::agents::Priority;
 use crate::exec::vectorised;
 use crate::level::Shadows;
@@ -27,7 +27,7 @@ pub(super) struct Terms<'a> {
 
 pub(super) struct Search<'a, const D: usize> {
     crowd: &'a Crowd<'a, D>,
-    roster: &'a Roster<D>,
+    roster: &'a TargetTree<D>,
     observer: &'a Observer<'a, D, &'a Crowd<'a, D>>,
     teams: Few,
     kinds: Few,
@@ -47,7 +47,7 @@ pub(super) struct Search<'a, const D: usize> {
 impl<'a, const D: usize> Search<'a, D> {
     pub fn new(
         crowd: &'a Crowd<'a, D>,
-        roster: &'a Roster<D>,
+        roster: &'a TargetTree<D>,
         observer: &'a Observer<'a, D, &'a Crowd<'a, D>>,
     ) -> Self {
         let (kind, team, eye) =

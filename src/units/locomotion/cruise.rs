@@ -73,7 +73,7 @@ pub(super) fn drift<S: Simd, const D: usize>(
         return;
     }
     let lively =
-        by_kind(simd, &job.kinds[row..], job.shared.tunings, |kind| f32::from(kind.is_lively()));
+        by_kind(simd, &job.kinds[row..], job.shared.tunings, |kind| f32::from(kind.never_rests()));
     let still = Vectors::load(simd, &moving.velocity, row).is_zero();
     let carried =
         by_kind(simd, &job.kinds[row..], job.shared.tunings, |kind| f32::from(kind.formulas.drift));

@@ -81,7 +81,7 @@ fn step<const D: usize>(
     let mut mover = Mover {
         gait,
         heading,
-        speed: gait.lawful(pace::signed_speed(point_at(&moving.velocity, row), heading)),
+        speed: gait.starting_speed(pace::signed_speed(point_at(&moving.velocity, row), heading)),
         travel: Point::ZERO,
         limit: None,
         swerve: point_at(&steering.swerve, row),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::wayfinder::{Wayfinder, is_by_its_slot};
-use crate::flows::{Call, Errand, Flow, Reading};
+use crate::flows::{Errand, Flow, FlowRequest, Reading};
 use crate::level::{Footing, Way};
 use crate::math::random::mix;
 use crate::math::{Point, Real};
@@ -13,7 +13,8 @@ use crate::units::messages::{Destination, Felt, Leg};
 const BESIDE: f32 = 3.0;
 
 /// It also settles after these beats without getting on, anywhere on its crowd's ground, or beside that.
-const BEATS_BEFORE_SETTLING: [f32; 2] = [3.0, 12.0];
+const BEATS_TO_SETTLE_AT_HOME: f32 = 3.0;
+const BEATS_TO_SETTLE_BESIDE: f32 = 12.0;
 
 /// How far along a reading a unit with this `stride` puts its aim.
 #[inline]
@@ -35,7 +36,7 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         &mut self,
         destination: &Destination<D>,
         leg: &Leg<D>,
-        calls: &mut Vec<Call>,
+        calls: &mut Vec<FlowRequest>,
     ) -> Option<(&'a Flow, Reading)> {
         let (shared, last) = (self.job.shared, std::mem::take(&mut self.own.flow[self.row]));
         let can_have_one = D == 2
@@ -60,7 +61,7 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
                 .flows
                 .get(last)
                 .filter(|old| old.serves(here, errand.goal, footing.as_ref()));
-            let call = Call { id, errand, last: old.map_or(0, |_| last) };
+            let call = FlowRequest { id, errand, last: old.map_or(0, |_| last) };
             calls.extend(Some(call).filter(|call| calls.last() != Some(call)));
             old
         })?;
@@ -146,8 +147,8 @@ impl<'a, const D: usize> Wayfinder<'a, '_, D> {
         let is_beside = reading.left < BESIDE * radius && flow.is_gathering();
         let has_no_way_in = self.felt.has(Felt::AT_STANDING)
             && match reading.is_home {
-                true => is_beside || stalled > BEATS_BEFORE_SETTLING[0],
-                false => is_beside && stalled > BEATS_BEFORE_SETTLING[1],
+                true => is_beside || stalled > BEATS_TO_SETTLE_AT_HOME,
+                false => is_beside && stalled > BEATS_TO_SETTLE_BESIDE,
             };
         let is_at_the_end =
             reading.direction == Vec2::ZERO || (reading.is_home && reading.left < 0.5 * radius);

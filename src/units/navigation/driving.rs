@@ -17,14 +17,16 @@ const CHORDS: f32 = 48.0;
 const SHORT_WAY: f32 = 2.0;
 
 /// It backs out of a lane in which it cannot turn by the first angle, until it can turn by the second.
-const LANE: [f32; 2] = [0.45, 1.0];
+const ANGLE_TO_BACK_OUT: f32 = 0.45;
+const ANGLE_TO_DRIVE_ON: f32 = 1.0;
 
-/// Against a body it backs off for the first of these beats in each of the second.
-const RETREAT: [f32; 2] = [6.0, 16.0];
+/// Against a body it backs off for so many beats in each period.
+const RETREAT_BEATS: f32 = 6.0;
+const RETREAT_PERIOD: f32 = 16.0;
 
 /// How far it can go along an arc, and whether that puts it on its leg.
 #[derive(Clone, Copy)]
-struct Arc {
+struct TurnArc {
     length: f32,
     is_enough: bool,
 }
@@ -79,7 +81,7 @@ impl<const D: usize> Wayfinder<'_, '_, D> {
             * if leg.loose { leg.distance.at_least(4.0 * circle) } else { leg.distance };
         let (reverses, cos) = (gait.reverse_speed > 0.0 && D == 2, self.heading.dot(toward));
         let stalled = destination.crowding.map_or(0.0, |crowding| crowding.stalled);
-        let is_barred = stalled % RETREAT[1] > RETREAT[1] - RETREAT[0]
+        let is_barred = stalled % RETREAT_PERIOD > RETREAT_PERIOD - RETREAT_BEATS
             && (last == Gear::Retreat || self.felt.has(Felt::BLOCKED));
         if reverses && is_barred {
             return Gear::Retreat;
@@ -103,9 +105,10 @@ impl<const D: usize> Wayfinder<'_, '_, D> {
         let behind = if reverses {
             self.arc(self.heading.xy(), -1.0, aim)
         } else {
-            Arc { length: 0.0, is_enough: false }
+            TurnArc { length: 0.0, is_enough: false }
         };
-        let (least, lane) = (0.02 * circle + 0.05 * radius, LANE[usize::from(is_backing)] * circle);
+        let least = 0.02 * circle + 0.05 * radius;
+        let lane = if is_backing { ANGLE_TO_DRIVE_ON } else { ANGLE_TO_BACK_OUT } * circle;
         let (gear, room) = match last {
             _ if reverses
                 && cos < -0.7
@@ -137,7 +140,7 @@ impl<const D: usize> Wayfinder<'_, '_, D> {
 
     /// The arc that turns its `heading` to an `aim`, going forward or, with a `sign` of -1, backward.
     /// It goes straight while the aim is inside its turning circle, if it cannot back away from that.
-    fn arc(&self, mut heading: Vec2, sign: f32, aim: Vec2) -> Arc {
+    fn arc(&self, mut heading: Vec2, sign: f32, aim: Vec2) -> TurnArc {
         let (circle, start) = (self.gait.turn_radius, self.position.xy());
         let chord = (0.2 * circle).at_most(self.kind.body.radius.at_least(6.3 * circle / CHORDS));
         let turn: Vec2 = angle::direction(chord / circle).0.into();
@@ -148,7 +151,7 @@ impl<const D: usize> Wayfinder<'_, '_, D> {
             let backs_away =
                 is_inside && self.gait.reverse_speed > 0.0 && aside.abs() > self.trifle();
             if backs_away && sign > 0.0 {
-                return Arc { length: 0.0, is_enough: false };
+                return TurnArc { length: 0.0, is_enough: false };
             }
             if aside.abs() <= ALIGNED * along && !backs_away {
                 break;
@@ -159,14 +162,14 @@ impl<const D: usize> Wayfinder<'_, '_, D> {
             }
             let (from, run) = (start + gone, heading * (sign * chord));
             if !self.is_free(from, from + run) {
-                return Arc {
+                return TurnArc {
                     length: length + chord * self.free_part(from, run),
                     is_enough: false,
                 };
             }
             (gone, length) = (gone + run, length + chord);
         }
-        Arc { length, is_enough: true }
+        TurnArc { length, is_enough: true }
     }
 
     fn is_free(&self, from: Vec2, to: Vec2) -> bool {

@@ -11,11 +11,11 @@ pub(super) use self::cruise::cruise;
 pub(crate) use self::traffic::Traffic;
 use self::wayfinder::Wayfinder;
 use super::airspace::Airspace;
-use super::messages::{Bearing, Brief, Felt, Gear, Manoeuvre, Plan, Wish};
+use super::messages::{Brief, Felt, Gear, Manoeuvre, Plan, RouteStatus, Wish};
 use super::shared::{Job, Motion};
 use crate::agents::{Column, Status, VectorColumn, columns, point_at, set_point};
 use crate::codec::{Fault, require};
-use crate::flows::Call;
+use crate::flows::FlowRequest;
 use crate::level::{Request, Way};
 use crate::limits;
 use crate::math::{Point, Real};
@@ -80,7 +80,7 @@ pub(super) struct Known<'a, const D: usize> {
 #[derive(Default)]
 pub(crate) struct Requests {
     pub routes: Vec<Request>,
-    pub flows: Vec<Call>,
+    pub flows: Vec<FlowRequest>,
 }
 
 /// Makes a plan of each brief. Adds what the units ask of the flow fields to `requests`.
@@ -107,13 +107,13 @@ pub(super) fn run<const D: usize>(
             }
             Wish::Perform(manoeuvre) => {
                 status[row] = status[row].with(Status::OF_CHART, false);
-                (manoeuvre, Bearing::default())
+                (manoeuvre, RouteStatus::default())
             }
         };
         let mut wanted = match &manoeuvre {
             Manoeuvre::Seek(leg) => leg.direction(&gait, heading) * leg.speed(&gait),
             Manoeuvre::Follow(velocity) => *velocity,
-            Manoeuvre::Rest => heading * gait.resting_speed(gait.lawful(speed)),
+            Manoeuvre::Rest => heading * gait.resting_speed(gait.starting_speed(speed)),
             Manoeuvre::Drift
             | Manoeuvre::Brake(_)
             | Manoeuvre::Face { .. }

@@ -4,11 +4,11 @@ use glam::Vec2;
 
 use super::{ColumnsPart, Known, Requests};
 use crate::agents::{Status, Tuning, point_at, set_point};
-use crate::level::{Approach, Footing, Request, Traveller, Way};
+use crate::level::{Approach, Footing, Request, RouteQuery, Way};
 use crate::math::{Point, Real, pace};
 use crate::units::Gait;
 use crate::units::airspace::Airspace;
-use crate::units::messages::{Bearing, Destination, Felt, Finish, Gear, Leg, Manoeuvre};
+use crate::units::messages::{Destination, Felt, Finish, Gear, Leg, Manoeuvre, RouteStatus};
 use crate::units::shared::Job;
 
 /// Whether a unit `here` is so near a `slot` of its own that it leaves the way to its group's `hub`.
@@ -31,7 +31,7 @@ pub(super) struct Wayfinder<'a, 'b, const D: usize> {
     pub own: &'a mut ColumnsPart<'b, D>,
     /// The point that the leg ends at.
     aim: Point<D>,
-    pub bearing: Bearing,
+    pub bearing: RouteStatus,
 }
 
 impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
@@ -58,7 +58,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             status,
             own,
             aim: Point::ZERO,
-            bearing: Bearing::default(),
+            bearing: RouteStatus::default(),
         }
     }
 
@@ -67,7 +67,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
         mut self,
         mut destination: Destination<D>,
         requests: &mut Requests,
-    ) -> (Manoeuvre<D>, Bearing) {
+    ) -> (Manoeuvre<D>, RouteStatus) {
         let level = self.job.shared.level;
         let mut leg = Leg {
             offset: Point::ZERO,
@@ -107,7 +107,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
 
         let to_point = leg.distance + leg.beyond;
         let near_enough = to_point < destination.enough && !self.bearing.guessing;
-        let bearing = Bearing {
+        let bearing = RouteStatus {
             to_point,
             remaining: to_point + destination.beyond,
             near_enough,
@@ -174,7 +174,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             };
             // The way to its slot may lead further off, and must not bring it back to the others.
             way.alone |= hub.is_some_and(is_on_its_own);
-            let traveller = Traveller {
+            let traveller = RouteQuery {
                 position: here,
                 target,
                 choices: destination.choices.as_deref().map_or(&[], Vec::as_slice),
@@ -236,7 +236,7 @@ impl<'a, 'b, const D: usize> Wayfinder<'a, 'b, D> {
             && self.status.has(Status::GOING)
             && (leg.top_speed >= kind.max_speed.at_most(destination.top_speed)
                 || self.status.has(Status::HOME))
-            && !kind.is_crippled()
+            && !kind.is_immobile()
             && !self.status.has(Status::SCALED | Status::KNOCKED)
             && (shared.level.has_routes() || shared.level.is_empty())
             && !shared.level.changes_speed_of(self.job.kinds[row]);

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 
 use super::duty::{Duty, Notice};
+use super::unit::Unit;
 use super::{Idle, Progress, Task};
 use crate::agents::{AgentId, Status, Tuning};
 use crate::codec::{cases, record, require};
 use crate::limits;
 use crate::math::Point;
-use crate::units::{Event, EventKind, OrderId, Target};
+use crate::units::messages::Felt;
+use crate::units::shared::Job;
+use crate::units::{Event, EventKind, Gait, OrderId, Target};
 
 #[derive(Debug, Default)]
 pub(crate) struct Agenda<const D: usize> {
@@ -19,12 +22,12 @@ pub(crate) struct Agenda<const D: usize> {
     /// The digest of the last order that it took up, if that was a move.
     party: u32,
     /// What the host was last told of its target.
-    told: Option<Box<Notice>>,
+    reported: Option<Box<Notice>>,
     queue: VecDeque<(OrderId, Task<D>)>,
 }
 
-reusing_clone!([const D: usize] Agenda<D> { mode, progress, returns, party, told, queue });
-record!([const D: usize] Agenda<D> { mode, progress, returns, party, told, queue } check |agenda| {
+reusing_clone!([const D: usize] Agenda<D> { mode, progress, returns, party, reported, queue });
+record!([const D: usize] Agenda<D> { mode, progress, returns, party, reported, queue } check |agenda| {
     require(agenda.queue.is_empty() || agenda.is_busy(), "orders wait behind none")?;
     require(agenda.queue.len() <= limits::QUEUE, "the queue is too long")
 });
@@ -50,6 +53,40 @@ impl<const D: usize> Agenda<D> {
             Mode::Busy(_, task) => task.duty(),
             Mode::Idle(idle) => idle,
         }
+    }
+
+    /// The duty in hand and its unit, whose position and speed are still to be set.
+    #[inline]
+    pub(super) fn at_work<'a>(
+        &'a mut self,
+        job: &Job<'a, D>,
+        row: usize,
+        gait: Gait,
+        status: Status,
+        felt: Felt,
+    ) -> (&'a mut dyn Duty<D>, Unit<'a, D>) {
+        let has_more = self.waiting() > 0;
+        let (duty, group): (&mut dyn Duty<D>, _) = match &mut self.mode {
+            Mode::Busy(id, task) => (task.duty_mut(), job.shared.groups.get(id.0)),
+            Mode::Idle(idle) => (idle, None),
+        };
+        let unit = Unit {
+            shared: job.shared,
+            kind: job.tuning(row),
+            kind_number: job.kinds[row],
+            team: job.teams[row],
+            gait,
+            position: Point::ZERO,
+            speed: 0.0,
+            status,
+            felt,
+            group,
+            progress: &mut self.progress,
+            returns: &mut self.returns,
+            has_more,
+            is_fresh: false,
+        };
+        (duty, unit)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -99,14 +136,14 @@ impl<const D: usize> Agenda<D> {
     /// Reports a change in how it stands to its target.
     #[inline]
     pub(super) fn tell(&mut self, agent: AgentId, notice: Option<Notice>, events: &mut Vec<Event>) {
-        if self.told.as_deref() == notice.as_ref() {
+        if self.reported.as_deref() == notice.as_ref() {
             return;
         }
-        if let Some((EventKind::InRange, target)) = self.told.as_deref() {
+        if let Some((EventKind::InRange, target)) = self.reported.as_deref() {
             events.push(Event::about(agent, EventKind::OutOfRange, *target));
         }
         events.extend(notice.map(|(kind, target)| Event::about(agent, kind, target)));
-        self.told = notice.map(Box::new);
+        self.reported = notice.map(Box::new);
     }
 
     /// The point that it makes straight for in the end, and the radius of the crowd that shares it.
@@ -120,9 +157,10 @@ impl<const D: usize> Agenda<D> {
         matches!(self.mode, Mode::Idle(Idle::Settled { own: true, goal }) if goal == position)
     }
 
-    /// The place that a move with this digest has given it, if it still makes for that or stands there.
-    pub(super) fn station(&self, party: u32) -> Option<Point<D>> {
-        self.duty().place().filter(|_| self.party == party && !self.status().has(Status::MARCHING))
+    /// The digest of its last move and the place that it gave, if it still makes for that or stands there.
+    pub fn station(&self) -> Option<(u32, Point<D>)> {
+        let place = self.duty().place().filter(|_| !self.status().has(Status::MARCHING))?;
+        Some((self.party, place))
     }
 
     pub fn enter(&mut self, mode: Mode<D>) {
@@ -151,8 +189,9 @@ impl<const D: usize> Agenda<D> {
         events: &mut Vec<Event>,
     ) {
         self.tell(agent, None, events);
-        if let Mode::Busy(id, _) = self.mode {
-            events.push(Event::ending(agent, kind, id));
+        if let Mode::Busy(id, task) = &self.mode {
+            let building = if let Task::Approach(task) = task { Some(task.building) } else { None };
+            events.push(Event { building, ..Event::ending(agent, kind, *id) });
         }
         self.enter(Mode::Idle(idle));
         while !self.is_busy()

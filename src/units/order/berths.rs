@@ -12,8 +12,9 @@ use crate::math::Point;
 /// The part of the range at which a berth lies, so that a nudge leaves its unit in range.
 const IN_RANGE: f32 = 0.9;
 
-/// The most rings of berths that are tried within the range, and beyond it.
-const RINGS: [usize; 2] = [8, 200];
+/// The most rings of berths that are tried.
+const RINGS_IN_RANGE: usize = 8;
+const RINGS_BEYOND: usize = 200;
 
 /// Places to stand are tried this many radii apart.
 const PACE: f32 = 0.25;
@@ -27,11 +28,11 @@ pub(super) fn round<const D: usize>(
     let members = giving.members;
     let longest = members.iter().map(|member| range(member.kind)).fold(0.0, f32::max);
     let mut taken = taken(giving, shape, longest);
-    let mut berths = Vec::from_iter(members.iter().map(Member::start));
+    let mut berths = Vec::from_iter(members.iter().map(|member| member.start));
     let sort = |&place: &usize| members[place].sort();
     let distance = shape.distance_to();
     let is_there = |member: &Member<'_, D>| {
-        distance(member.start().solid()) <= member.kind.body.radius + range(member.kind)
+        distance(member.start.solid()) <= member.kind.body.radius + range(member.kind)
     };
     let (staying, mut going): (Vec<_>, Vec<_>) =
         (0..members.len()).partition(|&place| is_there(&members[place]));
@@ -54,7 +55,7 @@ pub(super) fn round<const D: usize>(
 
 /// The ground near the building that other bodies stand on, or have been sent to stand on.
 fn taken<const D: usize>(giving: &Giving<'_, D>, shape: &Obstacle<D>, range: f32) -> Taken {
-    let Giving { shared, members, rows, status, agendas, .. } = *giving;
+    let Giving { shared, members, rows, status, own_goal, .. } = *giving;
     let widest = shared.level.widest();
     let mut taken = Taken::new(widest);
     let near = shape.extent().grown(range + 64.0 * widest);
@@ -64,11 +65,7 @@ fn taken<const D: usize>(giving: &Giving<'_, D>, shape: &Obstacle<D>, range: f32
     };
     for row in (0..rows.len()).filter(|&row| status[row].has(Status::LAYERS)) {
         let going = status[row].has(Status::GOING);
-        let place = if going {
-            agendas[row].goal().filter(|&(_, crowd)| crowd == 0.0).map(|(goal, _)| goal)
-        } else {
-            Some(rows.position.get(row))
-        };
+        let place = if going { own_goal(row) } else { Some(rows.position.get(row)) };
         if let Some(place) = place.filter(|place| near.holds(place.solid()) && !is_member(row)) {
             taken.add(place.xy(), shared.tunings[rows.kind[row] as usize].body.radius);
         }
@@ -88,7 +85,7 @@ fn find<const D: usize>(
     let footing = giving.shared.level.footing(member.kind_number, member.team);
     let height = match shape {
         Obstacle::Ball { .. } => bounds.centre().z,
-        _ => member.start().solid().z.clamp(bounds.min.z, bounds.max.z),
+        _ => member.start.solid().z.clamp(bounds.min.z, bounds.max.z),
     };
     let (radius, touching) =
         (member.kind.body.radius, walls.least_gap(bounds.min.abs().max(bounds.max.abs())));
@@ -97,10 +94,10 @@ fn find<const D: usize>(
     let distance = shape.distance_to();
 
     // The ring at the edge of the range is the nearest. Then come those inside it, and those beyond.
-    let inner = (0..RINGS[0])
+    let inner = (0..RINGS_IN_RANGE)
         .map(|ring| IN_RANGE * range - ring as f32 * pitch)
         .take_while(|&gap| gap > 0.0);
-    let outer = (1..=RINGS[1]).map(|ring| IN_RANGE * range + ring as f32 * pitch);
+    let outer = (1..=RINGS_BEYOND).map(|ring| IN_RANGE * range + ring as f32 * pitch);
     let (mut berths, mut nearest, mut is_in_reach) = (Vec::new(), None, false);
     for gap in inner.chain([0.0]).chain(outer) {
         let mut ring = shape.ring(touching + gap, PACE * radius);

@@ -1,9 +1,8 @@
 //! What an order needs to know, to be turned into a task for each unit.
 
-use super::{Agenda, Task};
 use crate::agents::{AgentId, Rows, Scale, Status, Tuning};
 use crate::error::{Error, Result};
-use crate::groups::{Converging, Group};
+use crate::groups::Converging;
 use crate::level::Walls;
 use crate::math::Point;
 use crate::units::Shared;
@@ -16,7 +15,8 @@ pub(crate) struct Giving<'a, const D: usize> {
     /// Every agent of the world.
     pub rows: &'a Rows<D>,
     pub status: &'a [Status],
-    pub agendas: &'a [Box<Agenda<D>>],
+    /// The goal of its own that the unit in a row is making for.
+    pub own_goal: &'a dyn Fn(usize) -> Option<Point<D>>,
     /// An order changes this only once it can no longer be refused.
     pub converging: &'a mut Converging<D>,
 }
@@ -31,16 +31,19 @@ pub(crate) struct Member<'a, const D: usize> {
     pub velocity: Point<D>,
     pub heading: Point<D>,
     pub scale: Scale,
-    /// What it is doing now. A plain flock has none.
-    pub agenda: Option<&'a Agenda<D>>,
-    /// The orders that it will finish first, if there are any.
-    pub earlier: Option<&'a Agenda<D>>,
+    /// Where it sets out from. A queued order starts where the moves before it end.
+    pub start: Point<D>,
+    /// Whether it has an order in hand, and whether it will finish that first.
+    pub is_busy: bool,
+    pub is_queued: bool,
+    /// The digest of the move that gave it the place which it makes for or stands on, and that place.
+    pub station: Option<(u32, Point<D>)>,
 }
 
 impl<const D: usize> Member<'_, D> {
-    /// Where it sets out from. A queued order starts where the moves before it end.
-    pub(super) fn start(&self) -> Point<D> {
-        self.earlier.and_then(|agenda| agenda.places().next_back()).unwrap_or(self.position)
+    /// The place that a move with this digest has given it.
+    pub(super) fn station_of(&self, party: u32) -> Option<Point<D>> {
+        self.station.filter(|&(given, _)| given == party).map(|(_, place)| place)
     }
 
     /// Equal for those that meet the same walls, and lower for the wider.
@@ -49,15 +52,7 @@ impl<const D: usize> Member<'_, D> {
     }
 }
 
-/// A task for each member, and what they share.
-pub(crate) type Assignment<const D: usize> = (Vec<Task<D>>, Option<Group<D>>);
-
 impl<const D: usize> Giving<'_, D> {
-    /// The same task for all.
-    pub(super) fn each(&self, task: Task<D>) -> Assignment<D> {
-        (vec![task; self.members.len()], None)
-    }
-
     /// The walls that a member meets.
     pub(super) fn walls(&self, member: &Member<'_, D>) -> Walls<'_> {
         self.shared.level.walls(member.kind_number, member.team)

@@ -1,9 +1,10 @@
 //! Fighting what comes into view on the way, as an attack-move and a patrol do. The lock pass finds
 //! the targets, and lets go of those beyond the leash.
 
-use super::duty::{Notice, Report, Unit, Verdict};
+use super::duty::{Notice, Report, Verdict};
 use super::pursuit::Pursuit;
 use super::senses::Senses;
+use super::unit::Unit;
 use crate::agents::Status;
 use crate::codec::record;
 use crate::error::{check_amount, check_vector};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::duty::Unit;
+use super::unit::Unit;
 use super::{Agenda, Mode, Task};
 use crate::agents::{Rows, Status};
 use crate::groups::{Groups, March, Mark, Place};
@@ -62,7 +62,7 @@ fn way_to<const D: usize>(
 }
 
 /// On each beat, moves the anchors on and sets their speeds.
-pub(crate) fn beat_time<const D: usize>(
+pub(crate) fn pace_marches<const D: usize>(
     groups: &mut Groups<D>,
     (rows, status, agendas): (&Rows<D>, &[Status], &[Box<Agenda<D>>]),
     space: &Space<D>,

@@ -7,30 +7,34 @@ mod duty;
 mod giving;
 mod hunt;
 mod idle;
+mod idling;
 mod marching;
 mod muster;
 mod orders;
+mod patience;
 mod progress;
 mod pursuit;
 mod senses;
 mod siege;
 mod taken;
 mod trip;
+mod unit;
 
 pub(crate) use self::agenda::{Agenda, Mode};
-use self::duty::{Report, Unit, Verdict};
+use self::duty::{Report, Verdict};
 pub(crate) use self::giving::{Giving, Member};
 pub(crate) use self::idle::Idle;
-pub(crate) use self::marching::beat_time;
+pub(crate) use self::marching::pace_marches;
 pub use self::orders::Order;
 pub(crate) use self::orders::Task;
 #[cfg(feature = "save")]
 pub(crate) use self::orders::tasks;
 pub(crate) use self::progress::Progress;
 use self::senses::Senses;
-pub(crate) use self::trip::site_of;
+pub(crate) use self::trip::goal_key;
 #[cfg(feature = "save")]
 pub(crate) use self::trip::{Phase, Trip};
+use self::unit::Unit;
 use super::locomotion::{Effects, scale_of};
 use super::messages::{Brief, Change, Felt, Manoeuvre, Outcome, Plan};
 use super::shared::Job;
@@ -114,9 +118,8 @@ pub(super) fn decide<const D: usize>(
         let locked = before.has(Status::LOCKED).then(|| facts.lock[row].as_ref()?.target).flatten();
         let mut senses = Senses { id: job.id(row), heading, locked, rows, requests };
 
-        let (duty, mut unit) =
-            Unit::of(&job, row, &mut own.agenda[row], gait, before, facts.felt[row]);
-        (unit.position, unit.speed) = (position, gait.lawful(speed));
+        let (duty, mut unit) = own.agenda[row].at_work(&job, row, gait, before, facts.felt[row]);
+        (unit.position, unit.speed) = (position, gait.starting_speed(speed));
         let wish = duty.decide(&mut unit, &mut senses);
         briefs.push(Brief { row, gait, wish, is_fresh: unit.is_fresh });
         if unit.is_fresh {
@@ -128,7 +131,7 @@ pub(super) fn decide<const D: usize>(
 
 /// Wakes some of those who wait at a wall, to see whether there is room for them yet. Those that are
 /// near each other wake together, which costs least.
-pub(super) fn rouse<const D: usize>(
+pub(super) fn wake_waiting<const D: usize>(
     step: u64,
     rows: &Rows<D>,
     radius: &[f32],
@@ -226,7 +229,7 @@ impl<const D: usize> Step<'_, D> {
     ) -> Option<Change> {
         let Self { plan: &Plan { row, gait, bearing, .. }, outcome, .. } = *self;
         let (agenda, kind) = (&mut *own.agenda[row], job.tuning(row));
-        let (duty, mut unit) = Unit::of(job, row, agenda, gait, self.plan.status, self.felt);
+        let (duty, mut unit) = agenda.at_work(job, row, gait, self.plan.status, self.felt);
         (unit.position, unit.speed) = (outcome.position, outcome.speed);
         let stuck =
             self.note(&mut unit, std::mem::take(&mut own.hindered[row]), &mut own.wait[row]);
@@ -243,8 +246,11 @@ impl<const D: usize> Step<'_, D> {
                 Some(Change::Task)
             }
             Verdict::End(ending, idle) => {
-                let idle =
-                    if kind.min_speed > 0.0 { idle.aloft(ending, outcome.position) } else { idle };
+                let idle = if kind.min_speed > 0.0 {
+                    idle.without_resting(ending, outcome.position)
+                } else {
+                    idle
+                };
                 agenda.finish(job.id(row), ending, idle, events);
                 Some(Change::Task)
             }
@@ -275,7 +281,7 @@ impl<const D: usize> Step<'_, D> {
             Manoeuvre::Face { .. } if !self.outcome.done => self.felt.has(Felt::WALLED),
             _ => return false,
         };
-        let hindered = hindered || unit.kind.is_crippled();
+        let hindered = hindered || unit.kind.is_immobile();
         let cruised = if bearing.guessing { 0.0 } else { cruised };
         let hindered = cruised + if hindered { unit.shared.dt } else { 0.0 };
         unit.note(bearing.remaining, hindered, wait, bearing)

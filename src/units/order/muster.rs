@@ -4,7 +4,9 @@ use glam::Vec2;
 
 use super::taken::Taken;
 use super::{Giving, Member};
-use crate::groups::{Column, Figure, Formation, Gauge, March, Place, Recruit, Shape, Track};
+use crate::groups::{
+    Column, Figure, Formation, FormationMember, Gauge, March, Place, Shape, Track,
+};
 use crate::level::Footing;
 use crate::limits;
 use crate::math::{Point, angle};
@@ -18,7 +20,7 @@ pub(super) struct Muster<'a, const D: usize> {
     formation: Formation,
     given: &'a [Vec2],
     /// They are measured from the goal.
-    recruits: Vec<Recruit>,
+    recruits: Vec<FormationMember>,
 }
 
 impl<'a, const D: usize> Muster<'a, D> {
@@ -30,9 +32,9 @@ impl<'a, const D: usize> Muster<'a, D> {
         given: &'a [Vec2],
     ) -> Self {
         // Measured from one member, a group that straddles a wrap seam stays in one piece.
-        let (space, first) = (giving.shared.space, giving.members[0].start());
-        let recruit = |member: &Member<'_, D>| Recruit {
-            start: (space.between(goal, first) + space.between(first, member.start())).xy(),
+        let (space, first) = (giving.shared.space, giving.members[0].start);
+        let recruit = |member: &Member<'_, D>| FormationMember {
+            start: (space.between(goal, first) + space.between(first, member.start)).xy(),
             radius: member.kind.body.radius,
             range: member
                 .kind
@@ -160,8 +162,10 @@ impl<'a, const D: usize> Muster<'a, D> {
 
         let last = track.end().ahead;
         let recruits = self.recruits.iter().zip(&places);
-        let recruits = recruits
-            .map(|(recruit, place)| Recruit { start: last.rotate(place.offset), ..*recruit });
+        let recruits = recruits.map(|(recruit, place)| FormationMember {
+            start: last.rotate(place.offset),
+            ..*recruit
+        });
         let slots = Self { recruits: recruits.collect(), formation, ..*self }.slots(Some(last));
         let column = self.column(
             &places,
@@ -196,7 +200,7 @@ impl<'a, const D: usize> Muster<'a, D> {
             members.iter().map(|member| 1.1 * member.kind.min_speed).fold(0.0, f32::max);
         let accels =
             members.iter().map(|member| member.kind.max_accel).filter(|&accel| accel > 0.0);
-        let height = members.iter().map(|member| f64::from(member.start().solid().z)).sum::<f64>();
+        let height = members.iter().map(|member| f64::from(member.start.solid().z)).sum::<f64>();
         Column {
             ends: [-most(&|offset| -offset.x), most(&|offset| offset.x)],
             radius: most(&Vec2::length),

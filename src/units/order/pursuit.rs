@@ -1,7 +1,8 @@
 //! Closing with a target and staying in range of it, which every order that has a target shares.
 
-use super::duty::{Notice, Report, Unit, Verdict};
+use super::duty::{Notice, Report, Verdict};
 use super::senses::Quarry;
+use super::unit::Unit;
 use crate::agents::Status;
 use crate::codec::{cases, check_count, record};
 use crate::limits;
@@ -169,7 +170,7 @@ impl<const D: usize> Pursuit<D> {
         }
         let leaving = quarry.velocity.dot(toward).at_least(0.0);
         if is_in_range || leaving > 0.5 * gait.top_speed {
-            (unit.progress.best, unit.progress.weary) = (f32::INFINITY, 0.0);
+            (unit.progress.best, unit.progress.patience_used) = (f32::INFINITY, 0.0);
             (self.tries, self.has_failed) = (0, false);
         }
         let excess = gap - (weapon.most - 0.25 * weapon.slack());

@@ -1,6 +1,6 @@
 //! What a unit can find out while it decides, and only then.
 
-use super::duty::Unit;
+use super::unit::Unit;
 use crate::agents::{AgentId, Rows};
 use crate::level::{ObstacleId, Request};
 use crate::math::{Point, Real};

@@ -1,10 +1,11 @@
 //! The part of an attack-move that goes through a hostile building: asking whether that is quicker,
 //! going up to it, and finding a place along it.
 
-use super::duty::{Duty, Notice, Report, Unit, Verdict};
+use super::duty::{Duty, Notice, Report, Verdict};
 use super::pursuit::Pursuit;
 use super::senses::{Quarry, Senses};
-use super::trip::{Phase, Trip, site_of};
+use super::trip::{Phase, Trip, goal_key};
+use super::unit::Unit;
 use crate::agents::Status;
 use crate::codec::{check_count, record};
 use crate::level::{Breach, ObstacleId};
@@ -28,6 +29,12 @@ const FURTHEST_TRY: f32 = 24.0;
 /// The building beside the one on its way will do, if it takes no more than this many times as long.
 const AS_GOOD: f32 = 1.5;
 
+/// The sine of the most that a wall may bend between the two.
+const BEND: f32 = 0.5;
+
+/// How far it may lie off the straight line between them, as a part of that line.
+const BULGE: f32 = 0.1;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Siege<const D: usize> {
     /// The version of the level for which it knows its way.
@@ -39,6 +46,8 @@ pub(crate) struct Siege<const D: usize> {
 
 #[derive(Debug, Clone)]
 struct Assault<const D: usize> {
+    /// The building on the quickest way, and the one in the same wall that it has taken.
+    advised: ObstacleId,
     building: ObstacleId,
     /// To the place before the building.
     trip: Trip<D>,
@@ -49,7 +58,7 @@ struct Assault<const D: usize> {
 }
 
 record!([const D: usize] Siege<D> { known, due, assault } check |siege| check_count(siege.due.unwrap_or(0)));
-record!([const D: usize] Assault<D> { building, trip, pursuit, has_come } check |assault| {
+record!([const D: usize] Assault<D> { advised, building, trip, pursuit, has_come } check |assault| {
     Ok(crate::error::check_vector("goal", &assault.trip.goal.0).and(crate::error::check_vector("hub", &assault.trip.hub.0))?)
 });
 
@@ -130,7 +139,9 @@ impl<const D: usize> Siege<D> {
         if step < *self.due.get_or_insert(step + delay) {
             return;
         }
-        let (of, ends) = ([unit.kind_number, unit.team], [unit.position.xy(), main.hub.xy()]);
+        let of = [unit.kind_number, unit.team];
+        let given = unit.group.map_or(main.hub, |group| group.goal);
+        let ends = [unit.position, main.hub, given].map(Point::xy);
         let pitch = (2.0 * unit.breadth()).at_least(8.0 * unit.kind.body.radius).at_least(1e-3);
         let advice = level.advice(unit.shared.routes, of, ends, pitch, senses.requests);
         self.due = Some(step + RETRY.max(spread.into()));
@@ -140,8 +151,7 @@ impl<const D: usize> Siege<D> {
         }
         let will_do = |assault: &Assault<D>, breach: Breach| {
             assault.building == breach.building
-                || (assault.pursuit.is_some()
-                    && is_as_good(unit, assault.building, breach.building))
+                || (assault.pursuit.is_some() && is_as_good(unit, assault.building, breach))
         };
         match (&self.assault, advice.breach) {
             (None, None) => {}
@@ -184,8 +194,8 @@ impl<const D: usize> Siege<D> {
 impl<const D: usize> Assault<D> {
     fn new(Breach { building, front }: Breach, crowd: f32) -> Self {
         let goal = Point::of_plane(front);
-        let trip = Trip { goal, hub: goal, crowd, party: site_of(goal), phase: Phase::Travelling };
-        Self { building, trip, pursuit: None, has_come: false }
+        let trip = Trip { goal, hub: goal, crowd, party: goal_key(goal), phase: Phase::Travelling };
+        Self { advised: building, building, trip, pursuit: None, has_come: false }
     }
 
     fn decide(
@@ -218,12 +228,13 @@ impl<const D: usize> Assault<D> {
     /// The nearest building within `reach` that is as good as its own.
     fn nearest(&self, unit: &Unit<'_, D>, reach: f32) -> Option<ObstacleId> {
         let (walls, mut nearest) = (unit.shared.level.walls(unit.kind_number, unit.team), None);
+        let advised = Breach { building: self.advised, front: self.trip.goal.xy() };
         walls.obstacles_near(
             unit.position.solid(),
             reach + unit.kind.body.radius,
             |id, distance| {
                 let rank = (distance.at_least(0.0).to_bits(), id != self.building, id);
-                if nearest.is_none_or(|best| rank < best) && is_as_good(unit, id, self.building) {
+                if nearest.is_none_or(|best| rank < best) && is_as_good(unit, id, advised) {
                     nearest = Some(rank);
                 }
             },
@@ -236,6 +247,31 @@ fn seconds<const D: usize>(unit: &Unit<'_, D>, building: ObstacleId) -> Option<f
     unit.shared.level.obstacles.seconds_to_breach(building, unit.team)
 }
 
-fn is_as_good<const D: usize>(unit: &Unit<'_, D>, one: ObstacleId, other: ObstacleId) -> bool {
-    seconds(unit, one).zip(seconds(unit, other)).is_some_and(|(one, other)| one <= AS_GOOD * other)
+/// Whether breaking through `building` is as good as the `advised` breach. It must take little longer,
+/// and be part of the same wall, since any other leads elsewhere.
+fn is_as_good<const D: usize>(unit: &Unit<'_, D>, building: ObstacleId, advised: Breach) -> bool {
+    let times = seconds(unit, building).zip(seconds(unit, advised.building));
+    times.is_some_and(|(own, least)| own <= AS_GOOD * least)
+        && (building == advised.building || is_one_wall(unit, building, advised) == Some(true))
+}
+
+/// Whether the face of `building` is in line with that of the `advised` one, with wall between them.
+fn is_one_wall<const D: usize>(
+    unit: &Unit<'_, D>,
+    building: ObstacleId,
+    advised: Breach,
+) -> Option<bool> {
+    let (level, radius) = (unit.shared.level, unit.kind.body.radius);
+    let face = |id, from: Point<D>| {
+        let hit = level.obstacles.gap(id, from, unit.shared.space)?;
+        Some((from.solid() - hit.normal * hit.distance, hit.normal))
+    };
+    let (own, _) = face(building, unit.position)?;
+    let (other, normal) = face(advised.building, Point::of_plane(advised.front))?;
+    let apart = own.distance(other);
+    let walls = level.walls(unit.kind_number, unit.team);
+    let is_walled =
+        |part| walls.nearest(own + (other - own) * part, radius + BULGE * apart).is_some();
+    let is_in_line = (own - other).dot(normal).abs() <= radius + BEND * apart;
+    Some(is_in_line && [0.25, 0.5, 0.75].into_iter().all(is_walled))
 }

@@ -1,7 +1,8 @@
 //! Going to a goal and coming to rest there, with which every kind of move ends.
 
-use super::duty::{Duty, Report, Unit, Verdict};
+use super::duty::{Duty, Report, Verdict};
 use super::senses::Senses;
+use super::unit::Unit;
 use super::{Giving, Idle};
 use crate::agents::Status;
 use crate::codec::{cases, record, require};
@@ -11,7 +12,7 @@ use crate::math::motion::Turn;
 use crate::math::random::mix;
 use crate::math::{Point, Real};
 use crate::units::EventKind;
-use crate::units::messages::{Bearing, Destination, Finish, Manoeuvre, Wish};
+use crate::units::messages::{Destination, Finish, Manoeuvre, RouteStatus, Wish};
 
 /// The most beats that a unit waits for the pushing to end, before it reports that it has settled.
 const BEATS_TO_SETTLE: f32 = 18.0;
@@ -53,7 +54,7 @@ cases!([] Phase {
 });
 
 /// A digest of a goal that is never zero, by which units know that they share it.
-pub(crate) fn site_of<const D: usize>(goal: Point<D>) -> u32 {
+pub(crate) fn goal_key<const D: usize>(goal: Point<D>) -> u32 {
     goal.0.iter().fold(0, |state, part| mix(state, (part + 0.0).to_bits().into())) as u32 | 1
 }
 
@@ -74,7 +75,7 @@ impl<const D: usize> Trip<D> {
             let sides = |point: Point<D>| shared.level.walls(of[0], of[1]).sides(point.solid());
             let same = known.take().filter(|known| known.0 == of);
             let (_, round_goal) = known.insert(same.unwrap_or_else(|| (of, sides(goal))));
-            let from = member.start().solid();
+            let from = member.start.solid();
             let hub = if members.len() == 1 {
                 round_goal.facing(from)
             } else {
@@ -83,7 +84,7 @@ impl<const D: usize> Trip<D> {
             let own = if slot == goal { hub } else { sides(slot).nearest_to(hub) };
             let [own, hub] =
                 [own, hub].map(|place| shared.space.nearest_inside(Point::of_solid(place)));
-            Self { goal: own, hub, crowd: 0.0, party: site_of(goal), phase: Phase::Travelling }
+            Self { goal: own, hub, crowd: 0.0, party: goal_key(goal), phase: Phase::Travelling }
         }));
         group.stream = (members.len() > 1).then(|| stream(giving, goal));
         share_goals(giving, &mut trips, first);
@@ -142,7 +143,7 @@ impl<const D: usize> Trip<D> {
     }
 
     /// Whether it has come as near as its order asks, and not merely to the other side of a wall.
-    fn is_within(&self, unit: &Unit<'_, D>, bearing: Bearing) -> bool {
+    fn is_within(&self, unit: &Unit<'_, D>, bearing: RouteStatus) -> bool {
         let Some(group) = unit.group.filter(|group| group.within > 0.0) else { return false };
         let is_shared = !group.has_slots() && group.path.is_none();
         let goal = if is_shared { unit.shared.space.wrapped(group.goal) } else { self.goal };
@@ -229,7 +230,7 @@ impl<const D: usize> Duty<D> for Trip<D> {
     fn site(&self) -> u32 {
         match self.phase {
             Phase::Travelling => self.party,
-            Phase::Settling(_) | Phase::Aligning(_) => site_of(self.goal),
+            Phase::Settling(_) | Phase::Aligning(_) => goal_key(self.goal),
             Phase::Stopping(_) => 0,
         }
     }
@@ -255,7 +256,7 @@ fn share_goals<const D: usize>(
         giving.members.iter().zip(trips).filter(|(member, _)| member.kind.body.radius > 0.0);
     let mut bodies = Vec::from_iter(bodies.map(|(member, trip)| {
         (
-            giving.shared.space.between(member.position, first.unwrap_or(trip.goal)).length(),
+            giving.shared.space.between(member.start, first.unwrap_or(trip.goal)).length(),
             member,
             trip,
         )

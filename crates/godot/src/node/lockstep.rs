@@ -74,7 +74,7 @@ functions! {
 
     /// Starts to record the match, for `throng replay` and `throng profile`.
     #[func]
-    fn start_recording(&mut self, #[opt(default = 60)] hash_every: i64) -> bool {
+    fn start_recording(&mut self, #[opt(default = 10)] hash_every: i64) -> bool {
         let started = self.attempt(|crowd| {
             either!(crowd.changing()?, run => run.world_mut().start_recording(whole("hash_every", hash_every)?));
             Ok(())

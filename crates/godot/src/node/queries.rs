@@ -21,7 +21,8 @@ functions! {
         answer!(self, world => world.agent_id(agent).is_ok_and(|id| world.agent(id).is_ok()))
     }
 
-    /// An agent's position, velocity, heading, radius, kind, team, tag, target, order and values.
+    /// An agent's position, velocity, heading, radius, kind, team, tag, target, order and values, and
+    /// the agent_in_range or the building_in_range that it can strike now.
     #[func]
     fn agent(&mut self, id: i64) -> VarDictionary {
         answer!(self, world => describe::<Vector, D>(world, world.agent(world.agent_id(id)?)?))
@@ -60,6 +61,15 @@ functions! {
         answer!(self, world => {
             let found = world.query().filter(is_of(team)).k_nearest(world.place(point), whole("k", k)?)?;
             numbers(found.iter().map(|found| found.id))
+        })
+    }
+
+    /// The nearest place to `point` where a body of this kind has room, or `point` if there is none.
+    #[func]
+    fn free_spot(&mut self, kind: i64, point: Vector) -> Vector {
+        answer!(self, world => {
+            let spot = world.free_spot(world.kind_at(kind)?, world.place(point))?;
+            spot.map_or(point, |spot| world.point::<Vector>(spot))
         })
     }
 

@@ -16,17 +16,17 @@ functions! {
         self.attempt(|crowd| crowd.set_level(level?.ok_or("there is no `level`")?)).is_some()
     }
 
-    /// Adds a building with this outline, and returns its id. With a `team` and `breach`, enemies on an
+    /// Adds a building with these corners, and returns its id. With a `team` and `breach`, enemies on an
     /// attack-move plan to break through it in so many seconds.
     #[func]
-    fn add_obstacle(
+    fn add_polygon(
         &mut self,
-        outline: Vectors,
+        corners: Vectors,
         #[opt(default = -1)] team: i64,
         #[opt(default = -1.0)] breach: f32,
     ) -> i64 {
         id_of!(self, world => {
-            let corners = outline.as_slice().iter().map(|&corner| world.place(corner));
+            let corners = corners.as_slice().iter().map(|&corner| world.place(corner));
             let mut building = Obstacle::polygon(corners.map(|it| [it[0], it[1]])).open_to([]);
             building.team = (team != -1).then(|| whole("team", team)).transpose()?;
             building.breach = Some(breach).filter(|&seconds| seconds != -1.0);

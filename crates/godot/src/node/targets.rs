@@ -5,7 +5,7 @@ use throng::Command;
 
 use super::{ThrongCrowd2D, ThrongCrowd3D};
 use crate::crowd::commanding;
-use crate::failure::{teams, whole};
+use crate::failure::{self, whole};
 use crate::space::Hosted;
 
 functions! {
@@ -41,8 +41,8 @@ functions! {
 
     /// Hides an agent from the targeting of these teams, as fog does. It is still drawn.
     #[func]
-    fn set_hidden(&mut self, agent: i64, from: PackedInt32Array) -> bool {
-        accepted!(self, world => Command::SetHidden { agent: world.agent_id(agent)?, from: teams(&from)? })
+    fn set_hidden(&mut self, agent: i64, teams: PackedInt32Array) -> bool {
+        accepted!(self, world => Command::SetHidden { agent: world.agent_id(agent)?, teams: failure::teams(&teams)? })
     }
 
     /// Sets whether two teams are friends. At first, different teams are hostile.

@@ -42,7 +42,7 @@ from throng._orders import (
 )
 from throng._profile import Profile, profile
 from throng._scenario import Scenario
-from throng._scenery import Ball, Cuboid, Fence, Level, Map, Obstacle, Outside, Polygon, Terrain
+from throng._scenery import Ball, Cuboid, Fence, LevelFile, Map, Obstacle, Outside, Polygon, Terrain
 from throng._sweep import SweepTable, sweep
 from throng._throng import (
     Axes,
@@ -81,7 +81,7 @@ __all__ = [
     "Formula",
     "Hold",
     "Kind",
-    "Level",
+    "LevelFile",
     "LockOn",
     "Map",
     "Metrics",

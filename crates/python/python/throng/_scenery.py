@@ -95,7 +95,7 @@ class Outside(Obstacle):
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class LevelFile:
     """What a level file holds, for `World.add_level`."""
 
     map: Map | None

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use throng::{AgentId, KindId, Target, World};
 
 use super::arrays::OneOrMany;
-use super::{Any, arg, field};
+use super::{Any, ToPython, arg, field};
 use crate::failure::Result;
 
 pub fn kind_id<const D: usize>(world: &World<D>, kind: &Any<'_>) -> Result<KindId> {
@@ -30,4 +30,13 @@ pub fn target<const D: usize>(world: &World<D>, value: &Any<'_>) -> Result<Targe
 
 pub fn obstacle_id<const D: usize>(world: &World<D>, number: u64) -> Result<throng::ObstacleId> {
     world.obstacle_id(number).map_err(crate::failure::Failure::key)
+}
+
+impl ToPython for Target {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        match self {
+            Self::Agent(id) => id.number().to_python(py),
+            Self::Building(id) => Ok(record!(py, "Building" { id: id.number() })),
+        }
+    }
 }

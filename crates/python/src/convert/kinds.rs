@@ -1,23 +1,11 @@
-//! Kinds, with their rules and their movement classes.
+//! The parts of a kind that are no plain settings: its reactions and its movement class.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
-use throng::{Boids, Class, Kind, Reaction, Terrain, World};
+use throng::{Boids, Class, Reaction, Terrain, World};
 
-use super::{Any, FromPython, ToPython, field, scenery, tables};
+use super::{Any, FromPython, ToPython, field, scenery};
 use crate::failure::{Failure, Result};
-
-pub fn read<const D: usize>(world: &World<D>, value: &Any<'_>) -> Result<Kind<D>> {
-    let mut kind = Kind::new();
-    tables::read(world, value, &mut kind).map_err(|failure| failure.about(value.py(), "kind"))?;
-    Ok(kind)
-}
-
-impl<const D: usize> ToPython for Kind<D> {
-    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        tables::make(py, &mut self.clone())
-    }
-}
 
 pub fn read_reactions<const D: usize>(world: &World<D>, values: &Any<'_>) -> Result<Vec<Reaction>> {
     let mut boids = Boids::<D>::new(0.0);

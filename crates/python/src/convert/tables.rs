@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use throng::host::{Described, Field};
-use throng::{Class, Formula, Order, Reaction, Target, World};
+use throng::{Class, Formula, Kind, Order, Reaction, World};
 
 use super::scenery::Each;
 use super::{Any, FromPython, ToPython, arg, ids, kinds, named};
@@ -139,8 +139,8 @@ pub fn make_field<'py, const D: usize>(py: Python<'py>, field: Field<'_, D>) -> 
         Field::Points(points) => points.to_python(py),
         Field::FarPoint(point) => point.to_python(py),
         Field::Obstacle(id) => id.number().to_python(py),
-        Field::Agent(id) | Field::Target(Target::Agent(id)) => id.number().to_python(py),
-        Field::Target(Target::Building(id)) => Ok(record!(py, "Building" { id: id.number() })),
+        Field::Agent(id) => id.number().to_python(py),
+        Field::Target(target) => target.to_python(py),
         Field::Kinds(kinds) => kinds
             .as_ref()
             .map(|kinds| Each(kinds.iter().map(|kind| kind.index()).collect()))
@@ -181,5 +181,17 @@ impl<const D: usize> FromPython for [f64; D] {
         let parts: Vec<f64> =
             value.extract().map_err(|_| Failure::wrong_type("a sequence of floats", value))?;
         parts.try_into().map_err(|_| Failure::value(format!("give {D} numbers")))
+    }
+}
+
+pub fn read_kind<const D: usize>(world: &World<D>, value: &Any<'_>) -> Result<Kind<D>> {
+    let mut kind = Kind::new();
+    read(world, value, &mut kind).map_err(|failure| failure.about(value.py(), "kind"))?;
+    Ok(kind)
+}
+
+impl<const D: usize> ToPython for Kind<D> {
+    fn to_python<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        make(py, &mut self.clone())
     }
 }

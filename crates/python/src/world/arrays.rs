@@ -30,16 +30,16 @@ impl World {
     }
 
     /// Sets a named value of these agents, or of all: to one number, or to one for each.
-    #[pyo3(signature = (name, values, agents = None))]
-    fn set_values(&self, name: &str, values: &Any<'_>, agents: Chosen<'_, '_>) -> Result<()> {
-        with_world!(self, values.py(), world => {
-            let (agents, py) = (chosen(world, agents)?, values.py());
+    #[pyo3(signature = (name, numbers, agents = None))]
+    fn set_values(&self, name: &str, numbers: &Any<'_>, agents: Chosen<'_, '_>) -> Result<()> {
+        with_world!(self, numbers.py(), world => {
+            let (agents, py) = (chosen(world, agents)?, numbers.py());
             // A mask is a fine way to say who is sick.
-            let values = py.import("numpy")?.call_method1("asanyarray", (values,))?;
-            let is_mask = values.getattr("dtype")?.eq("bool")?;
-            let values = if is_mask { values.call_method1("astype", ("float32",))? } else { values };
-            let numbers = arg::<OneOrMany<f32>>("values", &values)?.for_each_of(agents.len());
-            world.set_values(name, &agents, &numbers.map_err(|failure| failure.about(py, "values"))?)?
+            let numbers = py.import("numpy")?.call_method1("asanyarray", (numbers,))?;
+            let is_mask = numbers.getattr("dtype")?.eq("bool")?;
+            let numbers = if is_mask { numbers.call_method1("astype", ("float32",))? } else { numbers };
+            let numbers = arg::<OneOrMany<f32>>("numbers", &numbers)?.for_each_of(agents.len());
+            world.set_values(name, &agents, &numbers.map_err(|failure| failure.about(py, "numbers"))?)?
         })
     }
 

@@ -6,14 +6,14 @@ use throng::{Scatter, Spawn};
 use super::World;
 use crate::convert::arrays::{self, Column, OneOrMany};
 use crate::convert::ids::{agent_id, agent_ids, kind_id};
-use crate::convert::{Any, FromPython, ToPython, arg, checked, kinds, optional};
+use crate::convert::{Any, FromPython, ToPython, arg, checked, optional, tables};
 use crate::failure::{Failure, Result};
 
 #[pymethods]
 impl World {
     /// Adds a kind of agent, and returns its id. Ids count up from 0.
     fn add_kind(&self, py: Python<'_>, kind: &Any<'_>) -> Result<usize> {
-        with_world!(self, py, world => world.add_kind(kinds::read(world, kind)?)?.index())
+        with_world!(self, py, world => world.add_kind(tables::read_kind(world, kind)?)?.index())
     }
 
     /// The settings of every kind, by id.
@@ -26,13 +26,13 @@ impl World {
     /// Replaces the settings of a kind. Its agents follow them from the next step.
     fn replace_kind(&self, py: Python<'_>, id: &Any<'_>, kind: &Any<'_>) -> Result<()> {
         with_world!(self, py, world => {
-            world.replace_kind(world.kind_id(arg("id", id)?)?, kinds::read(world, kind)?)?
+            world.replace_kind(world.kind_id(arg("id", id)?)?, tables::read_kind(world, kind)?)?
         })
     }
 
     /// Changes kinds by the dotted keys of a scenario, such as `kind.bird.max_speed`. As in files,
     /// angles are degrees.
-    fn change(&self, py: Python<'_>, overrides: &Any<'_>) -> Result<()> {
+    fn change_kinds(&self, py: Python<'_>, overrides: &Any<'_>) -> Result<()> {
         let overrides: Vec<(String, String)> =
             py.import("throng._scenario")?.call_method1("_as_toml", (overrides,))?.extract()?;
         with_world!(self, py, world => throng::formats::change_kinds(world, &overrides)?)

@@ -73,7 +73,7 @@ impl World {
 
     /// Adds what `read_level` has read, and returns the ids of its obstacles.
     fn add_level(&self, py: Python<'_>, level: &Any<'_>) -> Result<Vec<u64>> {
-        expect_class!(level, "Level");
+        expect_class!(level, "LevelFile");
         let map = level.getattr("map")?;
         if !map.is_none() {
             self.set_map(py, &map)?;

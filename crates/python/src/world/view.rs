@@ -146,7 +146,7 @@ impl World {
         agents: Chosen<'_, 'py>,
     ) -> Result<Column<'py, f32>> {
         with_world!(self, py, world => {
-            world.value_place(name)?;
+            world.value_index(name)?;
             column(py, world, agents, |agent| agent.value(name).unwrap_or(f32::NAN))?
         })
     }
@@ -157,6 +157,14 @@ impl World {
         with_world!(self, py, world => {
             column(py, world, agents, |agent| agent.target().map_or(-1, |id| id.number() as i64))?
         })
+    }
+
+    /// What each of these agents, or of all, can strike now: an agent's id, a `Building` or `None`.
+    #[pyo3(signature = (agents = None))]
+    fn in_range<'py>(&self, py: Python<'py>, agents: Chosen<'_, 'py>) -> Result<Vec<Any<'py>>> {
+        let targets =
+            with_world!(self, py, world => gather(world, agents, |agent| agent.in_range())?)?;
+        targets.iter().map(|target| target.to_python(py)).collect()
     }
 }
 

@@ -19,7 +19,6 @@ pub const BACKGROUND: Color32 = of(engine::BACKGROUND);
 pub const PANEL: Color32 = rgb(0x161b27);
 pub const GRID: Color32 = rgb(0x1a2130);
 pub const WALL: Color32 = of(engine::WALL);
-pub const GATE: Color32 = of(engine::GATE);
 pub const PLAIN: Color32 = rgb(0xebebeb);
 pub const SELECTED: Color32 = rgb(0x78ff8c);
 pub const HOSTILE: Color32 = rgb(0xff5064);

@@ -45,7 +45,7 @@ impl Routes {
         let key = Some((agent.id(), world.steps() / ROUTE_STEPS, stops(agent)));
         if key != self.key {
             self.key = key;
-            self.corners = world.way(agent.id()).into_iter().flatten().map(solid).collect();
+            self.corners = world.route_of(agent.id()).into_iter().flatten().map(solid).collect();
         }
         &self.corners
     }

@@ -3,6 +3,7 @@
 use eframe::egui::ColorImage;
 use i_triangle::float::triangulatable::Triangulatable;
 use throng::glam::{Vec3, vec3};
+use throng::host::colours::{Rgb, WALL, of_building};
 use throng::{Dim, Dimension, Map, Obstacle, ObstacleId, World};
 
 use super::{Figure, Mark, Sight, Survey, colours};
@@ -39,20 +40,20 @@ where
 /// The marks of the obstacles, which are kept until those change.
 #[derive(Default)]
 pub struct Buildings {
-    /// What they were made from: each obstacle's id and corners, and whether it is a gate.
-    drawn: Vec<(ObstacleId, Bounds, bool)>,
+    /// What they were made from: each obstacle's id and corners, and its colour.
+    drawn: Vec<(ObstacleId, Bounds, Rgb)>,
     marks: Vec<Mark>,
 }
 
 impl Buildings {
     pub fn marks<const D: usize>(&mut self, world: &World<D>) -> &[Mark] {
-        let is_gate = |id| world.building(id).is_ok_and(|building| !building.open_to.is_empty());
-        let now = || world.obstacles().map(|(id, shape)| (id, extent(&shape), is_gate(id)));
+        let colour_of = |id| world.building(id).map_or(WALL, of_building);
+        let now = || world.obstacles().map(|(id, shape)| (id, extent(&shape), colour_of(id)));
         if !now().eq(self.drawn.iter().copied()) {
             self.drawn = now().collect();
             self.marks.clear();
             for (id, shape) in world.obstacles() {
-                let colour = if is_gate(id) { colours::GATE } else { colours::WALL };
+                let colour = colours::of(colour_of(id));
                 let fill = colour.gamma_multiply(if D == 2 { 1.0 } else { 0.6 });
                 self.marks.extend(figures(&shape).into_iter().map(|figure| figure.thin(fill)));
             }

@@ -576,11 +576,11 @@ namespace Throng
         }
 
         /// <summary>As <c>CanReach</c>, through the gates that are open to a team.</summary>
-        public bool CanTeamReach(KindId kind, uint team, Vec3 from, Vec3 to)
+        public bool CanReachForTeam(KindId kind, uint team, Vec3 from, Vec3 to)
         {
             using Lease worldLease = this.Reading();
             uint canOut;
-            Native.Check(Native.throng_world_can_team_reach(worldLease.Pointer, kind, team, from, to, &canOut));
+            Native.Check(Native.throng_world_can_reach_for_team(worldLease.Pointer, kind, team, from, to, &canOut));
             return canOut != 0;
         }
 
@@ -609,22 +609,22 @@ namespace Throng
         }
 
         /// <summary>As <c>Route</c>, through the gates that are open to a team.</summary>
-        public Vec3[] TeamRoute(KindId kind, uint team, Vec3 from, Vec3 to, out float length)
+        public Vec3[] RouteForTeam(KindId kind, uint team, Vec3 from, Vec3 to, out float length)
         {
             Vec3[]? buffer = null;
-            return TeamRoute(kind, team, from, to, ref buffer, out length).ToArray();
+            return RouteForTeam(kind, team, from, to, ref buffer, out length).ToArray();
         }
 
         /// <summary>As <c>Route</c>, through the gates that are open to a team. It fills <paramref
         /// name="buffer"/>, and allocates only to make that longer.</summary>
-        public ReadOnlySpan<Vec3> TeamRoute(KindId kind, uint team, Vec3 from, Vec3 to, ref Vec3[]? buffer, out float length)
+        public ReadOnlySpan<Vec3> RouteForTeam(KindId kind, uint team, Vec3 from, Vec3 to, ref Vec3[]? buffer, out float length)
         {
             using Lease worldLease = this.Reading();
             float lengthOut;
             buffer ??= Array.Empty<Vec3>();
             nuint count;
             Status status;
-            do { fixed (Vec3* first = buffer) status = Native.throng_world_team_route(worldLease.Pointer, kind, team, from, to, first, (nuint)buffer.Length, &count, &lengthOut); }
+            do { fixed (Vec3* first = buffer) status = Native.throng_world_route_for_team(worldLease.Pointer, kind, team, from, to, first, (nuint)buffer.Length, &count, &lengthOut); }
             while (Native.Grow(status, &count, ref buffer));
             length = lengthOut;
             return buffer.AsSpan(0, (int)count);
@@ -875,13 +875,21 @@ namespace Throng
             Native.Check(Native.throng_world_start_recording(worldLease.Pointer, hashEvery));
         }
 
-        /// <summary>Takes what has been recorded since the last piece was taken. With <paramref name="stop"/>,
-        /// it is the last piece.</summary>
-        public Recorded TakeRecording(bool stop)
+        /// <summary>Takes what has been recorded since the last piece was taken.</summary>
+        public Recorded TakeRecording()
         {
             using Lease worldLease = this.Changing();
             IntPtr pieceOut;
-            Native.Check(Native.throng_world_take_recording(worldLease.Pointer, stop ? 1u : 0u, &pieceOut));
+            Native.Check(Native.throng_world_take_recording(worldLease.Pointer, &pieceOut));
+            return new Recorded(pieceOut);
+        }
+
+        /// <summary>Ends the recording, and takes its last piece.</summary>
+        public Recorded StopRecording()
+        {
+            using Lease worldLease = this.Changing();
+            IntPtr pieceOut;
+            Native.Check(Native.throng_world_stop_recording(worldLease.Pointer, &pieceOut));
             return new Recorded(pieceOut);
         }
 

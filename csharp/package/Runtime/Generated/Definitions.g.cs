@@ -364,7 +364,7 @@ namespace Throng
         /// <summary>Numbers that each agent keeps, each with the formula of its first value.</summary>
         public Value[]? Values { get; set; }
         /// <summary>Rules that are written as formulas.</summary>
-        public Formula[]? Formulas { get; set; }
+        public Formula[]? Rules { get; set; }
 
         partial void Check();
 
@@ -393,7 +393,7 @@ namespace Throng
             { if (Speeds is { } value) { foreach (var entry in value) native.@speeds[entry.Key] = entry.Value; } }
             { if (ReverseSpeed is { } value) { native.@reverse_speed = value; } }
             { if (Values is { } value) { native.@values = scratch.Convert<Value, Native.Value>(value); native.value_count = (nuint)value.Length; } }
-            { if (Formulas is { } value) { native.@formulas = scratch.Convert<Formula, Native.Formula>(value); native.formula_count = (nuint)value.Length; } }
+            { if (Rules is { } value) { native.@rules = scratch.Convert<Formula, Native.Formula>(value); native.rule_count = (nuint)value.Length; } }
             return native;
         }
 
@@ -486,7 +486,7 @@ namespace Throng
             { if (Points is { } value) { native.@points = scratch.Copy<Vec3>(value); native.point_count = (nuint)value.Length; } }
             { if (Indices is { } value) { native.@indices = scratch.Copy<uint>(value); native.index_count = (nuint)value.Length; } }
             { if (RingSizes is { } value) { native.@ring_sizes = scratch.Copy<uint>(value); native.ring_count = (nuint)value.Length; } }
-            { if (OpenTo is { } value) { native.@open_to = scratch.Copy<ushort>(value); native.team_count = (nuint)value.Length; } }
+            { if (OpenTo is { } value) { native.@open_to = scratch.Copy<ushort>(value); native.open_to_count = (nuint)value.Length; } }
             { if (Breach is { } value) { native.@breach = value; } }
             { if (Team is { } value) { native.@team = value; } }
             return native;

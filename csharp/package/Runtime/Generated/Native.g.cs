@@ -146,8 +146,8 @@ namespace Throng
             public float @reverse_speed;
             public Value* @values;
             public nuint @value_count;
-            public Formula* @formulas;
-            public nuint @formula_count;
+            public Formula* @rules;
+            public nuint @rule_count;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -180,7 +180,7 @@ namespace Throng
             public uint* @ring_sizes;
             public nuint @ring_count;
             public ushort* @open_to;
-            public nuint @team_count;
+            public nuint @open_to_count;
             public float @breach;
             public int @team;
         }
@@ -312,7 +312,7 @@ namespace Throng
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_write_save(byte* @path, IntPtr @save);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Status throng_world_read_level(IntPtr @world, byte* @path, float @tile_size, byte** @walls, nuint @wall_count);
+        internal static extern Status throng_world_add_level(IntPtr @world, byte* @path, float @tile_size, byte** @walls, nuint @wall_count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_values(IntPtr @world, byte* @name, AgentId* @agents, nuint @count, float* @numbers);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -354,11 +354,11 @@ namespace Throng
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_can_reach(IntPtr @world, KindId @kind, Throng.Vec3 @from, Throng.Vec3 @to, uint* @can);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Status throng_world_can_team_reach(IntPtr @world, KindId @kind, uint @team, Throng.Vec3 @from, Throng.Vec3 @to, uint* @can);
+        internal static extern Status throng_world_can_reach_for_team(IntPtr @world, KindId @kind, uint @team, Throng.Vec3 @from, Throng.Vec3 @to, uint* @can);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_route(IntPtr @world, KindId @kind, Throng.Vec3 @from, Throng.Vec3 @to, Throng.Vec3* @points, nuint @capacity, nuint* @count, float* @length);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Status throng_world_team_route(IntPtr @world, KindId @kind, uint @team, Throng.Vec3 @from, Throng.Vec3 @to, Throng.Vec3* @points, nuint @capacity, nuint* @count, float* @length);
+        internal static extern Status throng_world_route_for_team(IntPtr @world, KindId @kind, uint @team, Throng.Vec3 @from, Throng.Vec3 @to, Throng.Vec3* @points, nuint @capacity, nuint* @count, float* @length);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_stats(IntPtr @world, Throng.StepStats* @stats, nuint @item_size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -380,7 +380,7 @@ namespace Throng
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_remove_obstacles(IntPtr @world, ObstacleId* @ids, nuint @count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Status throng_world_set_gate(IntPtr @world, ObstacleId @id, ushort* @open_to, nuint @team_count);
+        internal static extern Status throng_world_set_gate(IntPtr @world, ObstacleId @id, ushort* @open_to, nuint @open_to_count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_obstacles(IntPtr @world, ObstacleId* @ids, nuint @capacity, nuint* @count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -398,7 +398,9 @@ namespace Throng
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_world_start_recording(IntPtr @world, ulong @hash_every);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern Status throng_world_take_recording(IntPtr @world, uint @stop, IntPtr* @piece);
+        internal static extern Status throng_world_take_recording(IntPtr @world, IntPtr* @piece);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Status throng_world_stop_recording(IntPtr @world, IntPtr* @piece);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Status throng_recorded_as_bytes(IntPtr @piece, byte** @bytes, nuint* @count);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

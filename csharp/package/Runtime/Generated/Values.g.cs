@@ -312,6 +312,8 @@ namespace Throng
         private readonly AgentId _target;
         private readonly OrderId _order;
         private readonly Vec3 _motion;
+        private readonly AgentId _agentInRange;
+        private readonly ObstacleId _buildingInRange;
 
         /// <summary>Its id.</summary>
         public readonly AgentId Id => _id;
@@ -339,8 +341,12 @@ namespace Throng
         public readonly OrderId? Order => Native.IsNone(_order) ? null : _order;
         /// <summary>How it really moved in the last step, for each second, with pushes and walls.</summary>
         public readonly Vec3 Motion => _motion;
+        /// <summary>The agent that it can strike now, or null.</summary>
+        public readonly AgentId? AgentInRange => Native.IsNone(_agentInRange) ? null : _agentInRange;
+        /// <summary>The obstacle that it can strike now, or null.</summary>
+        public readonly ObstacleId? BuildingInRange => Native.IsNone(_buildingInRange) ? null : _buildingInRange;
         /// <inheritdoc/>
-        public override readonly string ToString() => $"Id = {Id}, Position = {Position}, Velocity = {Velocity}, Direction = {Direction}, Heading = {Heading}, Radius = {Radius}, Kind = {Kind}, Team = {Team}, IsAsleep = {IsAsleep}, Tag = {Tag}, Target = {Target}, Order = {Order}, Motion = {Motion}";
+        public override readonly string ToString() => $"Id = {Id}, Position = {Position}, Velocity = {Velocity}, Direction = {Direction}, Heading = {Heading}, Radius = {Radius}, Kind = {Kind}, Team = {Team}, IsAsleep = {IsAsleep}, Tag = {Tag}, Target = {Target}, Order = {Order}, Motion = {Motion}, AgentInRange = {AgentInRange}, BuildingInRange = {BuildingInRange}";
     }
 
     /// <summary>Where to draw one agent, in the host's axes.</summary>
@@ -385,7 +391,8 @@ namespace Throng
         public readonly OrderId? Order => Native.IsNone(_order) ? null : _order;
         /// <summary>The target if that is an agent, or null.</summary>
         public readonly AgentId? Other => Native.IsNone(_other) ? null : _other;
-        /// <summary>The target if that is an obstacle, or null.</summary>
+        /// <summary>The target if that is an obstacle, the obstacle of an approach that has ended, or
+        /// null.</summary>
         public readonly ObstacleId? Building => Native.IsNone(_building) ? null : _building;
         /// <inheritdoc/>
         public override readonly string ToString() => $"Agent = {Agent}, Kind = {Kind}, Order = {Order}, Other = {Other}, Building = {Building}";

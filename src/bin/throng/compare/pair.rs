@@ -59,7 +59,7 @@ impl<'a> Pair<'a> {
             true if old.cpu_ms > 0.0 && new.cpu_ms > 0.0 => {
                 (fewer * new.cpu_ms / old.cpu_ms, BUSY_NOISE)
             }
-            true => (1.0, BUSY_NOISE),
+            true => (fewer * new.ms / old.ms, BUSY_NOISE),
             false => (fewer * new.ms / old.ms, noise(old, new, fewer * new.ms > old.ms)),
         };
         let verdict = match ratio {

@@ -31,7 +31,7 @@ pub fn page(profile: &Profile, map: &str) -> String {
         "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>".into(),
         format!("<title>{name}: profile</title><style>{style}</style>"),
         format!("<p class=verdict>{}</p>", prose(&profile.headline())),
-        format!("<h1>{name}</h1><p>{}<br>{}<br>hash {}</p>", summary.heading(), escape(&summary.footing()), summary.hash),
+        format!("<h1>{name}</h1><p>{}<br>{}<br>hash {}</p>", summary.title(), escape(&summary.footing()), summary.hash),
     ];
     let tables = profile.tables();
     let (savings, rest) =

@@ -34,10 +34,10 @@ impl Trace {
             (world.stats(), world.profile().map_or(&[][..], |profile| profile.spans()));
         let slice = |name: &str, track: usize, start: Duration, duration| json!({"name": name, "ph": "X", "pid": 1, "tid": track, "ts": microseconds(start), "dur": microseconds(duration)});
         let mut events = Vec::new();
-        for &call in Call::ALL.iter().filter(|&&call| stats.calls(call) > 0) {
+        for &call in Call::ALL.iter().filter(|&&call| stats.call_count(call) > 0) {
             let mut calls =
                 slice(&format!("the host's {call}"), 1, self.clock, stats.call_time(call));
-            calls["args"] = json!({"calls": stats.calls(call)});
+            calls["args"] = json!({"calls": stats.call_count(call)});
             events.push(calls);
             self.clock += stats.call_time(call) + GAP;
         }
@@ -76,7 +76,7 @@ impl Trace {
             writeln!(
                 file,
                 "\n], \"otherData\": {}}}",
-                json!({"run": summary.heading(), "made by": summary.footing()})
+                json!({"run": summary.title(), "made by": summary.footing()})
             )
         })
     }

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Approach, Traveller, Way};
+use super::{Approach, RouteQuery, Way};
 use crate::level::footing::Footing;
 use crate::level::lattice::{Lattice, Node};
 use crate::level::routes::ledger::Key;
-use crate::level::routes::shortcut::Glimpse;
+use crate::level::routes::shortcut::Shortcut;
 use crate::level::routes::{Request, Routes};
 
 /// The furthest along a group's field that a unit looks, in nodes.
@@ -22,7 +22,7 @@ const BOLDEST: f32 = 16.0;
 struct Look<'a> {
     footing: &'a Footing<'a>,
     lattice: &'a Lattice,
-    traveller: &'a Traveller<'a>,
+    traveller: &'a RouteQuery<'a>,
     /// The unit's own node.
     node: Node,
     /// The point that it shares a field to, if it does.
@@ -34,10 +34,10 @@ impl Way {
         &mut self,
         footing: &Footing<'_>,
         routes: &Routes,
-        traveller: &Traveller<'_>,
+        traveller: &RouteQuery<'_>,
         requests: &mut Vec<Request>,
     ) {
-        let Traveller { position: here, target, choices, hub, .. } = *traveller;
+        let RouteQuery { position: here, target, choices, hub, .. } = *traveller;
         let is_hidden = self.knows_it_is_hidden(footing, traveller);
         self.review(footing, traveller);
         let is_chosen = !self.trail.outdated || here.distance(target) <= traveller.least_left();
@@ -61,8 +61,8 @@ impl Way {
     }
 
     /// Whether there is no use in trying the straight line again.
-    fn knows_it_is_hidden(&self, footing: &Footing<'_>, traveller: &Traveller<'_>) -> bool {
-        let Traveller { position: here, target, hub, .. } = *traveller;
+    fn knows_it_is_hidden(&self, footing: &Footing<'_>, traveller: &RouteQuery<'_>) -> bool {
+        let RouteQuery { position: here, target, hub, .. } = *traveller;
         self.version == footing.version
             && match self.approach {
                 Approach::Unknown => self.target == target,
@@ -81,9 +81,9 @@ impl Way {
         look: &Look<'_>,
         routes: &Routes,
         requests: &mut Vec<Request>,
-    ) -> Option<Glimpse> {
+    ) -> Option<Shortcut> {
         let Look { footing, lattice, traveller, node, hub } = *look;
-        let Traveller { position: here, step, .. } = *traveller;
+        let RouteQuery { position: here, step, .. } = *traveller;
         let choices = reachable_choices(look);
         let mut roots = choices.iter().map(|(_, root)| *root);
         let root = roots.next().unwrap_or_else(|| self.choose_root(look));
@@ -106,7 +106,7 @@ impl Way {
                 .zip(start)
                 .is_some_and(|(search, start)| self.trail.renew(footing, search, start))
             {
-                self.wariness.tempt(step);
+                self.backoff.tempt(step);
             }
             self.trail.follow(footing, here, node, self.aim)
         };
@@ -156,7 +156,7 @@ impl Way {
 
     /// Keeps to its last aim while it waits for a route, or else makes for its target.
     fn wait(&mut self, look: &Look<'_>) {
-        let Traveller { position: here, target, stride, step, .. } = *look.traveller;
+        let RouteQuery { position: here, target, stride, step, .. } = *look.traveller;
         let was_waiting = self.approach == Approach::Unknown && self.aim == target;
         if self.approach != Approach::Via
             || here.distance(self.aim) < 2.0 * stride
@@ -167,9 +167,9 @@ impl Way {
         self.due = step + if look.hub.is_some() || was_waiting { 4 } else { 1 };
     }
 
-    fn take_aim(&mut self, look: &Look<'_>, Glimpse { node, cost, .. }: Glimpse) {
+    fn take_aim(&mut self, look: &Look<'_>, Shortcut { node, cost, .. }: Shortcut) {
         let Look { footing, traveller, hub, .. } = *look;
-        let Traveller { position: here, target, stride, .. } = *traveller;
+        let RouteQuery { position: here, target, stride, .. } = *traveller;
         let (point, last) = (footing.frame.point(node), self.end.unwrap_or(target));
         let beyond =
             (footing.length_of(cost) / footing.costs.dearest as f32).max(point.distance(last));
@@ -199,7 +199,7 @@ impl Way {
     fn head_for(
         &mut self,
         footing: &Footing<'_>,
-        traveller: &Traveller<'_>,
+        traveller: &RouteQuery<'_>,
         approach: Approach,
         aim: Vec2,
         beyond: f32,

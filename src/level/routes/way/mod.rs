@@ -6,13 +6,14 @@ mod look;
 use glam::Vec2;
 
 use super::stream::FURTHEST;
-use super::trail::{Trail, Wariness};
+use super::trail::{Backoff, Trail};
 use super::{Request, Routes};
 use crate::codec::{cases, check_count, record, require};
 use crate::level::footing::Footing;
 
-/// The most steps between two looks, and the same for a unit that is against a wall.
-const LONGEST_WAIT: [u64; 2] = [120, 20];
+/// The most steps between two looks.
+const LONGEST_WAIT: u64 = 120;
+const LONGEST_WAIT_AT_A_WALL: u64 = 20;
 
 /// About this many of a large group take their first look in each step. That one is the dearest.
 const LOOKS_A_STEP: f32 = 100.0;
@@ -38,7 +39,7 @@ cases!([] Approach { "unknown" => Unknown, "straight" => Straight, "via" => Via 
 
 /// Who is asking the way.
 #[derive(Clone, Copy)]
-pub(crate) struct Traveller<'a> {
+pub(crate) struct RouteQuery<'a> {
     pub position: Vec2,
     pub target: Vec2,
     /// If any of several places will do, all of them. The target is the one that it has in mind.
@@ -50,7 +51,7 @@ pub(crate) struct Traveller<'a> {
     pub step: u64,
 }
 
-impl Traveller<'_> {
+impl RouteQuery<'_> {
     /// The distance to the nearest place that will do, as the crow flies.
     fn least_left(&self) -> f32 {
         let distances = self.choices.iter().map(|choice| choice.distance(self.position));
@@ -88,12 +89,12 @@ pub(crate) struct Way {
     trail: Trail,
     /// The length of its last route, while it waits for the next.
     promised: f32,
-    wariness: Wariness,
+    backoff: Backoff,
 }
 
 record!([] Way {
     approach, aim, beyond, target, end, sooner, due, origin, leash, phase, hub, is_inherited, version, alone,
-    trail, promised, wariness,
+    trail, promised, backoff,
 } check |way| {
     let target = Some(way.target).filter(|&target| target != Vec2::INFINITY);
     let mut points = [way.aim, way.origin].into_iter().chain(way.end).chain(way.hub).chain(target);
@@ -120,7 +121,7 @@ impl Way {
 
     /// Has it look again soon, because it has met a wall or its target may have moved.
     pub fn hurry(&mut self, step: u64) {
-        self.due = self.due.min(step + LONGEST_WAIT[1]);
+        self.due = self.due.min(step + LONGEST_WAIT_AT_A_WALL);
     }
 
     /// Keeps it for a new order, which may lead to nearly the same place.
@@ -167,16 +168,16 @@ impl Way {
         &mut self,
         footing: &Footing<'_>,
         routes: &Routes,
-        traveller: &Traveller<'_>,
+        traveller: &RouteQuery<'_>,
         requests: &mut Vec<Request>,
     ) -> bool {
-        let Traveller { position: here, step, .. } = *traveller;
+        let RouteQuery { position: here, step, .. } = *traveller;
         let will_do = |old: &Vec2| traveller.hub.is_some_and(|new| is_near(*old, new, here));
         self.hub = self.hub.filter(will_do).or(traveller.hub);
-        let traveller = &Traveller { hub: self.hub, ..*traveller };
+        let traveller = &RouteQuery { hub: self.hub, ..*traveller };
         let last_look = std::mem::replace(&mut self.origin, here);
         self.leash = f32::INFINITY;
-        self.due = step + LONGEST_WAIT[0] - u64::from(self.phase % 32);
+        self.due = step + LONGEST_WAIT - u64::from(self.phase % 32);
         let was_known = self.approach != Approach::Unknown;
         let old = if was_known { self.left_from(here) } else { self.promised };
         let from_there = self.left_from(last_look);
@@ -195,10 +196,10 @@ impl Way {
             return false;
         }
         let longer = self.left_from(here) > old * 1.15 + 4.0 * footing.cell();
-        if longer && self.wariness.has_seen_an_edit {
-            self.wariness.set_back(step);
+        if longer && self.backoff.has_seen_an_edit {
+            self.backoff.set_back(step);
         }
-        self.alone |= self.wariness.has_learnt();
+        self.alone |= self.backoff.has_learnt();
         !was_known || longer
     }
 
@@ -207,8 +208,8 @@ impl Way {
     }
 
     /// Whether it is on a route to its very target, and nothing has changed since it last looked.
-    fn knows_it_is_in_reach(&self, footing: &Footing<'_>, traveller: &Traveller<'_>) -> bool {
-        let Traveller { target, hub, .. } = *traveller;
+    fn knows_it_is_in_reach(&self, footing: &Footing<'_>, traveller: &RouteQuery<'_>) -> bool {
+        let RouteQuery { target, hub, .. } = *traveller;
         let has_own_route = !self.trail.outdated && (hub.is_none() || self.trail.root().is_some());
         (self.approach, self.end, self.version, self.target)
             == (Approach::Via, None, footing.version, target)
@@ -216,8 +217,8 @@ impl Way {
     }
 
     /// Drops what an edit or a target that has moved makes doubtful.
-    fn review(&mut self, footing: &Footing<'_>, traveller: &Traveller<'_>) {
-        let Traveller { position: here, target, step, .. } = *traveller;
+    fn review(&mut self, footing: &Footing<'_>, traveller: &RouteQuery<'_>) {
+        let RouteQuery { position: here, target, step, .. } = *traveller;
         if self.target == Vec2::INFINITY {
             self.version = footing.version;
         }
@@ -225,14 +226,14 @@ impl Way {
             (self.target, self.end, self.trail.outdated) = (target, None, true);
         }
         if self.version != footing.version {
-            self.wariness.has_seen_an_edit = true;
-            if self.version < footing.eased || !footing.costs.is_even() {
-                self.wariness.tempt(step);
+            self.backoff.has_seen_an_edit = true;
+            if self.version < footing.last_opened || !footing.costs.is_even() {
+                self.backoff.tempt(step);
             }
             self.trail.outdated |= self.end.is_some() || self.trail.is_cut(footing);
             (self.version, self.end) = (footing.version, None);
         }
-        if self.wariness.gives_in(step) {
+        if self.backoff.gives_in(step) {
             self.trail.outdated |=
                 !footing.costs.is_even() || self.left_from(here) > DIRECT * traveller.least_left();
         }

@@ -10,9 +10,10 @@ use crate::math::Point;
 use crate::units::EventKind;
 use crate::units::messages::Wish;
 use crate::units::order::berths;
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::senses::Senses;
 use crate::units::order::trip::Trip;
+use crate::units::order::unit::Unit;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Approach<const D: usize> {

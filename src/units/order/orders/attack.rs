@@ -8,10 +8,11 @@ use crate::groups::Group;
 use crate::math::Point;
 use crate::units::messages::{Manoeuvre, Wish};
 use crate::units::order::Member;
-use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Notice, Report, Verdict};
 use crate::units::order::pursuit::Pursuit;
 use crate::units::order::senses::{Quarry, Senses};
 use crate::units::order::trip::Trip;
+use crate::units::order::unit::Unit;
 use crate::units::{EventKind, Target, Weapon};
 
 #[derive(Debug, Clone)]
@@ -134,7 +135,7 @@ impl<const D: usize> Duty<D> for Attack<D> {
         self.inner().map_or(self.pursuit.status(), Duty::status) | Status::ASSIGNED
     }
 
-    fn charge(&self) -> Option<AgentId> {
+    fn named_agent(&self) -> Option<AgentId> {
         if let Target::Agent(id) = self.pursuit.target { Some(id) } else { None }
     }
 

@@ -7,11 +7,12 @@ use crate::error::Result;
 use crate::groups::{Formation, Group};
 use crate::math::{Point, Vector};
 use crate::units::messages::Wish;
-use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Notice, Report, Verdict};
 use crate::units::order::hunt::Hunt;
 use crate::units::order::senses::Senses;
 use crate::units::order::siege::Siege;
 use crate::units::order::trip::{Phase, Trip};
+use crate::units::order::unit::Unit;
 use crate::units::{EventKind, Target, Weapon};
 
 #[derive(Debug, Clone)]

@@ -6,8 +6,9 @@ use crate::error::{Error, Result};
 use crate::groups::Group;
 use crate::math::motion;
 use crate::units::messages::{Felt, Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::senses::Senses;
+use crate::units::order::unit::Unit;
 use crate::units::{EventKind, Gait};
 
 #[derive(Debug, Clone)]
@@ -32,7 +33,7 @@ pub(super) fn assign<const D: usize>(
     &distance: &f32,
 ) -> Result<Assignment<D>> {
     giving.check_can_rest("brake")?;
-    for member in giving.members.iter().filter(|member| member.earlier.is_none()) {
+    for member in giving.members.iter().filter(|member| !member.is_queued) {
         let pace = Gait::new(member.kind, member.scale, giving.shared.dt).pace;
         let speed = member.velocity.length();
         if !pace.can_stop(speed.into(), distance.into()) {

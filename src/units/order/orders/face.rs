@@ -7,8 +7,9 @@ use crate::groups::Group;
 use crate::math::motion::Turn;
 use crate::units::EventKind;
 use crate::units::messages::{Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::senses::Senses;
+use crate::units::order::unit::Unit;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Face {

@@ -7,9 +7,10 @@ use crate::error::{Error, Result, check_amount};
 use crate::groups::Group;
 use crate::limits;
 use crate::units::messages::{Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Notice, Report, Verdict};
 use crate::units::order::pursuit::Pursuit;
 use crate::units::order::senses::Senses;
+use crate::units::order::unit::Unit;
 use crate::units::{EventKind, Weapon};
 
 /// Each trails by this many times the radius of a disc with the area of those before it, and by these radii.
@@ -54,7 +55,7 @@ pub(super) fn assign<const D: usize>(
     let (members, space) = (giving.members, giving.shared.space);
     let mut nearest_first = Vec::from_iter(0..members.len());
     nearest_first
-        .sort_by_key(|&member| space.between(members[member].start(), place).length().to_bits());
+        .sort_by_key(|&member| space.between(members[member].start, place).length().to_bits());
     let (mut trails, mut area) = (vec![0.0; members.len()], 0.0_f32);
     for member in nearest_first {
         trails[member] = (TRAIL * area.sqrt()).min(limits::MAGNITUDE);
@@ -95,7 +96,7 @@ impl<const D: usize> Duty<D> for Follow<D> {
         (Status::LED | Status::CHASING | Status::ESCORTING).with(Status::GOING, is_moving)
     }
 
-    fn charge(&self) -> Option<AgentId> {
+    fn named_agent(&self) -> Option<AgentId> {
         Some(self.leader)
     }
 

@@ -7,9 +7,10 @@ use crate::error::Result;
 use crate::groups::Group;
 use crate::math::Point;
 use crate::units::messages::{Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Notice, Report, Verdict};
 use crate::units::order::pursuit::Pursuit;
 use crate::units::order::senses::Senses;
+use crate::units::order::unit::Unit;
 use crate::units::{EventKind, Weapon};
 
 #[derive(Debug, Clone, Default)]

@@ -17,7 +17,7 @@ mod stop;
 mod waypoints;
 
 use super::duty::Duty;
-use super::giving::{Assignment, Giving};
+use super::giving::Giving;
 use crate::agents::AgentId;
 use crate::codec::{Fault, cases};
 use crate::described::{AMOUNT, Blank, Described, Field, Setting, check_ranges, first_of, row};
@@ -28,6 +28,16 @@ use crate::limits;
 use crate::math::Point;
 use crate::math::motion::Turn;
 use crate::units::Target;
+
+/// A task for each member, and what they share.
+pub(crate) type Assignment<const D: usize> = (Vec<Task<D>>, Option<Group<D>>);
+
+impl<const D: usize> Giving<'_, D> {
+    /// The same task for all.
+    fn each(&self, task: Task<D>) -> Assignment<D> {
+        (vec![task; self.members.len()], None)
+    }
+}
 
 /// What the task of an order can say beside its [`Duty`].
 trait Given<const D: usize>: Duty<D> {
@@ -68,6 +78,7 @@ macro_rules! orders {
 
         impl<const D: usize> Order<D> {
             /// One of each order, with its defaults, to be filled in through [`Described`].
+            #[doc(hidden)]
             pub fn blanks() -> Vec<Self> {
                 vec![$(Self::$case $({ $($field: first_of!($($default,)? Blank::blank())),+ })?),+]
             }

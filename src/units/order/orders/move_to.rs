@@ -11,11 +11,12 @@ use crate::math::random::mix;
 use crate::math::{Point, Vector};
 use crate::units::EventKind;
 use crate::units::messages::Wish;
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::marching::keep_step;
 use crate::units::order::muster::Muster;
 use crate::units::order::senses::Senses;
-use crate::units::order::trip::{Phase, Trip, site_of};
+use crate::units::order::trip::{Phase, Trip, goal_key};
+use crate::units::order::unit::Unit;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Move<const D: usize> {
@@ -86,10 +87,7 @@ pub(super) fn assign<const D: usize>(
     // Those who have gathered there already stay where they are.
     let crowd = trips.iter().map(|trip| trip.crowd).fold(0.0, f32::max);
     for (trip, member) in trips.iter_mut().zip(members).filter(|_| within == 0.0) {
-        let settled = member
-            .agenda
-            .filter(|agenda| !agenda.is_busy())
-            .and_then(|agenda| agenda.station(trip.party));
+        let settled = member.station_of(trip.party).filter(|_| !member.is_busy);
         let distance = giving.shared.space.between(member.position, trip.goal).length();
         if settled == Some(trip.goal)
             && distance > 0.0
@@ -121,11 +119,10 @@ fn draw_up<const D: usize>(
     let parts = numbers
         .map(|number| number.to_bits().into())
         .chain(members.iter().map(|member| member.id.number()));
-    let party = parts.fold(mix(site_of(goal).into(), formation.shape as u64), mix) as u32 | 1;
+    let party = parts.fold(mix(goal_key(goal).into(), formation.shape as u64), mix) as u32 | 1;
 
-    let stations = members
-        .iter()
-        .map(|member| member.agenda.filter(|_| member.earlier.is_none())?.station(party));
+    let stations =
+        members.iter().map(|member| member.station_of(party).filter(|_| !member.is_queued));
     let (muster, mut places) = (Muster::new(giving, goal, formation, &given), Vec::new());
     let slots = stations.collect::<Option<Vec<_>>>().unwrap_or_else(|| {
         match formation.march.then(|| muster.march(group.top_speed)).flatten() {

@@ -11,9 +11,10 @@ use crate::error::Result;
 use crate::groups::{Formation, Group, Path};
 use crate::math::{Point, Vector};
 use crate::units::messages::{Destination, Wish};
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::senses::Senses;
 use crate::units::order::trip::{Phase, Trip};
+use crate::units::order::unit::Unit;
 
 /// It starts for the goal that is nearest as the crow flies, until a route shows a sooner one.
 #[derive(Debug, Clone)]
@@ -41,8 +42,7 @@ pub(super) fn assign<const D: usize>(
     let goals = goals.collect::<Result<Vec<_>>>()?;
     let places = places(giving, &goals);
     let nearest = Vec::from_iter(members.iter().map(|member| {
-        let distance =
-            |place: &&Point<D>| space.between(member.start(), **place).length().to_bits();
+        let distance = |place: &&Point<D>| space.between(member.start, **place).length().to_bits();
         places.iter().min_by_key(distance).copied().unwrap_or(goals[0])
     }));
     let mut group = Group { within, ..Group::new(places[0], Formation::default()) };

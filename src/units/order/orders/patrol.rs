@@ -9,10 +9,11 @@ use crate::error::{Result, check_vector};
 use crate::groups::{Formation, Group, Path};
 use crate::math::{Point, Vector};
 use crate::units::messages::{Destination, Manoeuvre, Wish};
-use crate::units::order::duty::{Duty, Notice, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Notice, Report, Verdict};
 use crate::units::order::hunt::Hunt;
 use crate::units::order::senses::Senses;
-use crate::units::order::trip::{Trip, site_of};
+use crate::units::order::trip::{Trip, goal_key};
+use crate::units::order::unit::Unit;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Patrol<const D: usize> {
@@ -46,7 +47,7 @@ pub(super) fn assign<const D: usize>(
     group.path = Some(Arc::new(Path::new(&points, space).into()));
     let trips = Trip::for_all(giving, &mut group, std::iter::repeat(points[0]), None);
     // A group turns back to one place, so that it shares a route.
-    let starts = || members.iter().map(|member| member.start());
+    let starts = || members.iter().map(|member| member.start);
     let furthest = |start: &Point<D>| space.between(*start, points[0]).length().to_bits();
     let start = starts().max_by_key(furthest).unwrap_or(points[0]);
     let task = |trip| Task::Patrol(Patrol { next: 0, trip, start, hunt: Hunt::new(range) });
@@ -65,7 +66,7 @@ impl<const D: usize> Patrol<D> {
         let point;
         (point, self.next) = self.point(unit.group, 1);
         let goal = unit.room_near(point);
-        self.trip = Trip { goal, hub: goal, party: site_of(goal), ..self.trip };
+        self.trip = Trip { goal, hub: goal, party: goal_key(goal), ..self.trip };
         self.hunt.turn();
     }
 

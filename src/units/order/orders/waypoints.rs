@@ -10,9 +10,10 @@ use crate::groups::{Formation, Group, Path};
 use crate::math::{Point, Vector};
 use crate::units::EventKind;
 use crate::units::messages::{Destination, Felt, Finish, Wish};
-use crate::units::order::duty::{Duty, Report, Unit, Verdict};
+use crate::units::order::duty::{Duty, Report, Verdict};
 use crate::units::order::senses::Senses;
 use crate::units::order::trip::{Phase, Trip};
+use crate::units::order::unit::Unit;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Waypoints<const D: usize> {

@@ -15,7 +15,7 @@ int main(void) {
   ThrongKind kind = throng_default_kind();
   kind.name = "cell";
   kind.values = first, kind.value_count = 1;
-  kind.formulas = &rule, kind.formula_count = 1;
+  kind.rules = &rule, kind.rule_count = 1;
   REFUSED(throng_world_add_kind(world, &kind, NULL), INVALID, "column 9: unknown name `heet`: did you mean `heat`");
   rule.drift = "vec(k * heat, 0)";
   OK(throng_world_add_kind(world, &kind, NULL));

@@ -26,7 +26,7 @@ int main(void) {
   walls[0].indices = triangles, walls[0].index_count = 5;
   walls[1].kind = THRONG_OBSTACLE_KIND_CUBOID;
   walls[1].min = V(8, -2, 0), walls[1].max = V(9, 6, 0);
-  walls[1].open_to = &team, walls[1].team_count = 1;
+  walls[1].open_to = &team, walls[1].open_to_count = 1;
   walls[2].points = tower, walls[2].point_count = 3;
   REFUSED(throng_world_add_obstacles(world, walls, 3, NULL), INVALID, "ring_sizes");
   walls[0].index_count = 6;
@@ -38,7 +38,7 @@ int main(void) {
   CHECK(yes && found_id == first + 2);
   OK(throng_world_can_reach(world, 0, V(0, 4, 0), V(12, 4, 0), &yes));
   CHECK(!yes);
-  OK(throng_world_can_team_reach(world, 0, team, V(0, 4, 0), V(12, 4, 0), &yes));
+  OK(throng_world_can_reach_for_team(world, 0, team, V(0, 4, 0), V(12, 4, 0), &yes));
   CHECK(yes);
 
   ThrongOrder approach = throng_default_order();
@@ -69,7 +69,7 @@ int main(void) {
   REFUSED(throng_world_add_kind(world, &slow, NULL), INVALID, "speeds");
   FILE *file = fopen("a.mesh", "w");
   CHECK(file && fputs("mesh 3 3 1  0 0  9 0  0 9  1 3 1 2 3 0 0 0", file) >= 0 && fclose(file) == 0);
-  OK(throng_world_read_level(world, "a.mesh", 2, NULL, 0));
+  OK(throng_world_add_level(world, "a.mesh", 2, NULL, 0));
   OK(throng_world_line_of_sight(world, V(1, 1, 0), V(16, 1, 0), &yes));
   CHECK(yes);
   OK(throng_world_line_of_sight(world, V(1, 1, 0), V(18, 1, 0), &yes));

@@ -65,7 +65,7 @@ static void records(void) {
     size_t count;
     OK(throng_world_set_team(world, 7, 1 + stop));
     hash = hash_after(world, 5);
-    OK(throng_world_take_recording(world, stop, &piece));
+    OK((stop ? throng_world_stop_recording : throng_world_take_recording)(world, &piece));
     OK(throng_recorded_as_bytes(piece, &bytes, &count));
     CHECK(fwrite(bytes, 1, count, file) == count);
     throng_recorded_free(piece);

@@ -1,9 +1,14 @@
 //! One table describes each setting: its name, its unit, its default and its range. Scenario keys,
 //! the checks of a kind, the viewer's sliders and the Python classes all come from these tables.
 
+mod formula;
+
 use std::ops::RangeInclusive;
 
+pub use self::formula::Formula;
+pub(crate) use self::formula::entry;
 use crate::error::{Error, Result, check_between, check_limit, check_vector};
+use crate::ids::{AgentId, KindId, ObstacleId, Target};
 use crate::limits;
 use crate::math::Boundary;
 use crate::math::motion::Turn;
@@ -91,7 +96,7 @@ pub enum Field<'a, const D: usize> {
     /// Formulas, each under a name of the user's own.
     Texts(&'a mut Vec<(String, String)>),
     /// Rules, each under a name of the user's own. Files call them `rules`.
-    Formulas(&'a mut Vec<(String, crate::Formula)>),
+    Formulas(&'a mut Vec<(String, Formula)>),
     /// A point.
     Point(&'a mut [f32; D]),
     /// A point that may be left unset.
@@ -101,13 +106,13 @@ pub enum Field<'a, const D: usize> {
     /// A point in double precision.
     FarPoint(&'a mut [f64; D]),
     /// An obstacle.
-    Obstacle(&'a mut crate::ObstacleId),
+    Obstacle(&'a mut ObstacleId),
     /// An agent.
-    Agent(&'a mut crate::AgentId),
+    Agent(&'a mut AgentId),
     /// An agent or an obstacle.
-    Target(&'a mut crate::Target),
+    Target(&'a mut Target),
     /// A list of kinds that may be left unset.
-    Kinds(&'a mut Option<Vec<crate::KindId>>),
+    Kinds(&'a mut Option<Vec<KindId>>),
     /// One of a few names.
     Choice(&'a mut dyn Choice),
     /// A table of its own.
@@ -178,6 +183,10 @@ as_field! {
     Option<[f32; D]> => MaybePoint,
     Vec<[f32; D]> => Points,
     [f64; D] => FarPoint,
+    AgentId => Agent,
+    ObstacleId => Obstacle,
+    Target => Target,
+    Option<Vec<KindId>> => Kinds,
 }
 
 /// Lets settings have the types of these enums, which have names.
@@ -227,6 +236,24 @@ impl<const D: usize> Blank for [f32; D] {
 impl<T> Blank for Vec<T> {
     fn blank() -> Self {
         Self::new()
+    }
+}
+
+impl Blank for AgentId {
+    fn blank() -> Self {
+        Self(0)
+    }
+}
+
+impl Blank for ObstacleId {
+    fn blank() -> Self {
+        Self(0)
+    }
+}
+
+impl Blank for Target {
+    fn blank() -> Self {
+        Self::Agent(Blank::blank())
     }
 }
 

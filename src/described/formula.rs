@@ -1,6 +1,6 @@
-//! Rules that are written as formulas.
+//! Rules that are written as formulas. A rule is a table of settings, and a setting may hold rules.
 
-use crate::described::{LIMIT, as_field, settings};
+use super::{LIMIT, as_field, settings};
 use crate::limits;
 
 settings! {

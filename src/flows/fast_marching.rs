@@ -42,7 +42,7 @@ impl Settled {
     }
 }
 
-pub(super) struct March<'a> {
+pub(super) struct FastMarching<'a> {
     window: &'a Window,
     marks: Vec<Mark>,
     /// The last entry of each bucket. An entry is a node and the entry before it.
@@ -53,7 +53,7 @@ pub(super) struct March<'a> {
     strides: [isize; 8],
 }
 
-impl<'a> March<'a> {
+impl<'a> FastMarching<'a> {
     /// Each seed is a node and its time, which is not negative.
     pub fn new(window: &'a Window, seeds: impl IntoIterator<Item = (usize, f32)>) -> Self {
         let mut march = Self {
