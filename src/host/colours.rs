@@ -14,7 +14,7 @@ pub const BACKGROUND: Rgb = Vec3::new(13.0, 17.0, 26.0);
 pub const WALL: Rgb = Vec3::new(74.0, 82.0, 98.0);
 
 /// Of an obstacle that is open to some teams.
-const GATE: Rgb = Vec3::new(150.0, 116.0, 62.0);
+const GATE: Rgb = Vec3::new(196.0, 170.0, 70.0);
 
 /// The colour of an obstacle. One that has an owner is tinted with that team's colour.
 pub fn of_building<const D: usize>(building: &Building<D>) -> Rgb {

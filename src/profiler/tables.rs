@@ -56,14 +56,22 @@ fn saved(saving: &Saving) -> [String; 4] {
 
 fn cost_row(Cost { name, kind, agents, saving, .. }: &Cost) -> Vec<String> {
     let name = kind.as_ref().map_or(name.clone(), |kind| format!("{kind}: {name}"));
-    [name.escape_debug().to_string(), format!("{agents:.0}")]
+    let decimals = usize::from(*agents < 10.0 && agents.fract() != 0.0);
+    [name.escape_debug().to_string(), format!("{agents:.decimals$}")]
         .into_iter()
         .chain(saved(saving))
         .collect()
 }
 
-fn advice_row(Advice { kind, set, saving, watched, behaviour }: &Advice) -> Vec<String> {
-    let change = set.as_ref().map_or(format!("leave out {kind}"), |set| format!("--set {set}"));
+/// Only a scenario `takes_overrides`.
+fn advice_row(advice: &Advice, takes_overrides: bool) -> Vec<String> {
+    let Advice { kind, set, saving, watched, behaviour } = advice;
+    let change = match set {
+        None => format!("leave out {kind}"),
+        Some(set) if !takes_overrides => format!("set {set}"),
+        Some(set) if set.contains(' ') => format!("--set '{set}'"),
+        Some(set) => format!("--set {set}"),
+    };
     let [ms, share, noise, _] = saved(saving);
     let shift = |&Shift { measure, before, after }| {
         let [before, after] =
@@ -75,7 +83,8 @@ fn advice_row(Advice { kind, set, saving, watched, behaviour }: &Advice) -> Vec<
     let shifts = (!behaviour.is_empty()).then(|| format!("{}: {shifts}", watched.escape_debug()));
     let outcome = saving.slowdown().or(saving.is_noise.then(|| "within noise".into()));
     let remark = Vec::from_iter(outcome.into_iter().chain(shifts)).join("; ");
-    vec![change.escape_debug().to_string(), ms, share, noise, remark]
+    let change = change.escape_debug().to_string().replace("\\'", "'");
+    vec![change, ms, share, noise, remark]
 }
 
 impl Profile {
@@ -124,11 +133,13 @@ impl Profile {
                     self.advice.first().map(|advice| &advice.saving),
                 ),
                 &["change", "saves ms", "share", "noise", "remark"],
-                self.advice.iter().map(advice_row),
+                self.advice
+                    .iter()
+                    .map(|advice| advice_row(advice, self.summary.source.checksum.is_some())),
             ),
             costs(
                 "Kinds",
-                "Each is measured by leaving it out. They need not add up.",
+                "Each is measured by leaving it out. They need not add up. The agents are a mean over the steps.",
                 &["kind", "agents", "saves ms", "share", "noise", "remark"],
                 &self.kinds,
             ),
@@ -140,7 +151,7 @@ impl Profile {
             ),
             costs(
                 "Orders",
-                "Each is measured by stopping the units that get it, and edits by not making them.",
+                "Each is measured by stopping the units that get it, and edits by not making them. The units are a mean over the steps.",
                 &["order", "units", "saves ms", "share", "noise", "remark"],
                 &Vec::from_iter(self.orders.iter().chain(&self.edits).cloned()),
             ),
@@ -187,7 +198,7 @@ impl Profile {
             ),
             table(
                 "The host's calls",
-                "Milliseconds between two steps, which come on top of the step.",
+                "Milliseconds between two steps, which come on top of the step. Despawns count as spawns.",
                 &["calls", "count", "mean", "max"],
                 calls,
             ),

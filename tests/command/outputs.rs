@@ -80,7 +80,7 @@ fn links_are_followed_and_a_replaced_file_keeps_its_permissions_and_owner() {
     {
         symlink(target, folder.path(link)).unwrap();
     }
-    folder.run("run flock --agents 10 --steps 1 --out a.csv --events b.csv");
+    folder.run("run flock --agents 100 --steps 1 --out a.csv --events b.csv");
     assert!(["a.csv", "b.csv", "real/c.csv"].iter().all(|link| folder.path(link).is_symlink()));
     assert!(folder.read("real/old.csv").starts_with("step,id,x"));
     assert!(folder.read("real/new.csv").starts_with("step,id,event"));
@@ -109,8 +109,8 @@ fn a_closed_pipe_ends_only_its_own_output() {
 #[test]
 fn a_closed_pipe_does_not_change_a_verdict() {
     let folder = Folder::new();
-    folder.run("run flock --agents 10 --steps 1 --save a");
-    folder.run("run flock --agents 10 --steps 2 --save b");
+    folder.run("run flock --agents 100 --steps 1 --save a");
+    folder.run("run flock --agents 100 --steps 2 --save b");
     let (_, writer) = std::io::pipe().unwrap();
     let ended = folder.shell("$throng diff a b").stdout(writer).output().unwrap();
     assert_eq!(ended.status.code(), Some(1));

@@ -129,6 +129,21 @@ fn a_scenario_that_is_written_elsewhere_runs_the_same() {
 #[test]
 fn every_built_in_scenario_scales_down_to_ten_agents() {
     for name in throng::formats::Scenario::built_in_names() {
-        assert_eq!(Folder::new().json(&format!("run {name} --agents 10 --steps 2"))["agents"], 10);
+        let folder = Folder::new();
+        let notes =
+            folder.notes(&format!("run {name} --agents 10 --steps 2 --every 2 --out o.csv"));
+        assert!(notes.lines().all(|note| note.contains("sparser")), "{notes}");
+        assert_eq!(folder.rows("o.csv").iter().filter(|row| row[0] == "2").count(), 10);
     }
+}
+
+#[test]
+fn scaling_keeps_a_rare_kind_and_says_when_it_cannot_keep_the_density() {
+    let folder = Folder::new();
+    folder.run("run predator --agents 100 --steps 0 --out o.csv");
+    assert_eq!(folder.read("o.csv").matches("hawk").count(), 1);
+    let mut crowded = throng::formats::Scenario::open("flock-2d").unwrap();
+    crowded.scale_to(5);
+    let run = crowded.start::<2>(throng::Execution::new()).unwrap();
+    assert!(run.notes()[0].contains("sparser"));
 }

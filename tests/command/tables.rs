@@ -121,7 +121,7 @@ fn whatever_out_writes_reads_back() {
     }
     for name in throng::formats::Scenario::built_in_names() {
         let folder = Folder::new();
-        folder.run(&format!("run {name} --agents 30 --steps 2 --out a.csv"));
+        folder.notes(&format!("run {name} --agents 30 --steps 2 --out a.csv"));
         folder.run("run a.csv --steps 0 --out b.csv");
         // A heading is rounded on its way to a direction and back.
         // The values are left out too, since a table alone makes kinds that have none.

@@ -280,7 +280,7 @@ impl Scenario {
             steps = section.get("steps")?.unwrap_or(steps);
             reading.placing = Placing {
                 origin: settings.origin,
-                stretch: self.scale(section, &settings, &mut spawns)?,
+                stretch: self.scale(section, &settings, &mut spawns, &mut inputs.notes)?,
             };
             settings.size = settings.size.map(|size| reading.placing.stretched(size));
         }
@@ -341,6 +341,7 @@ impl Scenario {
         world: Section<'_>,
         settings: &Settings<D>,
         spawns: &mut [Batch<'_, D>],
+        notes: &mut Vec<String>,
     ) -> Result<f32, FileError> {
         let Some(agents) = world.get::<u64>("agents")? else { return Ok(1.0) };
         let even = spawns::scale(spawns, agents.try_into().unwrap_or(usize::MAX))
@@ -350,7 +351,12 @@ impl Scenario {
             _ if world.node("map").is_some() => 1.0,
             (Some(size), Boundary::Wrap) => {
                 let range = self.root.get("kind").map_or(0.0, kinds::longest_range);
-                even.max((2.01 * range / size.into_iter().fold(f32::INFINITY, f32::min)).min(1.0))
+                let least =
+                    (2.01 * range / size.into_iter().fold(f32::INFINITY, f32::min)).min(1.0);
+                notes.extend((even < least).then(|| {
+                    format!("{agents} agents are sparser than the scenario's, since a wrapped world must stay over two ranges wide")
+                }));
+                even.max(least)
             }
             _ => even,
         })

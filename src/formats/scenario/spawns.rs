@@ -124,11 +124,20 @@ pub(super) fn scale<const D: usize>(
     }
     // Rounding the running total, and not each count, makes the sum exact.
     let (wanted, mut before, mut given) = ((agents - listed) as u128, 0, 0);
+    let mut counts = Vec::new();
     for batch in batches {
-        if let Source::Count(count) = &mut batch.source {
+        if let Source::Count(count @ 1..) = &mut batch.source {
             before += *count as u128;
             *count = ((before * wanted + counted / 2) / counted) as usize - given;
             given += *count;
+            counts.push(count);
+        }
+    }
+    // A few hawks among many birds must not round to none.
+    counts.sort_by_key(|count| std::cmp::Reverse(**count));
+    if let [most, others @ ..] = &mut counts[..] {
+        for count in others.iter_mut().filter(|count| ***count == 0).take(**most - 1) {
+            (**count, **most) = (1, **most - 1);
         }
     }
     Ok(libm::pow(wanted as f64 / counted as f64, 1.0 / D as f64) as f32)

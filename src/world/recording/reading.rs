@@ -31,6 +31,9 @@ impl Recording {
     /// Takes the bytes of a recording from this version or any earlier one. They may be cut off
     /// anywhere after the save that they start with.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        if bytes.is_empty() {
+            return Err(bad("it is empty, because its world was not being recorded"));
+        }
         let cut = || bad("it is cut off or damaged before its first step");
         let rest =
             bytes.strip_prefix(frames::MAGIC).ok_or_else(|| bad("it is not a throng recording"))?;

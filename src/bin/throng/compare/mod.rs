@@ -168,15 +168,26 @@ impl<'a> Comparison<'a> {
 
     fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "  a agents  b agents threads  index       a ms       b ms   b / a   noise")?;
-        for &Pair { a_agents, agents, threads, index, a_ms, b_ms, ratio, noise, verdict } in
-            &self.cases
+        for &Pair {
+            a_agents,
+            agents,
+            threads,
+            index,
+            a_ms,
+            b_ms,
+            ratio,
+            is_cpu_time,
+            noise,
+            verdict,
+        } in &self.cases
         {
             writeln!(
                 out,
-                "{a_agents:>10}{agents:>10}{threads:>8}{:>7}{a_ms:>11.3}{b_ms:>11.3}{ratio:>8.3}{:>7.1}%  {}",
+                "{a_agents:>10}{agents:>10}{threads:>8}{:>7}{a_ms:>11.3}{b_ms:>11.3}{ratio:>8.3}{:>7.1}%  {}{}",
                 index.escape_debug().to_string(),
                 noise * 100.0,
-                <&str>::from(verdict)
+                <&str>::from(verdict),
+                if is_cpu_time { ", by the ratio of CPU times" } else { "" }
             )?;
         }
         self.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {warning}"))

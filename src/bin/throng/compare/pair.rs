@@ -44,6 +44,7 @@ pub struct Pair<'a> {
     pub b_ms: f64,
     /// The second's time for each agent over the first's. If either was disturbed, it is of CPU time.
     pub ratio: f64,
+    pub is_cpu_time: bool,
     /// The largest change that chance would explain.
     pub noise: f64,
     pub verdict: Outcome,
@@ -55,10 +56,9 @@ impl<'a> Pair<'a> {
         let fewer =
             if is_budget { old.agents.max(1) as f64 / new.agents.max(1) as f64 } else { 1.0 };
         let is_disturbed = old.disturbed || new.disturbed;
+        let is_cpu_time = is_disturbed && old.cpu_ms > 0.0 && new.cpu_ms > 0.0;
         let (ratio, noise) = match is_disturbed {
-            true if old.cpu_ms > 0.0 && new.cpu_ms > 0.0 => {
-                (fewer * new.cpu_ms / old.cpu_ms, BUSY_NOISE)
-            }
+            true if is_cpu_time => (fewer * new.cpu_ms / old.cpu_ms, BUSY_NOISE),
             true => (fewer * new.ms / old.ms, BUSY_NOISE),
             false => (fewer * new.ms / old.ms, noise(old, new, fewer * new.ms > old.ms)),
         };
@@ -77,6 +77,7 @@ impl<'a> Pair<'a> {
             a_ms: old.ms,
             b_ms: new.ms,
             ratio,
+            is_cpu_time,
             noise,
             verdict,
         }
