@@ -144,7 +144,9 @@ where
             rows.extend((row != agent.row && is_seen).then_some(row));
         });
         for row in rows.into_iter().chain([agent.row]) {
-            let last = few.push(state.agents.rows.get(row), state.agents.rows.slot[row]);
+            let slot = state.agents.rows.slot[row];
+            few.agents.registry.place(few.agents.rows.len(), &[slot]);
+            let last = few.push(state.agents.rows.get(row), slot);
             for (column, &number) in state.agents.rows.values.of_row(row).enumerate() {
                 few.agents.rows.values.set(column, last, number);
             }

@@ -59,3 +59,20 @@ fn a_flow_field_leads_round_a_wall_to_its_goal() {
     assert!(way.iter().any(|tile| tile[1] > 14));
     assert!(army.agent(ids[0]).unwrap().explain().aim.unwrap().y > 10.0);
 }
+
+#[test]
+fn the_offsets_of_a_mixed_flock_do_not_depend_on_agents_that_are_far_off() {
+    let offsets = |others: u8| {
+        let mut world = crate::support::world(Settings::<2>::new());
+        let leader = world.add_kind(Kind::new()).unwrap();
+        let rules = Boids::new(4.0).cohesion(0.5).alignment(1.0).flocks_with(vec![leader]);
+        let fish = world.add_kind(Kind::new().boids(rules)).unwrap();
+        for place in 0..others {
+            world.spawn(Spawn::new(leader, [100.0, f32::from(place)])).unwrap();
+        }
+        world.spawn(Spawn::new(leader, [2.0, 0.0]).velocity([0.0, 1.0])).unwrap();
+        let id = world.spawn(Spawn::new(fish, [0.0, 0.0])).unwrap();
+        world.offsets(id).unwrap()
+    };
+    assert_eq!((offsets(0).len(), offsets(40)), (2, offsets(0)));
+}
