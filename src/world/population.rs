@@ -41,16 +41,12 @@ impl<const D: usize> World<D> {
     pub fn spawn_many(&mut self, spawns: &[Spawn<D>]) -> Result<Vec<AgentId>> {
         let _call = self.begin(Call::Spawns);
         self.check_room(spawns.len())?;
-        spawns.iter().try_for_each(|&spawn| self.check_spawn(spawn).map(drop))?;
-        self.state.agents.reserve(spawns.len());
-        let first = self.len();
-        let ids = spawns.iter().map(|&spawn| self.insert(spawn)).collect();
-        self.start_values(first);
+        let ids = self.insert_all(spawns.len(), |_, number| spawns[number])?;
         self.note(|_| Command::Spawn { spawns: spawns.into() });
-        ids
+        Ok(ids)
     }
 
-    /// Adds agents at random places, on free ground.
+    /// Adds agents at random places, on free ground. If one has nowhere to stand, none is added.
     pub fn scatter(&mut self, scatter: Scatter<D>) -> Result<Vec<AgentId>> {
         let _call = self.begin(Call::Spawns);
         self.check_room(scatter.count)?;
@@ -59,25 +55,14 @@ impl<const D: usize> World<D> {
         let whole = state.level.open_ground().or(state.space.size.map(|size| (Point::ZERO, size)));
         let region = scatter.region(&state.space, whole)?;
         let [kind, team] = [scatter.kind.0, scatter.team].map(u32::from);
-        self.place([kind, team], region.0.0)?;
-        self.state.agents.reserve(scatter.count);
-        let first = self.len();
-        let ids = (0..scatter.count)
-            .map(|_| {
-                let state = &self.state;
-                let has_room =
-                    |point: Point<D>| state.level.walls(kind, team).has_room(point.solid());
-                self.insert(scatter.draw(
-                    region,
-                    state.settings.seed,
-                    state.agents.registry.next_id(),
-                    has_room,
-                ))
-            })
-            .collect();
-        self.start_values(first);
+        let (seed, first) = (state.settings.seed, state.agents.registry.next_id());
+        let ids = self.insert_all(scatter.count, |world, number| {
+            let has_room =
+                |point: Point<D>| world.state.level.walls(kind, team).has_room(point.solid());
+            scatter.draw(region, seed, AgentId(first.0 + number as u64), has_room)
+        })?;
         self.note(|_| Command::Scatter { scatter });
-        ids
+        Ok(ids)
     }
 
     /// Removes an agent for good, and cancels its orders.
@@ -133,6 +118,20 @@ impl<const D: usize> World<D> {
     fn start_values(&mut self, first: usize) {
         let rows = first..self.len();
         self.pipeline.give_first_values(&mut self.state, rows, &[]);
+    }
+
+    /// Adds all or none. Each spawn is asked for twice, so that a great many need not be kept.
+    fn insert_all(
+        &mut self,
+        count: usize,
+        spawn: impl Fn(&Self, usize) -> Spawn<D>,
+    ) -> Result<Vec<AgentId>> {
+        (0..count).try_for_each(|number| self.check_spawn(spawn(self, number)).map(drop))?;
+        self.state.agents.reserve(count);
+        let first = self.len();
+        let ids = (0..count).map(|number| self.insert(spawn(self, number))).collect();
+        self.start_values(first);
+        ids
     }
 
     fn insert(&mut self, spawn: Spawn<D>) -> Result<AgentId> {

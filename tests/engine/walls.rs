@@ -155,6 +155,20 @@ fn spawns_goals_and_free_spots_keep_out_of_walls_and_bodies() {
 }
 
 #[test]
+fn a_scatter_that_is_refused_part_way_adds_nobody() {
+    // These leave only a crack, which the first agent finds and the second does not.
+    let mut army = Army::on(walled([6, 6], &[]));
+    for (centre, radius) in [([3.0, -3.0], 4.5), ([-1.0, 6.0], 3.5), ([3.0, 6.0], 6.0)] {
+        army.add_obstacle(Obstacle::ball(centre, radius)).unwrap();
+    }
+    let kind = army.add_kind(Kind::new().radius(0.5)).unwrap();
+    let before = army.save();
+    assert!(army.scatter(Scatter::new(kind, 20)).is_err());
+    assert_eq!(army.save().difference(&before), None);
+    assert_eq!(army.scatter(Scatter::new(kind, 1)).unwrap().len(), 1);
+}
+
+#[test]
 fn a_flock_steers_round_tiles_before_it_hits_them() {
     let mut army = Army::on(walled([80, 80], &[[30, 30, 49, 49], [10, 10, 12, 25]]));
     let kind = army.add_kind(bird()).unwrap();
