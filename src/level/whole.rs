@@ -267,12 +267,14 @@ impl<const D: usize> Level<D> {
         kinds: &[Kind<D>],
         space: &Space<D>,
     ) -> Result<(Vec<ObstacleId>, Invalidation)> {
+        let had_edges = self.has_edges();
         let ids = Arc::make_mut(&mut self.obstacles).add(new, space)?;
         self.gate_teams.extend(new.iter().flat_map(|gate| &gate.open_to));
         let boxes = Vec::from_iter(new.iter().map(|building| building.shape.extent()));
         let has_grown = self.grow_site(boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union));
         let invalidation = self.note(boxes, false);
-        Ok((ids, self.move_lattices(has_grown, kinds, space)?.unwrap_or(invalidation)))
+        let is_stale = has_grown || had_edges != self.has_edges();
+        Ok((ids, self.renew_lattices(is_stale, kinds, space)?.unwrap_or(invalidation)))
     }
 
     /// Removes all of these or, if one is not there, none.
@@ -283,17 +285,23 @@ impl<const D: usize> Level<D> {
         space: &Space<D>,
     ) -> Result<Invalidation> {
         let boxes = ids.iter().map(|&id| Ok(self.obstacles.get(id)?.shape.extent()));
-        let boxes = boxes.collect::<Result<Vec<_>>>()?;
+        let (boxes, had_edges) = (boxes.collect::<Result<Vec<_>>>()?, self.has_edges());
         ids.iter().for_each(|&id| Arc::make_mut(&mut self.obstacles).remove(id, space));
         let invalidation = self.note(boxes, true);
-        Ok(self.move_lattices(false, kinds, space)?.unwrap_or(invalidation))
+        let is_stale = had_edges != self.has_edges();
+        Ok(self.renew_lattices(is_stale, kinds, space)?.unwrap_or(invalidation))
     }
 
-    /// Without a map, has the lattices follow a site that has grown, or that is so much larger than
-    /// its obstacles that their cells are needlessly coarse.
-    fn move_lattices(
+    /// Whether the edges of a world that bounces are among its walls, as they are while it has obstacles.
+    fn has_edges(&self) -> bool {
+        self.arena.enclosure.is_some() && !self.obstacles.all.is_empty()
+    }
+
+    /// Without a map, makes the lattices afresh if they are stale, or if the site is so much larger
+    /// than its obstacles that their cells are needlessly coarse.
+    fn renew_lattices(
         &mut self,
-        has_grown: bool,
+        is_stale: bool,
         kinds: &[Kind<D>],
         space: &Space<D>,
     ) -> Result<Option<Invalidation>> {
@@ -310,7 +318,7 @@ impl<const D: usize> Level<D> {
                 self.site = None;
                 self.grow_site(needed);
             }
-            None if has_grown => {}
+            None if is_stale => {}
             None => return Ok(None),
         }
         self.fit(kinds, space).map(|()| Some(Invalidation::Everywhere))

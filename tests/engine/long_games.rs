@@ -39,6 +39,22 @@ fn a_kind_may_change_its_class_any_number_of_times() {
 }
 
 #[test]
+fn routes_know_the_edges_of_a_world_that_was_once_cleared_of_obstacles() {
+    let mut army = Army::with(Settings::new().size([60.0; 2]).boundary(Boundary::Bounce));
+    let rocks = army.add_obstacles([[2.0; 2], [58.0; 2]].map(|at| Obstacle::ball(at, 1.0)));
+    rocks.unwrap().into_iter().for_each(|rock| army.remove_obstacle(rock).unwrap());
+    let units = army.add(soldier(), 0, block(5, 5, 1.5, [30.0, 30.0]));
+    let kind = army.agent(units[0]).unwrap().kind();
+    assert!(army.can_reach(kind, [30.0, 30.0], [30.0, 59.0]).unwrap());
+    army.add_obstacle(Obstacle::ball([2.0, 2.0], 1.0)).unwrap();
+    let mut copy = reloaded(&army);
+    for world in [&mut *army, &mut copy] {
+        world.order(&units, Order::move_in(Formation::new(Shape::Box), [30.0, 59.5])).unwrap();
+    }
+    assert_eq!(army.save().difference(&copy.save()), None);
+}
+
+#[test]
 fn a_far_obstacle_that_has_been_removed_leaves_routes_as_they_were() {
     let mut army = Army::new();
     let trees = block(20, 20, 2.9, [0.0, 0.0]).into_iter().map(|at| Obstacle::ball(at, 1.0));
