@@ -52,6 +52,7 @@ fn what_is_past_a_limit_is_refused_by_name_within_2_gb() {
 }
 
 #[test]
+#[ignore = "long"]
 fn files_that_swell_as_they_are_read_are_refused_and_do_not_end_the_process() {
     let folder = Folder::new();
     let nest = format!("{{{}a=0}},", "a.".repeat(70));

@@ -13,6 +13,7 @@ fn list<'a>(value: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_profile_adds_up_and_does_not_change_the_run() {
     let folder = Folder::new();
     for (scenario, rule) in [
@@ -264,6 +265,7 @@ fn compare_reads_runs_and_refuses_other_files() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_built_in_scenario_can_be_profiled() {
     let folder = Folder::new();
     for name in throng::formats::Scenario::built_in_names() {

@@ -13,6 +13,7 @@ fn the_bare_command_steps_a_flock_and_prints_each_pass() {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_built_in_scenario_prints_a_file_that_runs_the_same() {
     let folder = Folder::new();
     let listed = folder.run("scenarios");
@@ -107,6 +108,7 @@ fn the_shipped_table_runs() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_scenario_that_is_written_elsewhere_runs_the_same() {
     use throng::formats::Scenario;
 

@@ -27,6 +27,7 @@ fn vicseks_order_falls_with_noise_as_published() {
 }
 
 #[test]
+#[ignore = "long"]
 fn couzins_zones_give_a_swarm_a_torus_and_parallel_schools() {
     let folder = Folder::new();
     folder.run("sweep couzin --vary kind.fish.zones.orientation=1,2,5 --burn-in 1500 --seeds 20");

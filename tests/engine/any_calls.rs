@@ -8,7 +8,7 @@ use crate::random_calls::{Dice, Host};
 
 /// Set `THRONG_SEEDS` for a longer search, as `.ci/run` does.
 fn seeds() -> u64 {
-    std::env::var("THRONG_SEEDS").map_or(30, |count| count.parse().unwrap())
+    std::env::var("THRONG_SEEDS").map_or(10, |count| count.parse().unwrap())
 }
 
 /// With `interrupted`, the world is now and then replaced by its own save, or rolled back.

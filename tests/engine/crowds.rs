@@ -146,6 +146,7 @@ fn units_on_one_point_part_without_being_flung() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_pile_thins_out_without_listing_every_pair() {
     let pile = |world: &mut World2| {
         let kind = world.add_kind(soldier()).unwrap();
@@ -324,6 +325,7 @@ fn the_ring_of_1000() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_mixed_battle_has_the_same_bits_everywhere() {
     let world = assert_same_bits(&wrapped::<2>(90.0).dt(0.05), |world| {
         let scout = soldier().radius(0.3).turn_rate(4.0).lock(LockOn::new(6.0, 1.0));

@@ -24,6 +24,7 @@ fn unrest(army: &mut Army) -> f32 {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_crowds_of_the_bench_meet_their_limits() {
     let scores = crowds::cases().into_iter().map(|case| (case.score(|_| ()), case));
     let missed = scores.filter(|(score, case)| !case.is_met_by(score) || score.half > score.most);

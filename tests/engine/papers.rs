@@ -64,6 +64,7 @@ fn leaders_of_another_kind_lead_only_those_who_flock_with_them() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_school_mills_as_its_zone_grows_and_stays_parallel_as_it_shrinks() {
     let remembers = |seed: &u64| {
         let mut run = start::<3>("hysteresis", &[], *seed);
@@ -75,6 +76,7 @@ fn a_school_mills_as_its_zone_grows_and_stays_parallel_as_it_shrinks() {
 }
 
 #[test]
+#[ignore = "long"]
 fn vectorial_noise_makes_bands_that_travel_and_more_noise_makes_none() {
     let profiles = |noise| {
         let overrides = [

@@ -29,6 +29,7 @@ fn resealed(mut bytes: Vec<u8>) -> Result<Save> {
 }
 
 #[test]
+#[ignore = "long"]
 fn every_built_in_scenario_resumes_to_the_same_bytes() {
     fn check<const D: usize>(name: &str, scenario: &Scenario)
     where

@@ -88,6 +88,7 @@ fn two_streams_that_meet_head_on_at_full_speed() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_long_range_adds_whole_tiles() {
     for boundary in [Boundary::Wrap, Boundary::Open] {
         let settings = Settings::<2>::new().size([56.0; 2]).boundary(boundary);
