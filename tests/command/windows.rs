@@ -6,7 +6,7 @@ use std::fs::File;
 
 use crate::support::Folder;
 
-const RUN: &str = "run flock --agents 10 --steps 1";
+const RUN: &str = "run flock --agents 100 --steps 1";
 
 #[test]
 fn nul_takes_any_number_of_outputs() {
